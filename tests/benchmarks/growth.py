@@ -10,14 +10,13 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from core.id3 import compiling
 from core.settings import Method, Settings, Validation
 from core.table.table import Table
 from core.threads import CORES
 from core.training import train
-from tests.benchmarks.measure import report, seconds, synthetic_frame
+from tests.benchmarks.measure import odd_frames, report, seconds, synthetic_frame
 
 SHAPES = "numbers", "mixed", "categories"
 
@@ -118,23 +117,8 @@ def race(frame, depth, names):
 
 
 def odd_shapes(rows):
-    random = np.random.default_rng(1)
-    plain = synthetic_frame(rows, "mixed")
-    ranks = (plain["n0"] + random.normal(size=rows) / 20).rank(pct=True, method="first")
-    blanks = plain.copy()
-    blanks.iloc[:, :-1] = plain.iloc[:, :-1].mask(random.random((rows, 20)) < 0.9)
-    frames = {
-        f"{rows // 20:,} rows × 2,000 columns": synthetic_frame(rows // 20, "mixed", 2000),
-        "100 classes": plain.assign(target=[f"k{k}" for k in (ranks * 99.99).astype(int)]),
-        "10,000 values": plain.assign(c1=[f"v{v}" for v in random.integers(rows // 10, size=rows)]),
-        "90% blank": blanks,
-        "regression": plain.assign(
-            target=(plain.n0 * plain.n2 + random.normal(size=rows)).round(3)
-        ),
-        "5,000 deep": pd.DataFrame({"x": np.arange(5000) ** 1.1, "target": list("ab") * 2500}),
-    }
     results = []
-    for name, frame in frames.items():
+    for name, frame in odd_frames(rows).items():
         frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
         peer = "" if name == "regression" else seconds(scikit_learn(frame, None))
         tuned = seconds(partial(train, Table.from_frame(frame)))

@@ -44,3 +44,22 @@ def synthetic_frame(rows, shape, columns=20, seed=0):
     signal = a + b * c + np.sin(2 * d) + 0.5 * (e - f) + random.normal(size=rows)
     frame["target"] = pd.Categorical.from_codes((signal > 0).astype(np.int8), ["no", "yes"])
     return pd.DataFrame(frame)
+
+
+def odd_frames(rows):
+    """Tables of awkward shapes, by name."""
+    random = np.random.default_rng(1)
+    plain = synthetic_frame(rows, "mixed")
+    ranks = (plain["n0"] + random.normal(size=rows) / 20).rank(pct=True, method="first")
+    blanks = plain.copy()
+    blanks.iloc[:, :-1] = plain.iloc[:, :-1].mask(random.random((rows, 20)) < 0.9)
+    return {
+        f"{rows // 20:,} × 2,000": synthetic_frame(rows // 20, "mixed", 1999),
+        "100 classes": plain.assign(target=[f"k{k}" for k in (ranks * 99.99).astype(int)]),
+        "10,000 values": plain.assign(c1=[f"v{v}" for v in random.integers(rows // 10, size=rows)]),
+        "90% blank": blanks,
+        "regression": plain.assign(
+            target=(plain.n0 * plain.n2 + random.normal(size=rows)).round(3)
+        ),
+        "5,000 deep": pd.DataFrame({"x": np.arange(5000) ** 1.1, "target": list("ab") * 2500}),
+    }

@@ -1,0 +1,170 @@
+"""Every feature through the real window, on tables of every size and of awkward shapes."""
+
+import re
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+from tests.benchmarks.driver import measured
+
+FIGURES = "Seconds", "Longest freeze, ms (target: 100)", "Longest wait for Cancel, ms (target: 500)"
+
+
+def tables(quick):
+    from tests.benchmarks.measure import odd_frames, synthetic_frame
+
+    frames = {f"{rows:,} rows": synthetic_frame(rows, "mixed") for rows in (20, 10_000)}
+    if not quick:
+        frames["1,000,000 rows"] = synthetic_frame(1_000_000, "mixed")
+    return frames | odd_frames(10_000 if quick else 100_000)
+
+
+def run(quick):
+    from tests.benchmarks.measure import report, synthetic_frame
+
+    with tempfile.TemporaryDirectory() as folder:
+        home, results = Path(folder), {}
+        for name, frame in tables(quick).items():
+            frame.to_csv(home / "table.csv", index=False)
+            results[name] = measured(home, every_feature, home / "table.csv")
+        for place, title in enumerate(FIGURES):
+            works = next(iter(results.values()))
+            lines = [[work, *(each[work][place] for each in results.values())] for work in works]
+            report(title, ["Work", *results], lines)
+        if sys.platform == "linux" and not quick:
+            synthetic_frame(1_000_000, "numbers").to_csv(home / "table.csv", index=False)
+            report(
+                "Peak MB of the window, 1,000,000 × 20 numbers (target: under 1,000)",
+                ["After", "MB"],
+                measured(home, peak_memory, home / "table.csv"),
+            )
+
+
+def every_feature(driver, name):
+    from gui import file_dialogs, questions
+    from gui.canvas import image_dialog
+    from gui.canvas.images import ImageOptions
+
+    path, problems, destination = Path(name), [], []
+    file_dialogs.ask_save_path = lambda *_: destination[-1]
+    questions.ask = lambda parent, question, detail, buttons, *_: buttons[-1]
+    questions.show_problem = lambda parent, message: problems.append(message)
+    image_dialog.ask_image_options = lambda parent, model, format, canvas: ImageOptions(
+        canvas.arranger.diagram.folds
+    )
+
+    def saving(file_name, act):
+        destination.append(path.with_name(file_name))
+        destination[-1].unlink(missing_ok=True)
+        act()
+
+    driver.warm()
+    driver.document.set_retrain_on_edit(False)
+    results = {}
+    for title, act in _features(driver, path, saving):
+        results[title] = driver.timed(act)
+        if problems:
+            print(f"{title}: {problems.pop()}", file=sys.stderr)
+            results[title][0] = "refused"
+    return results
+
+
+def _features(driver, path, saving):
+    """Each step's title and action, in the order of one long piece of work."""
+    import numpy as np
+    from PySide6.QtGui import QAction, QGuiApplication
+
+    from core.export.formats import FORMATS
+    from core.id3.splits import Split
+    from core.settings import Method, Settings
+    from core.steering import grow_from, make_leaf, split_node
+    from core.table.editing.cell_edits import SetCells
+
+    window, document, views = driver.window, driver.document, driver.window.workspace
+    commands, editor, undo = window.commands, views.editor, document.undo_stack.undo
+
+    def trigger(name):
+        editor.grid.go_to(0, 0)
+        window.findChild(QAction, name).trigger()
+
+    def edit(text):
+        document.edit(SetCells("Type", {0: (np.array([0]), [text])}))
+
+    def autosave():
+        edit("2.5")  # or there would be nothing new to save
+        document.history.in_turn(window.recovery.save_soon)
+        driver.until(lambda: document.jobs.running("autosave") or not document.jobs.busy)
+
+    def exports(tree):
+        for format in FORMATS:
+            name = f"export-{format.key}{'-sqlite' * (format.key == 'sql')}"
+            act = window.findChild(QAction, name).trigger
+            yield f"{tree}: {format.title}", partial(saving, f"export{format.suffix}", act)
+
+    def tabs(tree):
+        for index, title in (1, "Rules"), (2, "Evaluation"), (3, "Predict"), (0, "Data"):
+            yield f"{tree}: the {title} tab", partial(views.tabs.setCurrentIndex, index)
+
+    yield "Open CSV", partial(window.files.open, path)
+    yield "Train", commands.train.trigger
+    yield "Select a node", lambda: document.select_node(min(1, document.model.tree.node_count - 1))
+    yield from tabs("Automatic")
+    yield from exports("Automatic")
+    yield "Size slider", partial(document.resize, 1_000)
+    yield "Make a leaf", partial(document.steer, "", lambda model, _: make_leaf(model, 0))
+    yield "Split by hand", partial(document.steer, "Split", lambda m, _: split_node(m, 0, Split(0)))
+    yield "Grow from the root", partial(document.steer, "Grow", lambda m, p: grow_from(m, 0, p))
+    yield "Step by step", document.start_steps
+    yield "Train again", commands.train.trigger
+    yield "Predict a file", partial(views.predict_tab.file.read, path)
+    yield "Save the predictions", partial(saving, "scored.csv", views.predict_tab.file.save)
+    views.predict_tab.file.close_file()
+    yield "Save a project", partial(saving, "table.gainwood", commands.save.trigger)
+    for suffix in "csv", "parquet", "xlsx":
+        yield f"Save as {suffix}", partial(saving, f"saved.{suffix}", commands.save_table.trigger)
+    yield "Edit a cell", partial(edit, "1.5")
+    yield "Edit and autosave", autosave
+    QGuiApplication.clipboard().setText("1.5\n" * min(document.table.row_count, 100_000))
+    for title, name in ("Paste", "paste"), ("Delete a row", "delete_rows"):
+        yield title, partial(trigger, name)
+        yield f"Undo: {title}", undo
+    editor.find_bar.open(replacing=True)
+    yield "Find", partial(editor.find_bar.text.setText, "7")
+    yield "Replace all", editor.find_bar.replace_all.click
+    yield "Undo: Replace all", undo
+    document.set_settings(Settings(Method.ID3))
+    yield "Train Textbook ID3", commands.train.trigger
+    yield from tabs("Textbook ID3")
+    yield from exports("Textbook ID3")
+    yield "Unfold all", views.canvas.commands.unfold_all.trigger
+    for title, file_name in (
+        ("a project", "table.gainwood"),
+        ("Parquet", "saved.parquet"),
+        ("xlsx", "saved.xlsx"),
+    ):
+        yield f"Close, before {title}", commands.close.trigger
+        yield f"Open {title}", partial(window.files.open, path.with_name(file_name))
+
+
+def peak_memory(driver, name):
+    from core.settings import Method, Settings
+
+    window, document, rows = driver.window, driver.document, []
+    driver.warm()
+    document.set_retrain_on_edit(False)
+
+    def train_textbook():
+        document.set_settings(Settings(Method.ID3))
+        window.commands.train.trigger()
+
+    for title, act in {
+        "Opening": partial(window.files.open, Path(name)),
+        "Training": window.commands.train.trigger,
+        "Training again": window.commands.train.trigger,
+        "Training Textbook ID3": train_textbook,
+    }.items():
+        driver.timed(act)
+        peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
+        rows.append([title, round(int(peak[1]) * 1024 / 1e6)])
+    return rows
