@@ -12,12 +12,13 @@ from itertools import chain
 import numpy as np
 
 from core.conditions import Condition, OneOf, describe, narrowed
-from core.progress import Progress, silent
+from core.progress import Progress, paced, silent
 from core.table.column import Kind
 from core.tree import Tree
 
 ANY_ROW = "any row"
-_RULES_PER_REPORT = 1000
+WORDINGS_KEPT = 1 << 13
+"""How many conditions a writer should remember: neighbouring rules share most of theirs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,8 +54,12 @@ def premise(conditions: tuple[Condition, ...], styled: Callable[[str], str] = st
 
 def rule_numbers(tree: Tree) -> np.ndarray:
     """By node id, the number of the rule for the rows that end there."""
+    return _numbers(tree, _has_fallback(tree))
+
+
+def _numbers(tree: Tree, has_fallback: np.ndarray) -> np.ndarray:
     order = tree.preorder()
-    rank = np.where(tree.column < 0, 0, np.where(_has_fallback(tree), 1, 2))
+    rank = np.where(tree.column < 0, 0, np.where(has_fallback, 1, 2)).astype(np.uint8)
     leaves_first = order[np.argsort(rank[order], kind="stable")]
     numbers = np.empty(tree.node_count, np.int64)
     numbers[leaves_first] = np.arange(1, tree.node_count + 1)
@@ -86,7 +91,7 @@ def confidences(tree: Tree) -> np.ndarray:
     """By node id, the probability of the predicted class. NaN in regression."""
     if tree.data.is_regression:
         return np.full(tree.node_count, np.nan)
-    return tree.probabilities[np.arange(tree.node_count), tree.prediction]
+    return tree.weighted_counts[tree.informant, tree.prediction] / tree.mass[tree.informant]
 
 
 class RuleList:
@@ -101,9 +106,13 @@ class RuleList:
     ) -> None:
         self.tree = tree
         self._order = order = tree.preorder()
-        self._numbers = rule_numbers(tree)
+        progress(0, "Listing the rules")
+        has_fallback = _has_fallback(tree)
+        progress(0.6, "Listing the rules")
+        self._numbers = _numbers(tree, has_fallback)
         self._place = tree.shape.preorder_rank
         self._paths: dict[int, tuple[Condition, ...]] = {0: ()}
+        self._most_paths = WORDINGS_KEPT + 4 * int(tree.depth[-1])
 
         ends = self._one_voice() if merge_siblings else tree.column < 0
         visible = ~ends[tree.parent]
@@ -114,11 +123,10 @@ class RuleList:
         sizes = np.bincount(self._group)
         self._bounds = np.concatenate([[0], np.cumsum(sizes)])
         leads = self._members[self._by_group[self._bounds[:-1]]]
-        questions = order[(~ends & _has_fallback(tree))[order]].tolist() if fallbacks else []
-        self._fallbacks = dict(self._fallback_conditions(questions, progress))
+        questions = order[(~ends & has_fallback & fallbacks)[order]]
 
         self.leaf_count = len(leads)
-        self.nodes = np.concatenate([leads, np.fromiter(self._fallbacks, np.int64)])
+        self.nodes = np.concatenate([leads, questions])
         self.is_fallback = np.arange(len(self.nodes)) >= self.leaf_count
         self.prediction = tree.prediction[self.nodes]
         self.rows = np.zeros(len(self.nodes), np.int64)
@@ -130,38 +138,36 @@ class RuleList:
             self.lift = self.confidence
         else:
             self.spread = np.full(len(self.nodes), np.nan)
-            self.lift = self.confidence / tree.probabilities[0, self.prediction]
+            self.lift = self.confidence / tree.shares_at(0)[self.prediction]
 
     def __len__(self) -> int:
         return len(self.nodes)
 
     def __getitem__(self, index: int) -> Rule:
-        node = int(self.nodes[index])
-        is_fallback = index >= self.leaf_count
+        node = self.nodes.item(index)
+        fallback = self.tree.fallback(node) if index >= self.leaf_count else None
         numbers: tuple[int, ...]
-        if is_fallback:
-            conditions, numbers = self._fallbacks[node], (int(self._numbers[node]),)
-        else:
+        if fallback is None:
             conditions, numbers = self._leaf(index)
+        else:
+            conditions, numbers = narrowed(self._path(node), fallback), (self._numbers.item(node),)
         return Rule(
             number=numbers[0],
             node=node,
             conditions=conditions,
             outcome=self.tree.outcome(node),
-            rows=int(self.rows[index]),
-            confidence=float(self.confidence[index]),
-            lift=float(self.lift[index]),
-            is_fallback=is_fallback,
-            coverage=float(self.coverage[index]),
-            spread=float(self.spread[index]),
+            rows=self.rows.item(index),
+            confidence=self.confidence.item(index),
+            lift=self.lift.item(index),
+            is_fallback=fallback is not None,
+            coverage=self.coverage.item(index),
+            spread=self.spread.item(index),
             numbers=numbers,
         )
 
     def each(self, progress: Progress = silent) -> Iterator[Rule]:
-        for index in range(len(self)):
-            if index % _RULES_PER_REPORT == 0:
-                progress(index / len(self), "Writing the rules")
-            yield self[index]
+        indices = paced(range(len(self)), len(self), progress, "Writing the rules")
+        return map(self.__getitem__, indices)
 
     def index_of(self, node: int) -> int | None:
         """The listed rule for the rows that end at `node`."""
@@ -172,21 +178,12 @@ class RuleList:
         within = 0 <= self._place[node] - self._place[top] < self.tree.subtree_size[top]
         return int(self._group[member]) if within else None
 
-    def _fallback_conditions(
-        self, questions: list[int], progress: Progress
-    ) -> Iterator[tuple[int, tuple[Condition, ...]]]:
-        for done, node in enumerate(questions):
-            if done % _RULES_PER_REPORT == 0:
-                progress(done / len(questions), "Listing the rules")
-            if (fallback := self.tree.fallback(node)) is not None:
-                yield node, narrowed(self._path(node), fallback)
-
     def _leaf(self, index: int) -> tuple[tuple[Condition, ...], tuple[int, ...]]:
         tree = self.tree
-        members = self._members[self._by_group[self._bounds[index] : self._bounds[index + 1]]]
-        first = int(members[0])
-        if len(members) == 1 and tree.is_leaf(first):
-            return self._path(first), (int(self._numbers[first]),)
+        first, start, end = self.nodes.item(index), *self._bounds.data[index : index + 2]
+        if end - start == 1 and tree.is_leaf(first):
+            return self._path(first), (self._numbers.item(first),)
+        members = self._members[self._by_group[start:end]]
         subtrees = [self._order[self._place[n] :][: tree.subtree_size[n]] for n in members]
         numbers = tuple(np.sort(self._numbers[np.concatenate(subtrees)]).tolist())
         if len(members) == 1:
@@ -198,10 +195,12 @@ class RuleList:
 
     def _path(self, node: int) -> tuple[Condition, ...]:
         """`tree.conditions(node)`, reusing the parents' work so that all rules take linear time."""
+        if len(self._paths) > self._most_paths:  # a huge hoard would take long to collect or free
+            self._paths = {0: ()}
         missing = []
         while node not in self._paths:
             missing.append(node)
-            node = int(self.tree.parent[node])
+            node = self.tree.parent.item(node)
         path = self._paths[node]
         for node in reversed(missing):
             if (branch := self.tree.condition(node)) is not None:

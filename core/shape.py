@@ -93,8 +93,12 @@ class Shape:
 
     def codes(self, first: int, end: int) -> np.ndarray:
         """The labels that follow the branches into the nodes from `first` to `end`."""
-        start, stop = self.member_node.searchsorted(np.array([first, end], np.int32))
-        return self.member_code[start:stop]
+        return self.member_code[self._member_starts.item(first) : self._member_starts.item(end)]
+
+    @cached_property
+    def _member_starts(self) -> np.ndarray:
+        # A search would drop and retake the interpreter lock, so often that the window starves.
+        return np.bincount(self.member_node + 1, minlength=len(self) + 1).cumsum()
 
     def contains(self, top: int, nodes: np.ndarray) -> np.ndarray:
         """Which of the nodes lie in the subtree of `top`."""

@@ -59,11 +59,11 @@ class Tree:
         return self.shape.subtree_size
 
     def is_leaf(self, node: int) -> bool:
-        return bool(self.column[node] < 0)
+        return self.column.item(node) < 0
 
     def children(self, node: int) -> range:
-        first = int(self.first_child[node])
-        return range(first, first + int(self.child_count[node]))
+        first = self.first_child.item(node)
+        return range(first, first + self.child_count.item(node))
 
     def path(self, node: int) -> list[int]:
         """From the root to the node."""
@@ -121,12 +121,12 @@ class Tree:
         """The branch into a node; None at the root."""
         if node == 0:
             return None
-        parent = self.parent[node]
-        column, blank = self.data.inputs[self.column[parent]], bool(self.shape.takes_blank[node])
+        parent, blank = self.parent.item(node), self.shape.takes_blank.item(node)
+        column = self.data.inputs[self.column.item(parent)]
         if column.kind is Kind.CATEGORY:
             return OneOf(column, tuple(self.shape.codes(node, node + 1).tolist()), blank)
-        threshold = float(self.threshold[parent])
-        if node == self.first_child[parent]:
+        threshold = self.threshold.item(parent)
+        if node == self.first_child.item(parent):
             return Interval(column, at_most=threshold, blank=blank)
         if threshold == math.inf:
             return OneOf(column, (), blank)
@@ -137,7 +137,7 @@ class Tree:
         column, children = self.question(node), self.children(node)
         if column is None:
             return None
-        blank = not self.shape.takes_blank[children.start : children.stop].any()
+        blank = not any(self.shape.takes_blank.data[children.start : children.stop])
         if column.kind is not Kind.CATEGORY:
             return OneOf(column, (), True) if blank else None
         codes = self.shape.codes(children.start, children.stop)
@@ -177,13 +177,8 @@ class Tree:
         """Rows, each counted at its class's weight."""
         return self.rows if self.class_weights is None else self.weighted_counts.sum(axis=1)
 
-    @cached_property
-    def probabilities(self) -> np.ndarray:
-        """Nodes × classes. A node with no rows has its parent's."""
-        return self.shares_at(np.arange(self.node_count))
-
-    def shares_at(self, nodes: np.ndarray) -> np.ndarray:
-        """The class probabilities of just these nodes."""
+    def shares_at(self, nodes: np.ndarray | int) -> np.ndarray:
+        """The class probabilities of these nodes. A node with no rows has its parent's."""
         speakers = self.informant[nodes]
         return self.weighted_counts[speakers] / self.mass[speakers, None]
 

@@ -127,7 +127,7 @@ def stop(model: Model, node: int) -> str:
 def _class_tie(tree: Tree, node: int) -> str:
     if tree.data.is_regression:
         return ""
-    shares = tree.probabilities[node]
+    shares = tree.shares_at(node)
     if np.count_nonzero(shares >= shares.max() - TIE) == 1:
         return ""
     return " The classes tie, and that one comes first in the table."

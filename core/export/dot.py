@@ -10,7 +10,7 @@ from core.export.options import ExportOptions
 from core.export.readable import one_line
 from core.model import Model
 from core.palette import class_colours
-from core.progress import Progress
+from core.progress import Progress, paced
 from core.tree import Tree
 from core.wording import counted, measurement
 
@@ -31,9 +31,7 @@ def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[s
     colours = class_colours(tree.data.classes, options.colours)
     shown = range(tree.node_count) if options.nodes is None else set(options.nodes)
     yield _HEAD
-    for done, node in enumerate(sorted(shown)):
-        if done % 1000 == 0:
-            progress(done / len(shown), "Writing the graph")
+    for node in paced(sorted(shown), len(shown), progress, "Writing the graph"):
         lines = _card(tree, node)
         if not tree.is_leaf(node):
             style = "style=rounded"

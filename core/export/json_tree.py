@@ -19,6 +19,7 @@ from core.rules import rule_numbers
 from core.tree import Tree
 
 _NODES_PER_BATCH = 2000
+_CANDIDATES_PER_BATCH = 100_000
 _dump = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 
 
@@ -38,9 +39,10 @@ def _lines(model: Model, progress: Progress) -> Iterator[str]:
     names = pa.array([_dump(column.name) for column in tree.data.inputs], pa.string())
     numbers, text = rule_numbers(tree), cache(_dump)
     classes = [_dump(label) for label in tree.data.classes]
-    for start in range(0, tree.node_count, _NODES_PER_BATCH):
+    step = min(_NODES_PER_BATCH, _CANDIDATES_PER_BATCH // (len(names) + 1) + 1)
+    for start in range(0, tree.node_count, step):
         progress(0.5 + 0.5 * start / tree.node_count, "Writing the nodes")
-        nodes = range(start, min(start + _NODES_PER_BATCH, tree.node_count))
+        nodes = range(start, min(start + step, tree.node_count))
         for node, candidates in zip(nodes, _candidates(table, names, nodes), strict=True):
             question, condition = tree.question(node), tree.condition(node)
             asked = "null" if question is None else text(question.name)

@@ -1,6 +1,6 @@
 """HTML for the report. Only what `tag` made counts as markup, so the user's text stays text."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from html import escape
 
 from core.export.readable import one_line
@@ -51,15 +51,26 @@ def table(
     narrow: bool = False,
 ) -> Html:
     """`figures` are the columns to align right, and `marked` the rows to stand out."""
+    return Html("\n".join(table_lines(headings, rows, figures, marked, narrow)))
+
+
+def table_lines(
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    figures: Collection[int] = (),
+    marked: Collection[int] = (),
+    narrow: bool = False,
+) -> Iterator[Html]:
+    """A `table` row by row, for one that is too long to hold."""
     classes = [' class="n"' * (place in figures) for place in range(len(headings))]
 
     def line(kind: str, cells: Sequence[str], stands_out: bool) -> str:
         inner = (
             f"<{kind}{c}>{html(cell)}</{kind}>" for c, cell in zip(classes, cells, strict=True)
         )
-        return ('<tr class="marked">' if stands_out else "<tr>") + "".join(inner) + "</tr>\n"
+        return ('<tr class="marked">' if stands_out else "<tr>") + "".join(inner) + "</tr>"
 
-    head = tag("thead", Html(line("th", headings, False)))
-    body = Html("".join(line("td", cells, row in marked) for row, cells in enumerate(rows)))
-    whole = tag("table", head, tag("tbody", body), class_="narrow" * narrow)
-    return tag("div", whole, class_="wide")
+    opening = '<table class="narrow">' if narrow else "<table>"
+    yield Html(f'<div class="wide">{opening}<thead>{line("th", headings, False)}</thead><tbody>')
+    yield from (Html(line("td", cells, row in marked)) for row, cells in enumerate(rows))
+    yield Html("</tbody></table></div>")

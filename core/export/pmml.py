@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
@@ -15,8 +15,8 @@ from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.model import Model
 from core.predict import asked_columns, exact_outcome
-from core.progress import Progress, portion
-from core.rules import RuleList, rule_numbers
+from core.progress import Progress, paced, portion
+from core.rules import WORDINGS_KEPT, RuleList, rule_numbers
 from core.table.column import Column, Kind, format_value
 from core.table.names import distinct_names
 from core.tree import Tree
@@ -47,12 +47,18 @@ def _quoted(text: str) -> str:
     return quoteattr(text)
 
 
+def _share(label: str, count: int, share: float) -> str:
+    figures = f'recordCount="{count}" probability="{share!r}"'
+    return f"<ScoreDistribution value={_quoted(label)} {figures}/>"
+
+
 class _Document:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._columns = tree, asked_columns(tree)
-        self._quoted = cache(_quoted)
+        self._quoted = lru_cache(WORDINGS_KEPT)(_quoted)
+        self._share = lru_cache(WORDINGS_KEPT)(_share)
         self._label_texts = cache(spellings.label_texts)
-        self._predicate = cache(self._write_predicate)
+        self._predicate = lru_cache(WORDINGS_KEPT)(self._write_predicate)
         dates = [column for column in self._columns if column.kind is Kind.DATE]
         self._prediction, self._rule, *derived = distinct_names(
             ["prediction", "rule", *(f"{column.name} as digits" for column in dates)],
@@ -167,9 +173,7 @@ class _Document:
                 (1, rule.node, rule.conditions) for rule in rules.each(portion(progress, 0.3, 1))
             )
             return
-        for done, node in enumerate(tree.preorder().tolist()):
-            if done % 1000 == 0:
-                progress(done / tree.node_count, "Writing the nodes")
+        for node in paced(tree.preorder().data, tree.node_count, progress, "Writing the nodes"):
             condition = tree.condition(node)
             yield int(tree.depth[node]), node, () if condition is None else (condition,)
 
@@ -177,12 +181,8 @@ class _Document:
         tree = self._tree
         if tree.data.is_regression:
             return ""
-        counts, shares = tree.counts[node].tolist(), tree.probabilities[node].tolist()
-        return "".join(
-            f"<ScoreDistribution value={self._quoted(label)} "
-            f'recordCount="{count}" probability="{share!r}"/>'
-            for label, count, share in zip(tree.data.classes, counts, shares, strict=True)
-        )
+        counts, shares = tree.counts[node].tolist(), tree.shares_at(node).tolist()
+        return "".join(map(self._share, tree.data.classes, counts, shares))
 
     def _write_predicate(self, condition: Condition) -> str:
         column = condition.column

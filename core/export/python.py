@@ -5,7 +5,7 @@ import keyword
 import math
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
 from zlib import crc32
@@ -18,7 +18,7 @@ from core.export.options import ExportOptions
 from core.model import Model
 from core.predict import asked_columns
 from core.progress import Progress, portion
-from core.rules import RuleList
+from core.rules import WORDINGS_KEPT, RuleList
 from core.table.column import Column, Kind, format_value
 from core.tree import Tree
 
@@ -55,7 +55,7 @@ class _Source:
         self._tree = tree
         self._variables = _variable_names(asked_columns(tree))
         self._constants: list[str] = []
-        self._test = cache(self._write_test)
+        self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
     def lines(self, model: Model, progress: Progress) -> Iterator[str]:
         functions = dict.fromkeys(f for column in self._variables for f in _READERS[column.kind])
@@ -72,13 +72,14 @@ class _Source:
         yield from self._rules(progress)
         yield from (f"\n\n{source}" for source in sources)
         if self._constants:
-            yield "\n\n" + "\n".join(self._constants)
+            yield "\n"
+            yield from self._constants
 
     def _rules(self, progress: Progress) -> Iterator[str]:
         """Flat, since Python refuses to nest a hundred blocks."""
-        rules = RuleList(self._tree, progress=portion(progress, 0, 0.3))
+        rules = RuleList(self._tree, progress=portion(progress, 0, 0.05))
         yield ""
-        for done, rule in enumerate(rules.each(portion(progress, 0.3, 1)), 1):
+        for done, rule in enumerate(rules.each(portion(progress, 0.05, 1)), 1):
             value = self._tree.prediction[rule.node]
             outcome = float(value) if self._tree.data.is_regression else rule.outcome
             result = f"return {outcome!r}  # rule {rule.number}"

@@ -1,13 +1,13 @@
 """The wording that the exports for people to read have in common."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import lru_cache
 
 from core.conditions import describe
 from core.export.options import ExportOptions
 from core.model import Model
 from core.progress import Progress, portion
-from core.rules import Rule, RuleList
+from core.rules import WORDINGS_KEPT, Rule, RuleList
 from core.table.column import Role
 from core.wording import counted, listed, measurement, percent
 
@@ -101,7 +101,7 @@ def worded_rules(
     model: Model, options: ExportOptions, progress: Progress, escape: Callable[[str], str]
 ) -> Iterator[tuple[Rule, list[str]]]:
     """Each rule with its conditions in words, leaves first."""
-    rules = RuleList(model.tree, options.merge_siblings, progress=portion(progress, 0, 0.3))
-    worded = cache(lambda condition: escape(describe(condition)))
-    for rule in rules.each(portion(progress, 0.3, 0.95)):
+    rules = RuleList(model.tree, options.merge_siblings, progress=portion(progress, 0, 0.05))
+    worded = lru_cache(WORDINGS_KEPT)(lambda condition: escape(describe(condition)))
+    for rule in rules.each(portion(progress, 0.05, 1)):
         yield rule, list(map(worded, rule.conditions))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -12,14 +13,14 @@ from core import __version__
 from core.export import readable, report_evaluation
 from core.export.image import picture
 from core.export.lines import write_lines
-from core.export.markup import Html, joined, muted, swatch, table, tag
+from core.export.markup import Html, joined, muted, swatch, table_lines, tag
 from core.export.options import ExportOptions
 from core.export.report_splits import splits
 from core.layout import Direction
 from core.model import Model
 from core.palette import class_colours
 from core.progress import Progress, portion
-from core.rules import ANY_ROW
+from core.rules import ANY_ROW, Rule
 from core.tree import Tree
 from core.wording import counted
 
@@ -98,25 +99,24 @@ def _rules(
 ) -> Iterator[Html]:
     tree, glossary = model.tree, readable.glossary(model)
     conjunction, coloured = Html(" <i>AND</i> "), cache(swatch)
-    leaves: list[list[str]] = []
-    fallbacks: list[list[str]] = []
-    for rule, conditions in readable.worded_rules(model, options, progress, _unbroken):
-        premise = Html(conjunction.join(conditions)) or ANY_ROW
-        outcome = rule.outcome
-        if colours:
-            outcome = coloured(outcome, colours[tree.prediction[rule.node]])
-        figures = readable.figures(rule)[2 * rule.is_fallback :]
-        (fallbacks if rule.is_fallback else leaves).append([rule.label, premise, outcome, *figures])
     lead = ["Rule", "If", f"Then {tree.data.target.name} is"]
     names = [name for name, _ in glossary]
-    yield table([*lead, *names], leaves, [0, *range(3, 7)])
-    yield muted(
-        joined((joined([tag("b", name), ": ", meaning]) for name, meaning in glossary), " ")
-    )
-    if fallbacks:
-        yield tag(
-            "details",
-            tag("summary", readable.FALLBACK_TITLE),
-            muted(readable.FALLBACK_HELP),
-            table([*lead, *names[2:]], fallbacks, [0, 3, 4]),
-        )
+
+    def cells(rule: Rule, conditions: list[str]) -> list[str]:
+        premise, outcome = Html(conjunction.join(conditions)) or ANY_ROW, rule.outcome
+        if colours:
+            outcome = coloured(outcome, colours[tree.prediction[rule.node]])
+        return [rule.label, premise, outcome, *readable.figures(rule)[2 * rule.is_fallback :]]
+
+    rules = readable.worded_rules(model, options, progress, _unbroken)
+    for are_fallbacks, run in groupby(rules, lambda worded: worded[0].is_fallback):
+        rows = (cells(*worded) for worded in run)
+        if are_fallbacks:
+            yield Html(f"<details>{tag('summary', readable.FALLBACK_TITLE)}")
+            yield muted(readable.FALLBACK_HELP)
+            yield from table_lines([*lead, *names[2:]], rows, [0, 3, 4])
+            yield Html("</details>")
+        else:
+            yield from table_lines([*lead, *names], rows, [0, *range(3, 7)])
+            meanings = (joined([tag("b", name), ": ", meaning]) for name, meaning in glossary)
+            yield muted(joined(meanings, " "))

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from core.table.column import Column, Kind, format_value
-from core.table.text_arrays import trimmed
+from core.table.text_arrays import is_plain_digits, pieces, trimmed
 
 PLAIN_NUMBER = r"[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?"
 _TRUTHS = ({"true": True, "false": False}, {"yes": True, "no": False}, {"t": True, "f": False})
@@ -99,8 +99,11 @@ def blank_cells(column: Column, pattern: str) -> list[str]:
 
 def _shapes(column: Column) -> list[str]:
     """The different cells that hold a value, with each digit as 0."""
+    is_usual = column.kind is Kind.NUMBER and column.contents.decimal == "."
+    if is_usual and all(is_plain_digits(piece) for _, piece in pieces(column.text)):
+        return []
     cells = column.text.filter(~np.isnan(column.values))
-    if column.kind is Kind.NUMBER and column.contents.decimal == ".":
+    if is_usual:
         cells = cells.filter(pc.match_substring_regex(cells, r"[^0-9.-]"))
     cells = pc.replace_substring_regex(trimmed(pc.unique(cells)), "[1-9]", "0")
     return pc.unique(cells).to_pylist()

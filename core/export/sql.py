@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime
-from functools import cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import chain, product
 from pathlib import Path
 
 from core.conditions import Condition, Interval, NoneOf
@@ -15,7 +15,7 @@ from core.export.sql_dialects import BARE, SYNTAXES, Syntax
 from core.model import Model
 from core.predict import asked_columns
 from core.progress import Progress, portion
-from core.rules import RuleList
+from core.rules import WORDINGS_KEPT, Rule, RuleList
 from core.table.column import Column, Kind, format_value
 from core.table.names import distinct_names
 from core.tree import Tree
@@ -32,8 +32,8 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
         "It reads a table or view named data. NULL and empty text are blank.",
         *_warnings(model.tree),
     ]
-    query = _Query(model.tree, SYNTAXES[options.dialect]).text(progress)
-    write_lines(path, [*(f"-- {readable.one_line(comment)}" for comment in comments), query])
+    query = _Query(model.tree, SYNTAXES[options.dialect]).lines(progress)
+    write_lines(path, chain((f"-- {readable.one_line(comment)}" for comment in comments), query))
 
 
 def _warnings(tree: Tree) -> Iterator[str]:
@@ -52,44 +52,46 @@ class _Query:
         self._readings = {column: self._reading(column) for column in asked_columns(tree)}
         self._row = _ROW if "{row}" in syntax.query else "x"
         self._label_texts = cache(spellings.label_texts)
-        self._test = cache(self._write_test)
+        self._string = cache(syntax.string)
+        self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
-    def text(self, progress: Progress) -> str:
+    def lines(self, progress: Progress) -> Iterator[str]:
         syntax = self._syntax
         (name,) = distinct_names(["prediction"], (c.name for c in self._tree.data.table.columns))
         readings = ",\n      ".join(
             (syntax.reading or "").format(reading=reading, name=syntax.name(column.name))
             for column, reading in self._readings.items()
         )
-        return (syntax.query if self._readings else BARE).format(
-            case=self._case(progress),
-            readings=readings,
-            row=_ROW,
-            prediction=name if name.isidentifier() else syntax.name(name),
+        prediction = name if name.isidentifier() else syntax.name(name)
+        before, after = (
+            part.format(readings=readings, row=_ROW, prediction=prediction)
+            for part in (syntax.query if self._readings else BARE).split("{case}")
         )
+        rules = RuleList(self._tree, progress=portion(progress, 0, 0.05))
+        if len(rules) == 1:
+            yield f"{before}{self._outcome(rules[0])}{after}"
+        else:
+            yield f"{before}CASE"
+            yield from self._cases(rules, portion(progress, 0.05, 1))
+            yield f"  END{after}"
 
-    def _case(self, progress: Progress) -> str:
+    def _cases(self, rules: RuleList, progress: Progress) -> Iterator[str]:
         """Flat, since SQL Server nests only ten CASEs and SQLite eighteen."""
-        rules = RuleList(self._tree, progress=portion(progress, 0, 0.3))
-        string = cache(self._syntax.string)
-        lines = ["CASE"]
-        for done, rule in enumerate(rules.each(portion(progress, 0.3, 1)), 1):
-            if self._tree.data.is_regression:
-                outcome = _number(float(self._tree.prediction[rule.node]), approximate=True)
-            else:
-                outcome = string(rule.outcome)
-            if len(rules) == 1:
-                return outcome
+        for done, rule in enumerate(rules.each(progress), 1):
+            result = f"{self._outcome(rule)}  -- rule {rule.number}"
             if done == rules.leaf_count + 1:
-                lines.append(f"    -- {readable.FALLBACK_TITLE}")
+                yield f"    -- {readable.FALLBACK_TITLE}"
             if done == len(rules):
-                lines.append(f"    ELSE {outcome}  -- rule {rule.number}")
+                yield f"    ELSE {result}"
             else:
                 tests = list(map(self._test, rule.conditions))
                 gap = " " if sum(map(len, tests)) < _WIDTH else "\n      "
-                premise = f"{gap}AND ".join(tests)
-                lines.append(f"    WHEN {premise}{gap}THEN {outcome}  -- rule {rule.number}")
-        return "\n".join([*lines, "  END"])
+                yield f"    WHEN {f'{gap}AND '.join(tests)}{gap}THEN {result}"
+
+    def _outcome(self, rule: Rule) -> str:
+        if self._tree.data.is_regression:
+            return _number(self._tree.prediction.item(rule.node), approximate=True)
+        return self._string(rule.outcome)
 
     # Reading a column: labels become text with '' for blank; numbers and dates have NULL.
 

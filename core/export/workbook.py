@@ -1,6 +1,7 @@
 """An Excel workbook whose live formulas classify the rows that a user types or pastes."""
 
 import io
+from collections.abc import Iterable
 from pathlib import Path
 
 import xlsxwriter
@@ -53,29 +54,23 @@ class _Builder:
         self._bold = self._style(bold=True, bottom=1)
 
     def build(self, progress: Progress) -> None:
-        listed = RuleList(self._tree, progress=portion(progress, 0, 0.1))
-        rules = list(listed.each(portion(progress, 0.1, 0.2)))
-        formulas = self._row_formulas(rules)
-        length = sum(len(formula) for formula in formulas.values())
-        if length > _MOST_ROW_CHARACTERS or max(formulas) >= MOST_COLUMNS:
-            raise GainwoodError(
-                f"A tree of {self._tree.leaf_count:,} rules needs {length:,} characters of "
-                f"formulas in every row, which is more than Excel can work with. {INSTEAD}"
-            )
+        rules = RuleList(self._tree, progress=portion(progress, 0, 0.1))
+        formulas = self._row_formulas(rules, portion(progress, 0.1, 0.2))
+        length = sum(map(len, formulas.values()))
         rows = min(max(_FORMULA_BUDGET // length, _LEAST_READY_ROWS), _MOST_READY_ROWS)
         predict, rule_sheet, about, values = map(
             self._workbook.add_worksheet, ("Predict", "Rules", "About", "Values")
         )
         self._lay_out(predict, max(formulas))
         for row in range(1, rows + 1):
-            progress(0.3 + 0.5 * row / rows, "Writing the formulas")
+            progress(0.2 + 0.5 * row / rows, "Writing the formulas")
             for place, formula in formulas.items():
                 predict.write_formula(row, place, formula.replace(ROW, str(row + 1)), None, "")
-        self._fill_rules(rule_sheet, rules)
+        self._fill_rules(rule_sheet, rules.each(portion(progress, 0.7, 0.8)))
         self._fill_about(about, rows)
         self._fill_values(values, predict, rows)
 
-    def _row_formulas(self, rules: list[Rule]) -> dict[int, str]:
+    def _row_formulas(self, rules: RuleList, progress: Progress) -> dict[int, str]:
         """The formulas of one row of the Predict sheet, by column."""
 
         def span(first: int, last: int) -> str:
@@ -91,10 +86,15 @@ class _Builder:
             for column, place in self._reader_of.items()
         }
         first_part = self._first_hidden + len(readings)
-        parts = {
-            place: f"IF({is_empty},0,{part})"
-            for place, part in enumerate(self._formulas.parts(rules), first_part)
-        }
+        parts, length = {}, sum(map(len, readings.values()))
+        for place, part in enumerate(self._formulas.parts(rules.each(progress)), first_part):
+            parts[place] = f"IF({is_empty},0,{part})"
+            length += len(parts[place])
+            if length > _MOST_ROW_CHARACTERS or place >= MOST_COLUMNS:
+                raise GainwoodError(
+                    f"A tree of {self._tree.leaf_count:,} rules needs more formulas in every row "
+                    f"than Excel can work with. {INSTEAD}"
+                )
         rule = f'IF({is_empty},"",SUM({span(first_part, max(parts))}))'
         return {0: of_rule(2), 1: of_rule(5), 2: rule, **readings, **parts}
 
@@ -130,7 +130,7 @@ class _Builder:
         sheet.freeze_panes(1, _RESULTS)
         sheet.set_selection(1, _RESULTS, 1, _RESULTS)
 
-    def _fill_rules(self, sheet: Worksheet, rules: list[Rule]) -> None:
+    def _fill_rules(self, sheet: Worksheet, rules: Iterable[Rule]) -> None:
         regression = self._tree.data.is_regression
         statistics = [name for name, _ in readable.glossary(self._model)]
         sheet.write_row(0, 0, ["Rule", "If", "Then", *statistics], self._bold)

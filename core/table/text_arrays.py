@@ -75,6 +75,15 @@ def matching(text: pa.Array, pattern: str) -> np.ndarray:
     return np.array([search(cell) is not None for cell in text.to_pylist()], bool)
 
 
+def is_plain_digits(text: pa.Array) -> bool:
+    """Whether the cells hold only digits, points and a leading minus, and so need no search."""
+    data, offsets = bytes_of(text)
+    if not len(data) or data.min() < ord("-") or data.max() > ord("9") or ord("/") in data:
+        return not len(data)
+    starts = offsets[:-1][offsets[:-1] < offsets[1:]]
+    return np.count_nonzero(data == ord("-")) == np.count_nonzero(data.take(starts) == ord("-"))
+
+
 def trimmed(text: Text) -> Text:
     return pc.utf8_trim(text, SPACES + INVISIBLE)
 

@@ -111,7 +111,7 @@ def test_a_large_offset_does_not_blur_a_regression():
 def test_balanced_weights_even_the_root():
     table = with_chance(300, 0, lambda a: 0.1)
     tree = train(table, Settings(Method.CUSTOM, weighting=Weighting.BALANCED)).tree
-    assert tree.probabilities[0] == pytest.approx([0.5, 0.5])
+    assert tree.shares_at(0) == pytest.approx([0.5, 0.5])
 
 
 def test_a_test_file_is_scored_by_the_tree_itself():

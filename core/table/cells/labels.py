@@ -90,9 +90,9 @@ class Labels:
         return codes[of_cell]
 
     @cached_property
-    def _is_plain(self) -> bool:
+    def is_as_typed(self) -> bool:
         """Whether each label, and the blank, is spelled in one way and without padding."""
-        return self.folded and len(bytes_of(self.shown)[0]) == len(bytes_of(self.spellings)[0])
+        return len(bytes_of(self.shown)[0]) == len(bytes_of(self.spellings)[0])
 
     def patched(
         self, cells: pa.Array, change: Callable[[np.ndarray], np.ndarray], freed: int | None
@@ -104,7 +104,7 @@ class Labels:
         """
         spellings = Spellings.of(cells)
         theirs = Labels.of(spellings, None)
-        if not (self._is_plain and theirs._is_plain):
+        if not all(labels.folded and labels.is_as_typed for labels in (self, theirs)):
             return None
         code_of_theirs = np.full(len(theirs.keys) + 1, NEW_LABEL, np.int32)
         if len(theirs.keys):  # ours are looked up among theirs, which are quicker to hash

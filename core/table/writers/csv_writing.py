@@ -1,16 +1,16 @@
 """A table as delimited UTF-8 text."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.progress import Progress, silent
+from core.progress import Progress, portion, silent
 from core.table.formula_guard import guard
 from core.table.table import Table
-from core.table.text_arrays import as_text, bytes_of, joined, pieces
+from core.table.text_arrays import Text, as_text, bytes_of, is_plain_digits, joined, pieces
 from core.table.writers.lines import concatenated, content_of, holds_any, in_batches
 from core.table.writers.portable_cells import unambiguous_texts
 
@@ -19,28 +19,46 @@ _NEEDS_QUOTES = ',;|\t"\r\n'
 
 
 def write_csv(table: Table, path: Path, progress: Progress = silent, separator: str = ",") -> None:
-    names = as_text([column.name for column in table.columns])
-    texts = unambiguous_texts(table, all_as_text=True)
-
-    def lines_of(rows: slice) -> pa.Array:
-        return _lines((_fields(joined(text[rows])) for text in texts), separator)
-
-    with path.open("wb") as file:
-        # Excel needs the mark to read UTF-8. Other programs trip on it, so plain ASCII has none.
-        every_piece = (piece for text in (names, *texts) for _, piece in pieces(text))
-        if any(bytes_of(piece)[0].max(initial=0) > 127 for piece in every_piece):
-            file.write(codecs.BOM_UTF8)
-        file.write(f"{separator.join(_fields(names).to_pylist())}\n".encode())
-        file.writelines(in_batches(table, lines_of, progress))
+    texts = unambiguous_texts(table, all_as_text=True, progress=portion(progress, 0, 0.05))
+    names = [column.name for column in table.columns]
+    write_texts(dict(zip(names, texts, strict=True)), path, portion(progress, 0.05, 1), separator)
 
 
 def write_tsv(table: Table, path: Path, progress: Progress = silent) -> None:
     write_csv(table, path, progress, "\t")
 
 
+def write_texts(
+    texts: Mapping[str, Text], path: Path, progress: Progress = silent, separator: str = ","
+) -> None:
+    """Columns of cells by name, as they are."""
+    names = as_text(list(texts))
+    is_ascii, fields = _is_ascii(names), []
+    for done, text in enumerate(texts.values()):
+        chunks = []
+        for _, piece in pieces(text):
+            progress(0.4 * done / len(texts), "Preparing the columns")
+            is_ascii = is_ascii and _is_ascii(piece)
+            chunks.append(_fields(piece))
+        fields.append(pa.chunked_array(chunks, pa.string()))
+
+    def lines_of(rows: slice) -> pa.Array:
+        return _lines((joined(column[rows]) for column in fields), separator)
+
+    with path.open("wb") as file:
+        # Excel needs the mark to read UTF-8. Other programs trip on it, so plain ASCII has none.
+        file.write(b"" if is_ascii else codecs.BOM_UTF8)
+        file.write(f"{separator.join(_fields(names).to_pylist())}\n".encode())
+        file.writelines(in_batches(fields, lines_of, portion(progress, 0.4, 1)))
+
+
+def _is_ascii(text: pa.Array) -> bool:
+    return bool(bytes_of(text)[0].max(initial=0) < 128)
+
+
 def _fields(text: pa.Array) -> pa.Array:
     content = content_of(text)
-    if holds_any(content, "=+-@"):
+    if holds_any(content, "=+-@") and not is_plain_digits(text):
         text = guard(text)
     if not holds_any(content, _NEEDS_QUOTES):
         return text

@@ -1,30 +1,29 @@
 """Turns columns of text into lines of a file, many rows at a time and on several threads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.progress import Progress
-from core.table.table import Table
-from core.table.text_arrays import bytes_of
+from core.table.text_arrays import Text, bytes_of
 from core.threads import THREADS, mapped
 
-_BATCH_CELLS = 500_000
-_BATCH_BYTES = 1 << 24
+_BATCH_CELLS = 400_000
+_BATCH_BYTES = 1 << 23
 _THREADS = min(THREADS, 4)
 
 
 def in_batches(
-    table: Table, lines_of: Callable[[slice], pa.Array], progress: Progress
+    texts: Sequence[Text], lines_of: Callable[[slice], pa.Array], progress: Progress
 ) -> Iterator[memoryview]:
-    """The bytes of `lines_of(rows)` for one range of rows after another."""
-    size = sum(column.text.nbytes for column in table.columns)
-    batches = max(table.row_count * len(table.columns) // _BATCH_CELLS, size // _BATCH_BYTES) + 1
-    step = table.row_count // batches + 1
-    parts = [slice(at, min(at + step, table.row_count)) for at in range(0, table.row_count, step)]
+    """The bytes of `lines_of(rows)` for one range of these columns' rows after another."""
+    row_count, size = len(texts[0]), sum(text.nbytes for text in texts)
+    batches = max(row_count * len(texts) // _BATCH_CELLS, size // _BATCH_BYTES) + 1
+    step = row_count // batches + 1
+    parts = [slice(at, min(at + step, row_count)) for at in range(0, row_count, step)]
     for rows, lines in zip(parts, mapped(lines_of, parts, _THREADS), strict=True):
-        progress(rows.start / table.row_count, "Writing the rows")
+        progress(rows.start / row_count, "Writing the rows")
         yield bytes_of(lines)[0].data
 
 

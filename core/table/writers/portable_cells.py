@@ -4,15 +4,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.progress import Progress, paced
 from core.table.arrow_columns import text_of
 from core.table.cells.numbers import EXACT_DIGITS
 from core.table.cells.scanning import scan_cells
 from core.table.cells.shapes import Shape
+from core.table.cells.templates import are_digits
 from core.table.column import Column, Kind
 from core.table.readers.assembly import assemble
 from core.table.readers.grid import Grid
 from core.table.table import Table
-from core.table.text_arrays import Text, flags
+from core.table.text_arrays import Text, bytes_of, is_plain_digits, matching, pieces
 
 _THREE_DECIMALS = {".": Shape.POINT_OR_THOUSANDS, ",": Shape.COMMA_OR_THOUSANDS}
 _AMBIGUOUS = [*_THREE_DECIMALS.values(), Shape.EITHER_ORDER]
@@ -20,7 +22,7 @@ _BARE_NUMBER = rf"^-?(0|[1-9]\d{{0,{EXACT_DIGITS - 1}}})(MARK\d{{1,20}})?([eE][-
 _ISO_DATE = r"^\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?$"
 
 
-def unambiguous_texts(table: Table, all_as_text: bool) -> list[Text]:
+def unambiguous_texts(table: Table, all_as_text: bool, progress: Progress) -> list[Text]:
     """Each column's cells as typed, unless reopening would take 1.234 or 01/02/2024 otherwise.
 
     A reader settles such cells by what other columns prove, and those prove it only as text.
@@ -30,10 +32,13 @@ def unambiguous_texts(table: Table, all_as_text: bool) -> list[Text]:
     if (
         not ambiguous
         or not any(map(_leans_from_default, measured))
-        or (all_as_text and _reopen_alike(measured))
+        or (all_as_text and _reopen_alike(measured, progress))
     ):
         return [column.text for column in table.columns]
-    settled = {column.name: _settled(column) for column in ambiguous}
+    settled = {
+        column.name: _settled(column)
+        for column in paced(ambiguous, len(ambiguous), progress, "Preparing the columns")
+    }
     return [settled.get(column.name, column.text) for column in table.columns]
 
 
@@ -43,9 +48,27 @@ def is_bare(column: Column) -> bool:
         return False
     mark = f"[{column.contents.decimal}]"
     pattern = _ISO_DATE if column.kind is Kind.DATE else _BARE_NUMBER.replace("MARK", mark)
-    fits = flags(pc.match_substring_regex(column.text, pattern))
-    # Under a decimal comma, 1.234 is a number and yet no bare one.
-    return bool((fits | np.isnan(column.values)).all())
+    is_usual = column.kind is Kind.NUMBER and not _leans_from_default(column)
+    for start, piece in pieces(column.text):
+        if is_usual and _are_short_and_bare(piece):
+            continue
+        # Under a decimal comma, 1.234 is a number and yet no bare one.
+        if not (matching(piece, pattern) | np.isnan(column.values[start:][: len(piece)])).all():
+            return False
+    return True
+
+
+def _are_short_and_bare(numbers: pa.Array) -> bool:
+    """True proves, ten times faster than a search, that all filled cells fit `_BARE_NUMBER`."""
+    data, offsets = bytes_of(numbers)
+    filled = offsets[:-1] < offsets[1:]
+    starts, ends = offsets[:-1][filled], offsets[1:][filled]
+    if not is_plain_digits(numbers) or (ends - starts).max(initial=0) > EXACT_DIGITS:
+        return False
+    starts = starts + (data.take(starts) == ord("-"))
+    first, second = (data.take(starts + step, mode="clip") for step in (0, 1))
+    padded = (first == ord("0")) & (ends - starts > 1) & (second != ord("."))
+    return bool((are_digits(first) & are_digits(data.take(ends - 1)) & ~padded).all())
 
 
 def moments(column: Column) -> pa.Array:
@@ -60,8 +83,8 @@ def _leans_from_default(column: Column) -> bool:
     return not contents.day_first or bool(contents.tally[Shape.MONTH_FIRST])
 
 
-def _reopen_alike(columns: list[Column]) -> bool:
-    reopened = assemble(Grid([column.text for column in columns]))
+def _reopen_alike(columns: list[Column], progress: Progress) -> bool:
+    reopened = assemble(Grid([column.text for column in columns]), progress)
     return all(
         np.array_equal(column.values, again.values, equal_nan=True)
         for column, again in zip(columns, reopened.columns, strict=True)

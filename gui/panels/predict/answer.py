@@ -66,7 +66,7 @@ class AnswerCard(QScrollArea):
             spread = measurement(float(tree.impurity[source]) ** 0.5)
             self.shares.say(f"Their mean, with a standard deviation of {spread}")
         else:
-            shares = tree.probabilities[node].tolist()
+            shares = tree.shares_at(node).tolist()
             self._bar.show_shares(shares, colours)
             pairs = sorted(zip(shares, tree.data.classes, strict=True), key=lambda pair: -pair[0])
             words = [
