@@ -6,12 +6,15 @@ from collections.abc import Hashable, Mapping
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeVar
 
+from core.progress import Progress, paced, portion, silent
+
 if TYPE_CHECKING:
     import networkx as nx
 
 Node = TypeVar("Node", bound=Hashable)
 
 _NONE = -1
+_PHRASE = "Arranging the cards"
 
 
 class Direction(StrEnum):
@@ -26,6 +29,7 @@ def tidy_layout(
     sibling_gap: float = 12,
     subtree_gap: float = 20,
     level_gap: float = 40,
+    progress: Progress = silent,
 ) -> dict[Node, tuple[float, float]]:
     """The centre of each node of a rooted tree, given each node's (width, height).
 
@@ -44,28 +48,37 @@ def tidy_layout(
     """
     if not graph:
         return {}
-    nodes, parent, first_child, last_child = _breadth_first(graph)
+    nodes, parent, first_child, last_child = _breadth_first(graph, portion(progress, 0, 0.3))
     across, along = (0, 1) if direction is Direction.TOP_DOWN else (1, 0)
-    breadths = [sizes[node][across] for node in nodes]
-    lengths = [sizes[node][along] for node in nodes]
+    breadths, lengths = [], []
+    for node in paced(nodes, len(nodes), portion(progress, 0.3, 0.35), _PHRASE):
+        breadths.append(sizes[node][across])
+        lengths.append(sizes[node][along])
+    levels = _level_centres(parent, lengths, level_gap)
+    progress(0.4, _PHRASE)
     placer = _Placer(parent, first_child, last_child, breadths, sibling_gap, subtree_gap)
-    axes = placer.centres(), _level_centres(parent, lengths, level_gap)
-    return dict(zip(nodes, zip(axes[across], axes[along], strict=True), strict=True))
+    axes = placer.centres(portion(progress, 0.4, 0.9)), levels
+    placed = zip(nodes, zip(axes[across], axes[along], strict=True), strict=True)
+    return dict(paced(placed, len(nodes), portion(progress, 0.9, 1), _PHRASE))
 
 
-def _breadth_first(graph: nx.DiGraph[Node]) -> tuple[list[Node], list[int], list[int], list[int]]:
+def _breadth_first(
+    graph: nx.DiGraph[Node], progress: Progress
+) -> tuple[list[Node], list[int], list[int], list[int]]:
     """The nodes in an order that makes siblings neighbours, and their links by position in it."""
-    nodes = [node for node, degree in graph.in_degree if degree == 0]
-    if len(nodes) != 1 or any(degree > 1 for _, degree in graph.in_degree):
-        raise ValueError("The graph is not a rooted tree.")
-    successors = dict(graph.adjacency())
+    nodes = []
+    for node, degree in paced(graph.in_degree, len(graph), portion(progress, 0, 0.4), _PHRASE):
+        if degree == 0:
+            nodes.append(node)
+        if degree > 1 or len(nodes) > 1:
+            raise ValueError("The graph is not a rooted tree.")
     parent, first_child, last_child = [_NONE], [], []
-    for index, node in enumerate(nodes):
-        children = successors[node]
-        first_child.append(len(nodes) if children else _NONE)
-        nodes.extend(children)
-        last_child.append(len(nodes) - 1 if children else _NONE)
-        parent.extend([index] * len(children))
+    for index, node in enumerate(paced(nodes, len(graph), portion(progress, 0.4, 1), _PHRASE)):
+        first = len(nodes)
+        nodes.extend(graph.successors(node))
+        first_child.append(first if len(nodes) > first else _NONE)
+        last_child.append(len(nodes) - 1 if len(nodes) > first else _NONE)
+        parent.extend([index] * (len(nodes) - first))
     if len(nodes) != len(graph):
         raise ValueError("The graph is not a rooted tree.")
     return nodes, parent, first_child, last_child
@@ -106,9 +119,9 @@ class _Placer:
         # Small subtrees between two that collide are spread evenly, in one sweep per parent.
         self.shift, self.shift_change = [0.0] * count, [0.0] * count
 
-    def centres(self) -> list[float]:
+    def centres(self, progress: Progress) -> list[float]:
         parent, place, offset = self.parent, self.place, self.offset
-        for node in reversed(range(len(parent))):
+        for node in paced(reversed(range(len(parent))), len(parent), progress, _PHRASE):
             if self.first_child[node] != _NONE:
                 self._place_children(node)
         for node in range(1, len(parent)):

@@ -13,6 +13,8 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QTimer
 
+from gui.jobs import is_any_job_running
+
 _INTERVAL_MS = 250
 # Each call from Qt into Python waits this long for a busy worker, and a frame makes hundreds.
 _SWITCH_SECONDS = 0.0002
@@ -50,5 +52,7 @@ def _give_large_arrays_back() -> None:
 
 def _collect_what_is_due() -> None:
     counts, thresholds = gc.get_count(), gc.get_threshold()
+    # A job may hold millions of objects for a while, and each older collection would visit them.
+    ages = range(1 if is_any_job_running() else 3)
     if counts[0] > thresholds[0]:
-        gc.collect(max(age for age in range(3) if counts[age] > thresholds[age]))
+        gc.collect(max(age for age in ages if counts[age] > thresholds[age]))

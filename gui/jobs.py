@@ -1,12 +1,12 @@
 """Slow work on threads, with its outcome handed back on the interface thread."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from threading import Thread
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.errors import GainwoodError
 from core.progress import Cancelled, Progress
@@ -14,6 +14,14 @@ from core.progress import Cancelled, Progress
 Result = TypeVar("Result")
 
 EXPORT_JOB = "export"  # for whatever writes a result to a file: the window waits for it to close
+
+_THREAD_PREFIX = "job "
+_PULSE_MS = 10
+_LATE_SECONDS, _STUCK_SECONDS = 0.03, 0.25
+
+
+def is_any_job_running() -> bool:
+    return any(thread.name.startswith(_THREAD_PREFIX) for thread in threading.enumerate())
 
 
 @dataclass(eq=False)
@@ -36,6 +44,23 @@ class Job:
         self.share, self.phrase = share, phrase
 
 
+class _Pulse(QTimer):
+    """Beats on the interface thread, so that workers can tell when it falls behind."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent, interval=_PULSE_MS)
+        self._last = 0.0
+        self.timeout.connect(self.beat)
+
+    def beat(self) -> None:
+        self._last = monotonic()
+
+    def give_way(self) -> None:
+        """The interpreter lock knows no priority: beside busy workers, a long turn takes longer."""
+        while _LATE_SECONDS < monotonic() - self._last < _STUCK_SECONDS:
+            sleep(0.002)
+
+
 class Jobs(QObject):
     changed = Signal()  # a job started, ended or was cancelled
     failed = Signal(str)
@@ -43,8 +68,9 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self._pulse = _Pulse(self)
         self._current: dict[str, Job] = {}
-        self._threads: dict[Job, Thread] = {}  # cancelled jobs too, until they really stop
+        self._threads: dict[Job, threading.Thread] = {}  # cancelled ones too, until they stop
         self._finished: list[Job] = []
         self._followers: list[tuple[str, Callable[[], object]]] = []
         self.closed = False
@@ -82,7 +108,10 @@ class Jobs(QObject):
         if older := self._current.pop(key, None):
             older.cancelled = True
         job = self._current[key] = Job(key, title, done, stopped, user_may_cancel)
-        thread = Thread(target=self._run, args=(job, work), name=f"job {key}", daemon=True)
+        thread = threading.Thread(None, self._run, _THREAD_PREFIX + key, (job, work), daemon=True)
+        if not self._threads:
+            self._pulse.beat()
+            self._pulse.start()
         self._threads[job] = thread
         thread.start()
         self.changed.emit()
@@ -120,8 +149,12 @@ class Jobs(QObject):
             due[1]()
 
     def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
+        def report(share: float, phrase: str) -> None:
+            self._pulse.give_way()
+            job.report(share, phrase)
+
         try:
-            job.result = work(job.report)
+            job.result = work(report)
         except Cancelled:
             job.error = Cancelled()  # without the traceback, which would keep the work's arrays
         except Exception as error:
@@ -132,6 +165,8 @@ class Jobs(QObject):
     def _deliver(self) -> None:
         job = self._finished.pop(0)
         self._threads.pop(job).join()
+        if not self._threads:
+            self._pulse.stop()
         result, error = job.result, job.error
         job.result = job.error = None
         wanted = self._current.get(job.key) is job

@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 import numpy as np
 import platformdirs
 
+from core.isolation import start_python
 from core.progress import Progress, silent
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -103,14 +104,7 @@ def load() -> None:
 def _compile_elsewhere_and_load() -> None:
     # Compiling holds the interpreter lock for long spells, which would freeze the window.
     if _can_cache() and not _is_cached():
-        subprocess.run(
-            [sys.executable, "-c", "from core.id3.compiling import load; load()"],
-            cwd=Path(__file__).parents[2],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            check=False,
-        )
+        start_python(load, subprocess.DEVNULL).wait()
     import_module("numba")
     load()
 

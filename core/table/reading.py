@@ -121,8 +121,11 @@ def _reading(grid: Grid, progress: Progress) -> Reading:
     from core.table.column_record import restore
     from core.table.readers.assembly import assemble
     from core.table.readers.framing import frame_table
+    from core.table.text_arrays import compacted
 
-    progress(0, "Finding the table")
+    for position, text in enumerate(grid.columns):
+        progress(0, "Finding the table")
+        grid.columns[position] = compacted(text)
     if grid.names is None:
         frame_table(grid)
     if not grid.columns:

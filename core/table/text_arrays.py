@@ -53,6 +53,14 @@ def pieces(text: Text) -> Iterator[tuple[int, pa.Array]]:
         start += len(chunk)
 
 
+def compacted(text: Text) -> Text:
+    """The same cells without small chunks, each of which would cost every later call some time."""
+    is_split = isinstance(text, pa.ChunkedArray) and text.num_chunks > 1
+    if is_split and len(text) < text.num_chunks * _LEAST_MEAN_CHUNK:
+        return pa.chunked_array([piece for _, piece in pieces(text)], pa.string())
+    return text
+
+
 def bytes_of(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """The cells' UTF-8 bytes end to end, and the offsets in them where cells start and end."""
     _, offset_buffer, data = text.buffers()

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from core.layout import Direction, tidy_layout
-from core.progress import Progress, silent
+from core.progress import Progress, paced, portion, silent
 from core.wording import counted
 from gui.canvas.lettering import Face, text_width
 
@@ -29,7 +30,7 @@ _CLEAR_OF_STUBS = 50  # the level gap in which edges pass below their neighbours
 _GRACEFUL_GAP = 42  # in a smaller one thick edges look squashed,
 _SQUEEZE_ZOOM = 0.8  # which is worth it only to keep the zoom from falling below this
 _SQUEEZABLE = 80  # boxes: more will not fit a window anyway
-_PROGRESS_STEP = 2000
+_PHRASE = "Arranging the cards"
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,16 +140,15 @@ def arrange(
     """Lay out the shown nodes. A small diagram's levels close up to fit the `room`."""
     import networkx as nx
 
-    keys, parents = _boxes(folds)
+    keys, parents = _boxes(folds, portion(progress, 0, 0.1))
     ids, parent = np.array(keys), np.array(parents)
     is_more = ids < 0
     node = np.where(is_more, ~ids, ids)
     children = np.bincount(parent[1:], minlength=len(keys))
     level = deck.tree.depth[node] - deck.tree.depth[folds.root] + is_more
     widths = np.empty(len(keys))
-    for box, key in enumerate(keys):
-        if box % _PROGRESS_STEP == 0:
-            progress(0.6 * box / len(keys), "Measuring the cards")
+    measuring = paced(keys, len(keys), portion(progress, 0.1, 0.5), "Measuring the cards")
+    for box, key in enumerate(measuring):
         if key >= 0:
             widths[box] = deck.width(key)
         else:
@@ -160,12 +160,12 @@ def arrange(
     if direction is Direction.LEFT_TO_RIGHT:  # even columns keep the edges clear of the cards
         widths = np.where(is_more, widths, lengths[level])
 
-    progress(0.6, "Arranging the cards")
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_node(0)
-    graph.add_edges_from(zip(parents[1:], range(1, len(keys)), strict=True))
-    progress(0.7, "Arranging the cards")
-    sizes = dict(enumerate(zip(widths.tolist(), heights.tolist(), strict=True)))
+    edges = zip(parents[1:], range(1, len(keys)), strict=True)
+    graph.add_edges_from(paced(edges, len(keys), portion(progress, 0.5, 0.6), _PHRASE))
+    measured = enumerate(zip(widths.data, heights.data, strict=True))
+    sizes = dict(paced(measured, len(keys), portion(progress, 0.6, 0.65), _PHRASE))
     folded = deck.is_question[node] & ~is_more & (children == 0)
     least, gap = _LEVEL_GAPS[direction]
     if room is not None and len(keys) <= _SQUEEZABLE and len(lengths) > 1:
@@ -175,9 +175,17 @@ def arrange(
         least = _CLEAR_OF_STUBS if (level[folded] < level[-1]).any() else least
         gap = int(np.clip(max(at_full_size, min(zoomed_out, _GRACEFUL_GAP)), least, gap))
     apart = _SIBLING_GAPS[direction]
-    positions = tidy_layout(graph, sizes, direction, apart, apart + 10, gap)
-    graph.clear()  # it refers to itself, and would wait for a collection on the interface thread
-    centres = np.rint([positions[box] for box in range(len(keys))])
+    try:
+        placing = portion(progress, 0.65, 0.9)
+        positions = tidy_layout(graph, sizes, direction, apart, apart + 10, gap, placing)
+        # Freed in one go, a huge graph would keep the interpreter lock from the window.
+        last_first = reversed(range(len(keys)))
+        graph.remove_nodes_from(paced(last_first, len(keys), portion(progress, 0.9, 0.95), _PHRASE))
+    finally:
+        graph.clear()  # it refers to itself, and would wait for the collector
+    in_order = paced(range(len(keys)), len(keys), portion(progress, 0.95, 1), _PHRASE)
+    centres = np.fromiter(chain.from_iterable(map(positions.pop, in_order)), float)
+    centres = np.rint(centres).reshape(-1, 2)
     left, top = centres[:, 0] - widths / 2, centres[:, 1] - heights / 2
     right, bottom = left + widths, top + heights
 
@@ -203,9 +211,9 @@ def arrange(
     )
 
 
-def _boxes(folds: Folds) -> tuple[list[int], list[int]]:
+def _boxes(folds: Folds, progress: Progress) -> tuple[list[int], list[int]]:
     keys, parents = [folds.root], [0]
-    for box, key in enumerate(keys):
+    for box, key in enumerate(paced(keys, folds.at_most_shown, progress, _PHRASE)):
         if key >= 0 and (count := folds.tree.child_count.item(key)):
             shown = folds.shown_children(key)
             if 0 < len(shown) < count:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.progress import Progress, paced
 from core.table.column import Notice
 from core.table.limits import MOST_ROWS
 from core.table.read_options import ENCODINGS, SEPARATORS
@@ -169,8 +170,9 @@ class ReadingBar(QWidget):
         about_file = [n for n in reading.notices if n.column is None] if reading else []
         columns = table.columns if table else ()
 
-        def gather(_: object) -> list[Notice]:
-            about_columns = [notice for column in columns for notice in column.notices]
+        def gather(progress: Progress) -> list[Notice]:
+            each = paced(columns, len(columns), progress, "")
+            about_columns = [notice for column in each for notice in column.notices]
             return sorted([*about_file, *about_columns], key=lambda notice: not notice.choices)
 
         cells = (table.row_count + 100) * len(columns) if table else 0

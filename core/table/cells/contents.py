@@ -134,7 +134,7 @@ def patch_contents(
 
 
 def _repeats(text: Text) -> bool:
-    sample = text.slice(0, _SAMPLE_CELLS)
+    sample = text.slice(0, min(_SAMPLE_CELLS, 256 + len(text) // 16))
     return len(text) > 64 and len(pc.unique(sample)) < len(sample) * 0.85
 
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.errors import GainwoodError
-from core.progress import Progress
+from core.progress import Progress, portion
 from core.table.arrow_columns import text_of
 from core.table.limits import check_size
 from core.table.read_options import ReadOptions
@@ -34,7 +34,7 @@ _BATCH_CELLS = 100_000
 
 
 def read_arff(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
-    data, encoding, notices = as_utf8(data, options.encoding)
+    data, encoding, notices = as_utf8(data, options.encoding, portion(progress, 0, 0))
     lines = data.splitlines()
     numbered = (
         (number, text)

@@ -1,23 +1,31 @@
 """A text file's bytes as UTF-8."""
 
 import codecs
+from functools import partial
+from threading import current_thread, main_thread
 
 import chardet
 
 from core.errors import GainwoodError
+from core.isolation import Child
+from core.progress import Progress, paced
 from core.table.read_options import ENCODINGS
 
+_PHRASE = "Reading the file"
 _BLOCK_BYTES = 1 << 20
 """Decoding a large file in one go would hold up the window."""
+_MOST_BYTES_DETECTED_HERE = 16 << 20
+"""chardet keeps the interpreter lock for up to 3 ms per megabyte."""
 
 
-def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[str]]:
+def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[bytes, str, list[str]]:
     """The text without a byte order mark, the encoding that it was in, and any notice."""
-    name = _codec_name(encoding or _detect(data))
+    name = _codec_name(encoding or _detect(data, progress))
     if not encoding and name == "cp1252" and data.isascii():  # chardet's name for plain ASCII
         return data, "utf-8", []
     title = ENCODINGS.get(name, name)
-    blocks = (data[start : start + _BLOCK_BYTES] for start in range(0, len(data), _BLOCK_BYTES))
+    starts = range(0, len(data), _BLOCK_BYTES)
+    blocks = (data[at : at + _BLOCK_BYTES] for at in paced(starts, len(starts), progress, _PHRASE))
     parts: list[bytes] = []
     try:
         parts.extend(text.encode() for text in codecs.iterdecode(blocks, name))
@@ -34,9 +42,14 @@ def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str, list[str]]:
     return text, name, [f"The encoding is a guess: {title}. If letters look wrong, choose another."]
 
 
-def _detect(data: bytes) -> str:
+def _detect(data: bytes, progress: Progress) -> str:
     era = chardet.EncodingEra.MODERN_WEB
-    found = chardet.detect(data, max_bytes=len(data), encoding_era=era, prefer_superset=True)
+    detect = partial(chardet.detect, max_bytes=len(data), encoding_era=era, prefer_superset=True)
+    if len(data) > _MOST_BYTES_DETECTED_HERE and current_thread() is not main_thread():
+        with Child(lambda: progress(0, _PHRASE)) as child:
+            found = child.call(detect, data)
+    else:
+        found = detect(data)
     if found["encoding"] is None:
         raise GainwoodError(
             "The file is neither text nor a workbook: it is damaged, full of control characters, "

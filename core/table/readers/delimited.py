@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.errors import GainwoodError
-from core.progress import Progress
+from core.progress import Progress, portion
 from core.table.formula_guard import unguard
 from core.table.limits import MOST_BYTES, MOST_COLUMNS
 from core.table.read_options import ReadOptions
@@ -41,7 +41,7 @@ csv.field_size_limit(MOST_BYTES)
 def read_delimited(
     data: bytes, options: ReadOptions, progress: Progress, may_be_spaces: bool = True
 ) -> Grid:
-    data, encoding, notices = as_utf8(data, options.encoding)
+    data, encoding, notices = as_utf8(data, options.encoding, portion(progress, 0, 0.2))
     for description, pattern in _NOT_TABLES.items():
         if re.match(pattern, data[:1000], re.IGNORECASE) and options.separator is None:
             raise GainwoodError(
@@ -57,7 +57,7 @@ def read_delimited(
         raise GainwoodError(f"“{separator}” can't be a separator. Give one character, such as ;")
 
     first_line = 2 if hint else 1
-    splitter = _Splitter(data, separator, start, first_line, progress)
+    splitter = _Splitter(data, separator, start, first_line, portion(progress, 0.2, 1))
     splitter.split()
     columns = splitter.stack.columns()
     return Grid(

@@ -1,87 +1,50 @@
 """A loaded sheet's typed cells as text."""
 
-from collections.abc import Sequence
-from datetime import timedelta
-from itertools import islice
+from collections.abc import Iterable
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from python_calamine import CalamineSheet, CellError
 
 from core.progress import Progress
 from core.table.arrow_columns import text_of
 from core.table.limits import check_size
 from core.table.readers.grid import Grid
+from core.table.readers.sheet_loader import Batch, Extent
 from core.table.style import ColumnStyle
-from core.table.text_arrays import as_text
+from core.table.text_arrays import as_text, flags
 from core.wording import counted
 
-_BATCH_CELLS = 40_000
-_NONE = type(None)
 
-
-def sheet_grid(sheet: CalamineSheet, progress: Progress) -> Grid:
+def sheet_grid(extent: Extent, batches: Iterable[Batch], progress: Progress) -> Grid:
     """The rectangle that holds the sheet's values. Error cells are blank."""
-    if sheet.start is None:
-        return Grid([])
-    converters = [_ColumnConverter() for _ in range(sheet.width)]
-    # The rows above the rectangle come too, though the columns left of it don't.
-    rows = islice(sheet.iter_rows(preserve_errors=True, empty_as_none=True), sheet.start[0], None)
-    done = 0
-    while batch := list(islice(rows, max(256, _BATCH_CELLS // sheet.width))):
-        progress(done / sheet.height, "Reading the sheet")
-        empty = pa.repeat("", len(batch))
-        for converter, cells in zip(converters, zip(*batch, strict=True), strict=True):
-            converter.add(cells, empty)
-        check_size(0, sum(converter.is_used for converter in converters))
-        done += len(batch)
-    errors = [error for converter in converters for error in converter.errors]
-    notice = f"{counted(len(errors), 'cell')} with an error, such as {''.join(errors[:1])}, "
+    chunks: list[list[pa.Array]] = [[] for _ in range(extent.width)]
+    has_fractions, used = np.zeros(extent.width, bool), set[int]()
+    done, error_count, first_error = 0, 0, ""
+    for batch in batches:
+        progress(done / extent.height, "Reading the sheet")
+        numbers = text_of(pa.array(np.frombuffer(batch.numbers)))
+        has_point = flags(pc.match_substring(numbers, ".")).reshape(-1, batch.height)
+        has_fractions[batch.number_columns] |= has_point.any(axis=1)
+        columns = _by_column(numbers, batch.number_columns, batch.height)
+        for at, text in _by_column(as_text(batch.texts), batch.text_columns, batch.height).items():
+            is_mixed = at in columns
+            columns[at] = pc.binary_join_element_wise(text, columns[at], "") if is_mixed else text
+        empty = pa.repeat("", batch.height)
+        for position, column in enumerate(chunks):
+            column.append(columns.get(position, empty))
+        used.update(columns)
+        check_size(0, len(used))
+        done, error_count = done + batch.height, error_count + len(batch.errors)
+        first_error = first_error or "".join(batch.errors[:1])
+    notice = f"{counted(error_count, 'cell')} with an error, such as {first_error}, "
     return Grid(
-        [pa.chunked_array(converter.chunks, pa.string()) for converter in converters],
-        styles=[ColumnStyle(decimal="." if c.has_fractions else None) for c in converters],
-        first_row=sheet.start[0] + 1,
-        notices=[notice + ("is blank." if len(errors) == 1 else "are blank.")] if errors else [],
+        [pa.chunked_array(column, pa.string()) for column in chunks],
+        styles=[ColumnStyle(decimal="." if fractions else None) for fractions in has_fractions],
+        first_row=extent.top + 1,
+        notices=[notice + ("is blank." if error_count == 1 else "are blank.")] * bool(error_count),
     )
 
 
-class _ColumnConverter:
-    def __init__(self) -> None:
-        self.chunks: list[pa.Array] = []
-        self.errors: list[str] = []
-        self.is_used = self.has_fractions = False
-
-    def add(self, cells: Sequence[object], empty: pa.Array) -> None:
-        types = set(map(type, cells)) - {_NONE}
-        self.is_used |= bool(types)
-        if not types:
-            text = empty
-        elif types == {str}:
-            text = as_text(pa.array(cells, pa.string()))
-        elif types == {float}:
-            text = self._numbers(cells)
-        else:
-            text = as_text([self._other(cell) for cell in cells])
-            if float in types:
-                numbers = self._numbers([cell if type(cell) is float else None for cell in cells])
-                text = pc.binary_join_element_wise(text, numbers, "")
-        self.chunks.append(text)
-
-    def _numbers(self, cells: Sequence[object]) -> pa.Array:
-        text = text_of(pa.array(cells, pa.float64()))
-        self.has_fractions = self.has_fractions or pc.any(pc.match_substring(text, ".")).as_py()
-        return text
-
-    def _other(self, cell: object) -> str:
-        if cell is None or type(cell) is float:
-            return ""
-        if isinstance(cell, bool):
-            return "TRUE" if cell else "FALSE"
-        if isinstance(cell, CellError):
-            self.errors.append(cell.value)
-            return ""
-        if isinstance(cell, timedelta):
-            seconds = round(cell.total_seconds())
-            minutes, second = divmod(abs(seconds), 60)
-            return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{second:02}"
-        return str(cell)
+def _by_column(cells: pa.Array, positions: list[int], height: int) -> dict[int, pa.Array]:
+    return {at: cells.slice(place * height, height) for place, at in enumerate(positions)}

@@ -1,7 +1,7 @@
-"""A look through a workbook's XML before it is loaded.
+"""A look through a workbook's XML for what the loader would choke on, or does not tell.
 
 A sheet is loaded as one full rectangle, so a single value in a far corner would ask for hundreds
-of gigabytes and end the process. The same look finds what the loader doesn't tell.
+of gigabytes.
 """
 
 import posixpath
@@ -29,6 +29,8 @@ _ROW = re.compile(rf"{_TAG}row(?=[\s>/])([^<>]*)>".encode())
 _CONTENT = re.compile(rf"{_TAG}(?:v|is|f)\b".encode())
 _CELL = re.compile(rf"{_TAG}c(?=[\s>/])([^<>]*)>(\s*{_TAG}(?:v|is|f)\b)?".encode())
 _REFERENCE = re.compile(rb"""r\s*=\s*["']([A-Za-z]{0,7})(\d{1,12})""")
+_CORNER = r"\$?([A-Za-z]{1,3})\$?(\d{1,7})"
+_MERGE = re.compile(rf"""mergeCell\s[^<>]*?ref\s*=\s*["']{_CORNER}:{_CORNER}""".encode())
 _UNCOMPUTED = rf"</(?:\w+:)?f>\s*(?:{_TAG}v\s*/>|{_TAG}v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
 _EMPTY_TEXT_RESULT = rf"""t=["']str["'][^<>]*>\s*{_TAG}f[^<>]*>[^<>]*{_UNCOMPUTED}"""
 
@@ -40,7 +42,6 @@ class Survey:
     name: str
     rows: int = 0
     columns: int = 0
-    has_merges: bool = False
     merges: list[Merge] = field(default_factory=list)
     uncomputed_formulas: int = 0
 
@@ -111,7 +112,7 @@ def survey_xlsx_sheet(archive: ZipFile, part: str, name: str, progress: Progress
         if _matches(xml, _unusual_cell(survey)):
             row, column, survey.rows, survey.columns = before
             follow(block)
-        survey.has_merges |= b"mergeCell" in block
+        survey.merges += map(_merge, _MERGE.findall(block))
         empty, meant = (
             pc.count_substring_regex(xml, pattern)[0].as_py()
             for pattern in (_UNCOMPUTED, _EMPTY_TEXT_RESULT)
@@ -119,6 +120,11 @@ def survey_xlsx_sheet(archive: ZipFile, part: str, name: str, progress: Progress
         survey.uncomputed_formulas += empty - meant
     survey.check(archive.getinfo(part).file_size // 4)
     return survey
+
+
+def _merge(corners: tuple[bytes, ...]) -> Merge:
+    left, top, right, bottom = corners
+    return int(top) - 1, _column_number(left) - 1, int(bottom) - 1, _column_number(right) - 1
 
 
 def _matches(xml: pa.Array, pattern: str) -> bool:

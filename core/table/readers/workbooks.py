@@ -10,19 +10,13 @@ from xml.etree.ElementTree import ParseError, fromstring
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
 
-from python_calamine import (
-    CalamineError,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
-
 from core.errors import GainwoodError
-from core.progress import Progress, portion
+from core.isolation import Child, ChildFailed
+from core.progress import Progress, Remembered, portion
 from core.table.column_record import WORKBOOK_PART, choices_for
 from core.table.limits import check_bytes
 from core.table.read_options import ReadOptions
+from core.table.readers import sheet_loader
 from core.table.readers.grid import Grid
 from core.table.readers.sheet_cells import sheet_grid
 from core.table.readers.sheet_survey import (
@@ -44,14 +38,15 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 _LOCKED = "The workbook is protected by a password. Save a copy without one."
 _DAMAGED = "The workbook is damaged or incomplete, and can't be read."
 _DAMAGE = (
-    *(CalamineError, BadZipFile, zlib.error, ParseError, ExpatError, EOFError, OSError),
+    *(ChildFailed, BadZipFile, zlib.error, ParseError, ExpatError, EOFError, OSError),
     *(LookupError, ValueError, OverflowError, StopIteration, RuntimeError),
 )
 
 
 def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
-    with _explained_failures(data):
-        book = _Workbook(data, progress)
+    progress = Remembered(progress, "Opening the workbook")
+    with Child(progress.again) as child, _explained_failures(data):
+        book = _Workbook(data, child, progress)
         if options.sheet is None:
             name, grid = _find_table(book)
         elif options.sheet in book.sheets:
@@ -87,29 +82,23 @@ def _explained_failures(data: bytes) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
-        locked = isinstance(error, PasswordError) or _ENCRYPTED in data
+        locked = error.args == ("PasswordError",) or _ENCRYPTED in data
         raise GainwoodError(_LOCKED if locked else _DAMAGED) from error
-    except BaseException as error:
-        if type(error).__name__ == "PanicException":  # the loader's; it can't be imported
-            raise GainwoodError(_DAMAGED) from error
-        raise
 
 
 class _Workbook:
-    def __init__(self, data: bytes, progress: Progress) -> None:
-        self._progress = progress
+    def __init__(self, data: bytes, child: Child, progress: Progress) -> None:
+        self._child, self._progress = child, progress
         self._parts: dict[str, str] = {}
         self._ods: dict[str, Survey] = {}
         self._is_zip = data.startswith(b"PK")
         if self._is_zip:
             self._open_archive(data)
-        self._book = CalamineWorkbook.from_filelike(BytesIO(data))
-        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        if not sheets:
+        visible = child.call(sheet_loader.open_workbook, data)
+        if not visible:
             raise GainwoodError("The workbook is empty.")
-        self.sheets = tuple(sheet.name for sheet in sheets)
-        shown = tuple(sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible)
-        self.shown = shown or self.sheets
+        self.sheets: tuple[str, ...] = tuple(visible)
+        self.shown = tuple(filter(visible.get, self.sheets)) or self.sheets
 
     def _open_archive(self, data: bytes) -> None:
         self._archive = ZipFile(BytesIO(data))
@@ -135,22 +124,22 @@ class _Workbook:
     def has_values(self, name: str) -> bool:
         if self._parts:
             return xlsx_sheet_has_values(self._archive, self._parts[name])
-        return self._book.get_sheet_by_name(name, load_merged_cells=False).start is not None
+        return self._child.call(sheet_loader.has_values, name)
 
     def grid(self, name: str) -> Grid:
+        # The survey is the quicker of the two, and ends the loading of a sheet that it refuses.
+        parts = self._child.stream(sheet_loader.load_sheet, name, not self._is_zip)
         if self._parts:
             checking = portion(self._progress, 0, 0.2)
             survey = survey_xlsx_sheet(self._archive, self._parts[name], name, checking)
         else:
-            survey = self._ods.get(name) or Survey(name, has_merges=not self._is_zip)
+            survey = self._ods.get(name) or Survey(name)
         self._progress(0.2, "Unpacking the sheet")
-        sheet = self._book.get_sheet_by_name(name, load_merged_cells=survey.has_merges)
-        grid = sheet_grid(sheet, portion(self._progress, 0.65, 1))
-        merges = survey.merges
-        if survey.has_merges:
-            merges = [(*first, *last) for first, last in sheet.merged_cell_ranges]
-        row, column = sheet.start or (0, 0)
-        grid.merges = [(t - row, le - column, b - row, r - column) for t, le, b, r in merges]
+        grid = Grid([])
+        if extent := next(parts, None):
+            grid = sheet_grid(extent, parts, portion(self._progress, 0.65, 1))
+            row, column, merges = extent.top, extent.left, extent.merges or survey.merges
+            grid.merges = [(t - row, le - column, b - row, r - column) for t, le, b, r in merges]
         if survey.uncomputed_formulas:
             grid.notices.append(
                 f"The workbook holds no result for {counted(survey.uncomputed_formulas, 'formula')}"
