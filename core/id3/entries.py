@@ -1,23 +1,42 @@
 """The row loops that carry entries from one level of the tree to the next."""
 
+import math
+from typing import NamedTuple
+
 import numpy as np
 
-from core.id3.compiling import Kernel
-from core.id3.records import BLANK_RANK, CASE_MASK, CLASS_SHIFT, RANK_SHIFT, class_of
-from core.id3.sorting import IS_BLANK, NEW_VALUE
+from core.id3.compiling import Kernel, inlined
+from core.id3.records import (
+    CASE_MASK,
+    CLASS_MASK,
+    CLASS_SHIFT,
+    INDEX_MASK,
+    NEW_SHIFT,
+    NEW_VALUE,
+    class_of,
+)
+
+
+class Deal(NamedTuple):
+    """Where the open nodes' cases go."""
+
+    bounds: np.ndarray
+    firsts: np.ndarray  # by node: its first child
+    starts: np.ndarray  # by child: its first position in a line
+    branch: np.ndarray  # by case
+    sides: np.ndarray  # the same as bits, which stay in the cache, for two-way splits
 
 
 @Kernel
 def unpack_entries(order: np.ndarray, labels: np.ndarray, out: np.ndarray) -> None:
     """Write a sorted order as entries, leaving out the cases labelled -1."""
-    rank = place = 0
+    passed = place = 0
     for item in order:
-        rank += (item & NEW_VALUE) != 0
-        case = item & CASE_MASK
-        label = int(labels[case])
-        shown = BLANK_RANK if item & IS_BLANK else rank
-        out[place & CASE_MASK] = shown << RANK_SHIFT | label << CLASS_SHIFT | case
+        label = int(labels[item & CASE_MASK])
+        passed |= item & NEW_VALUE
+        out[place & CASE_MASK] = (label & CLASS_MASK) << CLASS_SHIFT | item | passed
         place += label >= 0
+        passed *= label < 0
 
 
 @Kernel
@@ -27,6 +46,7 @@ def tally_entries(
     firsts: np.ndarray,
     first_id: int,
     class_count: int,
+    labels: np.ndarray,
     branch: np.ndarray,
     targets: np.ndarray,
     counts: np.ndarray,
@@ -45,7 +65,7 @@ def tally_entries(
             case = entry & CASE_MASK
             child = first + branch[case]
             ends[case] = first_id + child
-            counts[child * class_count + class_of(entry)] += 1
+            counts[child * class_count + class_of(entry, labels)] += 1
             if len(targets):
                 # Welford's update, which leaves equal numbers a variance of exactly zero.
                 step = targets[case] - means[child]
@@ -66,30 +86,54 @@ def partition_entries(
     entries: np.ndarray,
     homes: np.ndarray,
     spare: np.ndarray,
-    bounds: np.ndarray,
-    firsts: np.ndarray,
-    starts: np.ndarray,
+    columns: np.ndarray,
+    scores: np.ndarray,
+    deal: Deal,
     cursors: np.ndarray,
-    branch: np.ndarray,
-    sides: np.ndarray,
+    last_ranks: np.ndarray,
 ) -> None:
-    """Deal each line's entries out to the children, in order, into the spare; then swap the two."""
+    """Deal each line's entries out to the children, in order, into the spare; then swap the two.
+
+    `columns` names the lines' columns. Where `scores` shows one to be constant at a node, its
+    entries are left behind, since the search will never look at them again.
+    """
+    node_count = len(deal.bounds) - 1
     for line in range(len(homes)):
         source, target = entries[homes[line] :], entries[spare[0] :]
-        for node in range(len(bounds) - 1):
-            first, end = firsts[node], firsts[node + 1]
+        is_scored = len(scores) > 0 and line < len(columns)
+        for node in range(node_count):
+            if is_scored and scores[columns[line] * node_count + node] == -math.inf:
+                continue
+            first, end = deal.firsts[node], deal.firsts[node + 1]
+            mine = source[deal.bounds[node] : deal.bounds[node + 1]]
             if end - first == 2:
-                low, high = starts[first], starts[first + 1]
-                for entry in source[bounds[node] : bounds[node + 1]]:
-                    goes_high = sides[(entry & CASE_MASK) >> 3] >> (entry & 7) & 1
-                    target[(low + (high - low) * goes_high) & CASE_MASK] = entry
-                    low += 1 - goes_high
-                    high += goes_high
+                _deal_two_ways(mine, target, deal.starts[first], deal.starts[first + 1], deal.sides)
             elif end > first:
+                rank = 0
                 for child in range(first, end):
-                    cursors[child] = starts[child]
-                for entry in source[bounds[node] : bounds[node + 1]]:
-                    child = first + branch[entry & CASE_MASK]
-                    target[cursors[child]] = entry
+                    cursors[child], last_ranks[child] = deal.starts[child], 0
+                for entry in mine:
+                    child = (first + deal.branch[entry & CASE_MASK]) & INDEX_MASK
+                    rank += entry >> NEW_SHIFT & 1
+                    is_new = last_ranks[child] != rank
+                    target[cursors[child] & CASE_MASK] = entry | NEW_VALUE * is_new
                     cursors[child] += 1
+                    last_ranks[child] = rank
         homes[line], spare[0] = spare[0], homes[line]
+
+
+@inlined
+def _deal_two_ways(
+    entries: np.ndarray, target: np.ndarray, low: int, high: int, sides: np.ndarray
+) -> None:
+    low_missed = high_missed = 0  # the flags that have come since each side's last entry
+    for entry in entries:
+        goes_high = sides[(entry & CASE_MASK) >> 3] >> (entry & 7) & 1
+        low_missed |= entry
+        high_missed |= entry
+        flag = (high_missed if goes_high else low_missed) & NEW_VALUE
+        target[(high if goes_high else low) & CASE_MASK] = entry | flag
+        low_missed = low_missed if goes_high else 0
+        high_missed = 0 if goes_high else high_missed
+        low += 1 - goes_high
+        high += goes_high

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.id3 import records
 from core.id3.encoding import Encoding
-from core.id3.entries import partition_entries, tally_entries, unpack_entries
+from core.id3.entries import Deal, partition_entries, tally_entries, unpack_entries
 from core.id3.recipe import Recipe
 from core.id3.records import (
     CASE_MASK,
@@ -33,6 +33,7 @@ class Frontier:
     """Starts as a root that holds the cases in `included` (a mask; all of them if None).
 
     `counts` and `variance` describe the open nodes, or the children of the last `tally`.
+    Whoever calls `scores` at one level must use it, and not `report`, at those below.
     `heartbeat` is called between batches of work, which it can stop by raising.
     """
 
@@ -45,7 +46,6 @@ class Frontier:
     ) -> None:
         self._encoding, self._heartbeat = encoding, heartbeat
         self._is_regression = encoding.data.is_regression
-        self._scoring = _scoring(encoding, recipe)
         self._scratch: dict[int, Scratch] = {}
         total = len(encoding.rows)
         self._targets = np.array(encoding.outcomes if self._is_regression else [], np.float64)
@@ -53,6 +53,7 @@ class Frontier:
         self.results = Results(
             scores=np.empty(0),
             findings=np.empty(0),
+            perfect=np.empty(0, np.int32),
             branch=np.zeros(total, np.int32),
             member_value=np.empty(total, np.int32),
             member_branch=np.empty(total, np.int32),
@@ -65,13 +66,14 @@ class Frontier:
             labels[:] = encoding.outcomes
         if included is not None:
             labels[~included] = -1
+        self._scoring = _scoring(encoding, recipe, labels)
         size = total if included is None else int(np.count_nonzero(included))
         # One line per number column, one in case order, and a spare for each thread to fill.
         lines = len(encoding.numbers) + 1
         # A line's home is where it starts in the one array that holds them all.
         homes = np.arange(lines + THREADS) * (size + 1)
         self._homes, self._spares = homes[:lines], homes[lines:]
-        self._entries = np.empty(len(homes) * (size + 1), np.int64)
+        self._entries = np.empty(len(homes) * (size + 1), np.int32)
 
         def unpack(_: int, first: int, end: int) -> None:
             heartbeat()
@@ -83,11 +85,13 @@ class Frontier:
         share(unpack, lines, total)
         self.bounds = np.array([0, size])
         self.tally(np.ones(1, np.int64), 0)
+        self._scores = np.empty(0)
         self._describe(np.ones(1, bool))
 
     def scores(self) -> np.ndarray:
-        """Columns × nodes; at most BARRED where a column cannot split a node."""
-        return self._search(SCORE).scores.reshape(-1, len(self.bounds) - 1)
+        """Columns × nodes; at most BARRED where a column cannot split a node, or cannot win."""
+        self._scores = self._search(SCORE).scores
+        return self._scores.reshape(-1, len(self.bounds) - 1)
 
     def report(self) -> tuple[np.ndarray, np.ndarray]:
         """The scores, and the findings as columns × nodes × fields."""
@@ -104,7 +108,7 @@ class Frontier:
 
     def tally(self, branches: np.ndarray, first_id: int) -> None:
         """Count the children that `results.branch` forms, numbering them from `first_id`."""
-        self._firsts = np.concatenate([[0], np.cumsum(branches)])
+        self._firsts = _bounds(branches)
         children = int(self._firsts[-1])
         self.counts = np.zeros((children, self._scoring.class_count), np.int32)
         self.variance = np.zeros(children if self._is_regression else 0)
@@ -115,10 +119,11 @@ class Frontier:
             self._firsts,
             first_id,
             self._scoring.class_count,
+            self._scoring.labels,
             self.results.branch,
             self._targets,
             self.counts.ravel(),
-            np.zeros_like(self.variance),
+            np.zeros(len(self.variance)),
             self.variance,
             self._residuals,
             self.ends,
@@ -128,13 +133,12 @@ class Frontier:
     def descend(self, stays_open: np.ndarray) -> None:
         """Make the open nodes those of the children just tallied that `stays_open` marks."""
         open_sizes, closed_sizes = self.sizes * stays_open, self.sizes * ~stays_open
-        open_ends = np.cumsum(open_sizes)
-        closed_ends = np.cumsum(closed_sizes) + open_ends[-1]
+        open_ends = open_sizes.cumsum()
+        closed_ends = closed_sizes.cumsum() + open_ends[-1]
         starts = np.where(stays_open, open_ends, closed_ends) - self.sizes
-        steps = int(self.bounds[-1])
-
-        # A two-way split needs one bit per case, and bits stay in the cache.
-        sides = np.packbits(self.results.branch.astype(np.uint8), bitorder="little")
+        steps, branch = int(self.bounds[-1]), self.results.branch
+        sides = np.packbits(branch.astype(np.uint8), bitorder="little")
+        deal = Deal(self.bounds, self._firsts, starts, branch, sides)
 
         def partition(worker: int, first: int, end: int) -> None:
             self._heartbeat()
@@ -143,26 +147,28 @@ class Frontier:
                 self._entries,
                 self._homes[first:end],
                 self._spares[worker:],
-                self.bounds,
-                self._firsts,
-                starts,
-                np.empty_like(starts),
-                self.results.branch,
-                sides,
+                self._encoding.numbers[first:end],
+                self._scores,
+                deal,
+                np.empty(len(starts), np.int32),
+                np.empty(len(starts), np.int32),
             )
 
         share(partition, len(self._homes), steps)
-        self.bounds = np.concatenate([[0], open_ends[stays_open]])
+        self.bounds = _bounds(self.sizes[stays_open])
         self._describe(stays_open)
 
     def _describe(self, is_open: np.ndarray) -> None:
         self.counts, self.sizes = self.counts.compress(is_open, axis=0), self.sizes[is_open]
         if self._is_regression:
             self.variance = self.variance[is_open]
-        present = np.flatnonzero(self.counts)
+        present = self.counts.ravel().nonzero()[0]
         nodes, classes = np.divmod(present, self._scoring.class_count)
-        class_bounds = np.concatenate([[0], np.cumsum(np.bincount(nodes))])
-        self._level = Level(self.bounds, class_bounds, classes, self.counts.ravel()[present])
+        class_bounds = _bounds(np.bincount(nodes))
+        totals = self.counts.ravel()[present]
+        parents = self._firsts.searchsorted(is_open.nonzero()[0], "right") - 1
+        self._level = Level(self.bounds, class_bounds, classes, totals, parents, self._scores)
+        self._scores = np.empty(0)
 
     def _search(self, task: int, chosen: np.ndarray | None = None) -> Results:
         encoding, nodes = self._encoding, len(self.bounds) - 1
@@ -183,6 +189,7 @@ class Frontier:
         results = self.results._replace(
             scores=np.empty(0 if task == APPLY else count * nodes),
             findings=np.zeros(findings * FINDING_SIZE),
+            perfect=np.zeros(nodes, np.int32),
         )
         if chosen is None:
             chosen = np.empty(0, np.int64)
@@ -200,7 +207,13 @@ class Frontier:
         return results
 
 
-def _scoring(encoding: Encoding, recipe: Recipe) -> Scoring:
+def _bounds(lengths: np.ndarray) -> np.ndarray:
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=bounds[1:])
+    return bounds
+
+
+def _scoring(encoding: Encoding, recipe: Recipe, labels: np.ndarray) -> Scoring:
     class_count = max(len(encoding.data.classes), 1)
     impurity = records.GINI if recipe.criterion is Criterion.GINI else records.ENTROPY
     return Scoring(
@@ -214,6 +227,7 @@ def _scoring(encoding: Encoding, recipe: Recipe) -> Scoring:
         class_count,
         np.array(recipe.class_weights or [1] * class_count, np.float64),
         encoding.n_log_n,
+        labels if class_count > records.CLASS_MASK + 1 else labels[:0],
     )
 
 

@@ -15,6 +15,9 @@ from core.shape import Shape, Stop
 from core.table.column import Kind
 from core.tree import Tree
 
+# NumPy takes several times longer over an enum, which tells in a tree of thousands of levels.
+_OPEN = int(Stop.NONE)
+
 
 def grow(
     encoding: Encoding,
@@ -70,22 +73,21 @@ class _Growth:
 
     def run(self) -> Tree:
         frontier, total = self.frontier, int(self.frontier.bounds[-1])
-        is_open = self.stops[-1] == Stop.NONE
-        while is_open.any():
-            places = np.flatnonzero(is_open)
+        is_open = self.stops[-1] == _OPEN
+        while len(places := is_open.nonzero()[0]):
             nodes = places + (self.node_count - len(is_open))
             chosen, reasons, findings = self._choose()
             self.stops[-1][places] = reasons
-            if (chosen < 0).all():
+            if not len(findings):
                 break
             branches = np.where(chosen < 0, 0, findings[:, records.BRANCHES].astype(np.int64))
             self._record(nodes, chosen, branches, findings)
             frontier.tally(branches, self.node_count)
             self.node_count += len(frontier.sizes)
-            self.parents.append(np.repeat(nodes, branches))
+            self.parents.append(nodes.repeat(branches))
             self.stops.append(self._stops(len(self.stops)))
-            is_open = self.stops[-1] == Stop.NONE
-            if is_open.any():
+            is_open = self.stops[-1] == _OPEN
+            if np.count_nonzero(is_open):
                 frontier.descend(is_open)
             depth = len(self.stops)
             self.done = (1 - frontier.bounds[-1] / total + depth / (depth + 10)) / 2
@@ -95,18 +97,19 @@ class _Growth:
         return Tree(self.encoding.data, self._shape(), rows, ends, self.recipe.class_weights)
 
     def _choose(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each open node's column, or else why it stops, and the findings."""
+        """Each open node's column, or else why it stops, and the findings if any node splits."""
         scores = self.frontier.scores()
         chosen, reasons = best_columns(scores), np.zeros(scores.shape[1], np.uint8)
-        if len(stuck := np.flatnonzero(chosen < 0)):
+        if len(stuck := (chosen < 0).nonzero()[0]):
             is_barred = (scores[:, stuck] == BARRED).any(axis=0)
             reasons[stuck] = np.where(is_barred, Stop.MIN_ROWS, Stop.NO_COLUMN_VARIES)
-        if (chosen < 0).all():
+        if len(stuck) == len(chosen):
             return chosen, reasons, np.empty(0)
         findings = self.frontier.apply(chosen)
         if self.recipe.min_gain > 0:
             weak = (chosen >= 0) & (self._gains(findings) < self.recipe.min_gain - TIE)
             chosen[weak], reasons[weak] = -1, Stop.MIN_GAIN
+            findings = findings[:0] if (chosen < 0).all() else findings
         return chosen, reasons, findings
 
     def _gains(self, findings: np.ndarray) -> np.ndarray:
@@ -123,7 +126,7 @@ class _Growth:
 
     def _stops(self, depth: int) -> np.ndarray:
         sizes, losses = self.frontier.sizes, self._losses()
-        stops = np.full(len(sizes), Stop.NONE, np.uint8)
+        stops = np.zeros(len(sizes), np.uint8)
         stops[losses <= self.negligible] = Stop.NEGLIGIBLE
         stops[sizes < 2 * self.recipe.min_leaf_rows] = Stop.MIN_ROWS
         if self.recipe.max_depth is not None and depth >= self.recipe.max_depth:
@@ -135,11 +138,11 @@ class _Growth:
     def _record(
         self, nodes: np.ndarray, chosen: np.ndarray, branches: np.ndarray, findings: np.ndarray
     ) -> None:
-        split = np.flatnonzero(chosen >= 0)
-        firsts = self.node_count + np.cumsum(branches) - branches
+        split = (chosen >= 0).nonzero()[0]
+        firsts = self.node_count + branches.cumsum() - branches
         self.splits.append((nodes[split], chosen[split], firsts[split], findings[split]))
         listed = findings[:, records.VALUES].astype(np.int64) * (chosen >= 0)
-        if listed.any():
+        if np.count_nonzero(listed):
             owners, steps = _runs(listed)
             places, results = self.frontier.bounds[owners] + steps, self.frontier.results
             children = firsts[owners] + results.member_branch[places]

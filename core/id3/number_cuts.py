@@ -7,10 +7,11 @@ import numpy as np
 from core.id3.compiling import inlined
 from core.id3.impurity import class_term, group_cost, spread
 from core.id3.records import (
-    BLANK_RANK,
     CASE_MASK,
     ENTROPY,
-    RANK_SHIFT,
+    IS_BLANK,
+    NEW_SHIFT,
+    NEW_VALUE,
     TIE,
     VARIANCE,
     Node,
@@ -23,20 +24,27 @@ _LEAST_ROWS_TO_LEAP = 200
 
 
 @inlined
+def has_two_values(entries: np.ndarray) -> bool:
+    """Whether the numbers vary, where blank counts as one more."""
+    if len(entries) == 0 or entries[0] & IS_BLANK:
+        return False
+    place = 1
+    while place < len(entries) and not entries[place] & NEW_VALUE:
+        place += 1
+    return place < len(entries)
+
+
+@inlined
 def best_cut(
     entries: np.ndarray, residuals: np.ndarray, node: Node, scoring: Scoring, scratch: Scratch
 ) -> tuple[int, int, bool, int]:
     """The rows below the cut (0 if there is none), the rows that are not blank, whether blanks
     go below, and the cuts tried. Leaves the two sides in bins 0 and 1.
 
-    Ties go to the lowest cut, and then to blanks below it.
+    There must be two different values. Ties go to the lowest cut, and then to blanks below it.
     """
-    known = len(entries)
-    if entries[0] >> RANK_SHIFT == entries[known - 1] >> RANK_SHIFT:
-        return 0, known, False, 0
-    if entries[known - 1] >> RANK_SHIFT == BLANK_RANK:
-        known = _first_blank(entries)
-    one_number = entries[0] >> RANK_SHIFT == entries[known - 1] >> RANK_SHIFT
+    known = _first_blank(entries) if entries[len(entries) - 1] & IS_BLANK else len(entries)
+    one_number = known < len(entries) and not has_two_values(entries[:known])
     tie = TIE if scoring.by_ratio else TIE * node.mass
 
     best, cut, blanks_below, tried = -math.inf, 0, False, 0
@@ -121,7 +129,7 @@ def _sweep(
                 low_terms += residuals[entry & CASE_MASK]
                 high_terms = -low_terms
             else:
-                label = class_of(entry)
+                label = class_of(entry, scoring.labels)
                 if weighted:
                     weight = scoring.weights[label]
                 # The masks change nothing, but tell the compiler that no index is negative.
@@ -134,7 +142,7 @@ def _sweep(
                     impurity, weight, now_high + 1, table
                 )
             low_mass += weight
-            if (entry ^ entries[step + 1]) >> RANK_SHIFT == 0 or step < first:
+            if not entries[step + 1] & NEW_VALUE or step < first:
                 continue
             tried += 1
             low_rows = (blanks + step + 1) & CASE_MASK
@@ -162,8 +170,8 @@ def _leap(entries: np.ndarray, bar: float, node: Node, scoring: Scoring, scratch
     one, other = node.classes[0], node.classes[1]
     ones = cuts = 0
     for place in range(len(entries) - 1):
-        ones += class_of(entries[place]) == one
-        cuts += (entries[place] ^ entries[place + 1]) >> RANK_SHIFT != 0
+        ones += class_of(entries[place], scoring.labels) == one
+        cuts += entries[place + 1] >> NEW_SHIFT & 1
     others = len(entries) - 1 - ones
     low, high, table = scratch.counts, scratch.counts[scoring.class_count :], scoring.n_log_n
     for corner in range(4 if cuts > 0 else 0):
@@ -184,7 +192,7 @@ def _first_blank(entries: np.ndarray) -> int:
     low, high = 0, len(entries)
     while low < high:
         middle = (low + high) // 2
-        if entries[middle] >> RANK_SHIFT == BLANK_RANK:
+        if entries[middle] & IS_BLANK:
             high = middle
         else:
             low = middle + 1
@@ -207,7 +215,7 @@ def _set_sides(
         mine[label] = 0
     total = 0.0
     for entry in entries:
-        mine[class_of(entry)] += 1
+        mine[class_of(entry, scoring.labels)] += 1
         if scoring.impurity == VARIANCE:
             total += residuals[entry & CASE_MASK]
     for place in range(len(node.classes)):

@@ -1,8 +1,8 @@
 """The plain records that kernels pass around. Every array is flat.
 
-A *case* is a row's position among the rows being learnt from. An *entry* packs a case with its
-class and its rank in one number column, so that a scan reads memory in order. A *line* is
-one column's entries, and a *finding* is what the search reports on one column at one node.
+A *case* is a row's position among the rows being learnt from. An *entry* packs a case into 32 bits
+with its class and two flags about one number column, so that a scan reads memory in order. A *line*
+is one column's entries, and a *finding* is what the search reports on one column at one node.
 """
 
 from typing import NamedTuple
@@ -14,11 +14,13 @@ from core.id3.compiling import inlined
 TIE = 1e-12
 BARRED = -1e300  # the score of a column whose splits leave too few rows; -inf if it is constant
 
+INDEX_MASK = (1 << 40) - 1  # spares the compiler its check for negative indices
 CASE_MASK = (1 << 24) - 1
-CLASS_SHIFT = 24
-CLASS_MASK = (1 << 12) - 1
-RANK_SHIFT = 36
-BLANK_RANK = (1 << 26) - 1
+NEW_SHIFT = 24
+NEW_VALUE = 1 << NEW_SHIFT  # its number differs from that of the entry before it in the node
+IS_BLANK = 1 << 25
+CLASS_SHIFT = 26
+CLASS_MASK = (1 << 5) - 1  # the sign bit stays clear
 
 ENTROPY, GINI, VARIANCE = range(3)
 PER_VALUE, GROUPED, TWO_WAY = range(3)
@@ -40,6 +42,7 @@ class Scoring(NamedTuple):
     class_count: int  # 1 in regression
     weights: np.ndarray
     n_log_n: np.ndarray
+    labels: np.ndarray  # by case; empty if the classes fit in the entries
 
 
 class Columns(NamedTuple):
@@ -60,6 +63,8 @@ class Level(NamedTuple):
     class_bounds: np.ndarray  # likewise for the classes that occur in the node, and their counts
     classes: np.ndarray
     totals: np.ndarray
+    parents: np.ndarray  # by node: its parent's place among the open nodes of the level above
+    parent_scores: np.ndarray  # column × those nodes; empty if unknown
 
 
 class Node(NamedTuple):
@@ -87,11 +92,14 @@ class Scratch(NamedTuple):
 class Results(NamedTuple):
     scores: np.ndarray  # column × node
     findings: np.ndarray
+    perfect: np.ndarray  # by node: 1 + a column already found to leave every branch pure, or 0
     branch: np.ndarray  # by case
     member_value: np.ndarray  # from each node's first position: its values and their branches
     member_branch: np.ndarray
 
 
 @inlined
-def class_of(entry: int) -> int:
-    return (entry >> CLASS_SHIFT) & CLASS_MASK
+def class_of(entry: int, labels: np.ndarray) -> int:
+    if len(labels):
+        return labels[entry & CASE_MASK] & CASE_MASK
+    return entry >> CLASS_SHIFT & CLASS_MASK

@@ -7,11 +7,11 @@ import numpy as np
 
 from core.dataset import BLANK
 from core.id3.compiling import Kernel, inlined
+from core.id3.records import INDEX_MASK
 from core.id3.threads import share
 from core.shape import Shape
 
 _ROWS_PER_BLOCK = 8192  # their values stay in cache while they walk down together
-_INDEX = (1 << 40) - 1  # a mask that spares the compiler its check for negative indices
 _LINE, _FIRST, _BLANK_CHILD, _END = range(4)  # the links of a node
 
 
@@ -89,9 +89,9 @@ def _walk(tree: _Map, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) 
     while count > 0:
         left = 0
         for place in range(count):
-            row = walking[place] & _INDEX
-            node = ends[row] & _INDEX
-            value = block[(tree.links[4 * node + _LINE] * size + row) & _INDEX]
+            row = walking[place] & INDEX_MASK
+            node = ends[row] & INDEX_MASK
+            value = block[(tree.links[4 * node + _LINE] * size + row) & INDEX_MASK]
             threshold = tree.threshold[node]
             if threshold != threshold:
                 child = _child_of_label(tree, node, int(value))
@@ -99,8 +99,8 @@ def _walk(tree: _Map, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) 
                 child = tree.links[4 * node + _BLANK_CHILD]
             else:
                 child = tree.links[4 * node + _FIRST] + (value > threshold)
-            ends[row], walking[left & _INDEX] = child, row
-            left += (child != node) & (tree.links[4 * (child & _INDEX) + _LINE] >= 0)
+            ends[row], walking[left & INDEX_MASK] = child, row
+            left += (child != node) & (tree.links[4 * (child & INDEX_MASK) + _LINE] >= 0)
         count = left
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.id3 import records
 from core.id3.compiling import Kernel, inlined
 from core.id3.impurity import empty, node_cost, split_cost
-from core.id3.number_cuts import best_cut
+from core.id3.number_cuts import best_cut, has_two_values
 from core.id3.records import (
     CASE_MASK,
     ENTROPY,
@@ -15,7 +15,6 @@ from core.id3.records import (
     GINI,
     NARROW,
     PER_VALUE,
-    RANK_SHIFT,
     SORTED,
     TIE,
     VARIANCE,
@@ -55,23 +54,37 @@ def search(
 ) -> None:
     """Search the columns from `first` to `end` at every open node."""
     node_count = len(level.bounds) - 1
+    parent_count = len(level.parent_scores) // len(columns.storage)
+    may_be_perfect = scoring.impurity == ENTROPY  # then a cost of zero cannot be beaten
+    may_be_perfect &= not (scoring.charged or scoring.by_ratio or scoring.weighted)
     for column in range(first, end):
         offset, value_count = columns.offset[column], columns.value_count[column]
         storage = columns.storage[column]
         for index in range(node_count):
             if task == APPLY and chosen[index] != column:
                 continue
+            place = index if task == APPLY else column * node_count + index
+            if task == SCORE:
+                # What is constant stays so, and a tie with a perfect split goes to the left.
+                parent = column * parent_count + level.parents[index]
+                if parent_count and level.parent_scores[parent] == -math.inf:
+                    results.scores[place] = -math.inf
+                    continue
+                if 0 < results.perfect[index] <= column:
+                    results.scores[place] = records.BARRED
+                    continue
             start, stop = level.bounds[index], level.bounds[index + 1]
             node = _node(index, level, scoring)
-            place = index if task == APPLY else column * node_count + index
             finding = results.findings[place * FINDING_SIZE :]
 
             if storage == SORTED:
                 entries = columns.entries[offset + start : offset + stop]
-                cut, known, below, tried = best_cut(
-                    entries, columns.residuals, node, scoring, scratch
-                )
-                varies = entries[0] >> RANK_SHIFT != entries[len(entries) - 1] >> RANK_SHIFT
+                varies = has_two_values(entries)
+                cut, known, below, tried = 0, 0, False, 0
+                if varies:
+                    cut, known, below, tried = best_cut(
+                        entries, columns.residuals, node, scoring, scratch
+                    )
                 branches, allowed = 2, cut > 0
                 bits = math.log2(tried) if scoring.charged and allowed else 0.0
                 if task != SCORE and allowed:
@@ -116,6 +129,8 @@ def search(
                 score = (node.cost - cost - charge) / (
                     max(information, TIE) if scoring.by_ratio else node.mass
                 )
+                if may_be_perfect and cost == 0:
+                    results.perfect[index] = column + 1
                 if task != SCORE:
                     finding[records.SPLIT_INFO] = information / node.mass
                     finding[records.CHARGE] = charge / node.mass

@@ -3,11 +3,7 @@
 import numpy as np
 
 from core.id3.compiling import Kernel
-from core.id3.records import CASE_MASK
-
-# Flags beside a case in a sorted order.
-NEW_VALUE = 1 << 24
-IS_BLANK = 1 << 25
+from core.id3.records import CASE_MASK, IS_BLANK, NEW_VALUE
 
 LEAST_ROWS_FOR_RADIX = 4096
 _DIGIT_BITS = 11
@@ -20,8 +16,7 @@ def sort_cases(values: np.ndarray, out: np.ndarray) -> None:
     if ordered is None:
         out[:] = np.argsort(values)
         ordered = values[out]
-    out[1:] |= (ordered[1:] != ordered[:-1]) * np.int32(NEW_VALUE)
-    out[np.searchsorted(ordered, np.nan) :] |= IS_BLANK
+    _flag(len(values) // 4, ordered, out)
 
 
 def _radix_sorted(values: np.ndarray, order: np.ndarray) -> np.ndarray | None:
@@ -31,7 +26,7 @@ def _radix_sorted(values: np.ndarray, order: np.ndarray) -> np.ndarray | None:
     """
     sample = np.sort(values[:: len(values) // 100])
     centre = np.nan_to_num(sample[np.searchsorted(sample, np.nan) // 2])
-    rounded = np.empty(len(values), np.float32)
+    rounded = order.view(np.float32)  # which the sort has read before it writes the order
     with np.errstate(over="ignore"):
         np.subtract(values, centre, out=rounded, casting="same_kind")
     items, spare = np.empty((2, len(values)), np.int64)
@@ -82,3 +77,13 @@ def _mend(ordered: np.ndarray, order: np.ndarray) -> bool:
         if moves_left < 0:
             return False
     return True
+
+
+@Kernel
+def _flag(ordered: np.ndarray, order: np.ndarray) -> None:
+    before = ordered[0] if len(order) else 0.0
+    for place in range(len(order)):
+        value = ordered[place]
+        is_new = value != before and before == before
+        order[place] |= NEW_VALUE * is_new + IS_BLANK * (value != value)
+        before = value

@@ -14,8 +14,12 @@ _pool = ThreadPoolExecutor(THREADS, "learner")
 
 def share(work: Callable[[int, int, int], None], count: int, steps_each: int) -> None:
     """Call `work(worker, first, end)` on batches that together cover `range(count)`."""
-    workers = max(1, min(THREADS, count, count * steps_each // _STEPS_WORTH_A_THREAD))
-    size = max(1, min(_STEPS_PER_BATCH // max(steps_each, 1), -(-count // workers)))
+    if count * steps_each < 2 * _STEPS_WORTH_A_THREAD:
+        if count:
+            work(0, 0, count)
+        return
+    workers = min(THREADS, count, count * steps_each // _STEPS_WORTH_A_THREAD)
+    size = max(1, min(_STEPS_PER_BATCH // steps_each, -(-count // workers)))
     firsts = iter(range(0, count, size))
     failed = threading.Event()
 

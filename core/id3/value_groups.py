@@ -35,7 +35,8 @@ def tally_values(
     width = scoring.class_count & CASE_MASK
     for place in range(len(cases)):
         entry = cases[place]
-        scratch.counts[(codes[entry & CASE_MASK] & CASE_MASK) * width + class_of(entry)] += 1
+        label = class_of(entry, scoring.labels)
+        scratch.counts[(codes[entry & CASE_MASK] & CASE_MASK) * width + label] += 1
     if scoring.impurity == VARIANCE:
         for entry in cases:
             scratch.sums[codes[entry & CASE_MASK]] += residuals[entry & CASE_MASK]

@@ -12,8 +12,8 @@ from core.id3.candidates import candidates
 from core.id3.encoding import Encoding
 from core.id3.growth import grow
 from core.id3.recipe import Recipe
-from core.id3.records import CASE_MASK
-from core.id3.sorting import IS_BLANK, LEAST_ROWS_FOR_RADIX, sort_cases
+from core.id3.records import CASE_MASK, IS_BLANK
+from core.id3.sorting import LEAST_ROWS_FOR_RADIX, sort_cases
 from core.id3.thresholds import thresholds_between
 from core.settings import Branching, Criterion, Method, Settings, Task, Validation, Weighting
 from core.table.column import Kind
@@ -59,6 +59,22 @@ def test_agrees_with_a_naive_id3(engine, criterion, weighted):
         ).tree
         expected = naive_id3.grow(inputs, targets, criterion, weights, list(range(len(targets))))
         assert nested(tree) == expected, seed
+
+
+@pytest.mark.parametrize("classes", [32, 33, 70])
+def test_ties_and_classes_survive_leaving_rows_out(engine, classes):
+    """Up to 32 classes travel inside the entries, and ties as flags that each split must mend."""
+    random = np.random.default_rng(classes)
+    inputs = [
+        [None if number == 0 else int(number) for number in random.integers(most, size=150)]
+        for most in (3, 12, 60)
+    ] + [random.choice(list("abcd"), 150).tolist()]
+    targets = [f"k{row % classes}" for row in range(150)]
+    data = Dataset(table_of(**dict(zip("abcd", inputs, strict=True)), y=targets).with_target("y"))
+    included = np.append(np.ones(classes, bool), random.random(150 - classes) < 0.6)
+    tree = grow(Encoding(data, data.rows), Recipe(), included)
+    rows = np.flatnonzero(included).tolist()
+    assert nested(tree) == naive_id3.grow(inputs, targets, "gain", {}, rows)
 
 
 @pytest.mark.parametrize("branching", list(Branching))
