@@ -46,12 +46,7 @@ class Files(Saving):
         self._replace(path.name, lambda progress: _read(path, progress), opened)
 
     def open_example(self, example: Example) -> None:
-        def read(progress: Progress) -> Table:
-            from core.table.reading import read_table
-
-            return read_table(example.path, progress=progress).table  # no reading to question
-
-        self._replace(example.title, read, self._document.train)
+        self._replace(example.title, example.read, self._document.train)
 
     def new_table(self) -> None:
         def make(progress: Progress) -> Table:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.errors import GainwoodError
-from gui.jobs import Jobs
+from gui.jobs import Job, Jobs
 from gui.snapshots import TableState, Version
 
 if TYPE_CHECKING:
@@ -34,7 +36,9 @@ class History(QObject):
         self.stack = QUndoStack(self)
         self._jobs = jobs
         self._waiting: deque[Callable[[], object]] = deque()
-        self._working = False
+        self._working = self._rewinding = False
+        self._pushes = 0
+        self._restoring: Job | None = None
 
     @property
     def settled(self) -> bool:
@@ -42,9 +46,17 @@ class History(QObject):
 
     def restart(self, state: TableState | None) -> None:
         self._waiting.clear()
+        self._pushes += 1  # there is no way back
         self._jobs.cancel(JOB)
         self.stack.clear()
         self.state = state
+
+    def push(self, command: Swap) -> None:
+        """Record a step. That drops the undone ones, so an undo under way can't be cancelled."""
+        self._pushes += 1
+        if self._restoring is not None:
+            self._restoring.user_may_cancel = False
+        self.stack.push(command)
 
     def in_turn(self, step: Callable[[], object]) -> None:
         """Call `step` once every change asked for so far has been made: usually at once."""
@@ -54,6 +66,7 @@ class History(QObject):
     def edit(self, edit: Edit) -> None:
         assert self.state is not None
         change = _TableChange(edit, self.state)
+        queue = partial(self._queue, partial(self._make, change))
         if self.settled and _is_small(self.state.table):
             # Tried before it is recorded, so that a refused edit leaves Redo as it was.
             try:
@@ -62,32 +75,33 @@ class History(QObject):
                 self.failed.emit(str(error))
                 return
             if outcome[0] is not self.state.table:
-                self.stack.push(Swap(edit.title, lambda: self._queue(change), done=True))
+                self.push(Swap(edit.title, queue, done=True))
                 self._commit(change, outcome)
         else:
             # Recorded at once, so that Undo means this edit even while it is being made.
-            change.command = Swap(edit.title, lambda: self._queue(change))
-            self.stack.push(change.command)
+            change.command = Swap(edit.title, queue)
+            self.push(change.command)
 
     def replace(self, title: str, state: TableState) -> None:
         """Put a whole other table in the place of this one."""
         other = [state]
 
-        def swap() -> None:
+        def swap(_: _Place) -> None:
             assert self.state is not None
             wanted, other[0] = other[0], self.state
             self._become(wanted)
 
-        self.stack.push(Swap(title, lambda: self.in_turn(swap)))
+        self.push(Swap(title, lambda: self._queue(swap)))
 
     def _advance(self) -> None:
         while self._waiting and not self._working:
             self._waiting.popleft()()
 
-    def _queue(self, change: _TableChange) -> None:
-        self.in_turn(lambda: self._make(change))
+    def _queue(self, make: Callable[[_Place], None]) -> None:
+        if not self._rewinding:
+            self.in_turn(_TableStep(make, _Place(self._pushes, self.stack.index())))
 
-    def _make(self, change: _TableChange) -> None:
+    def _make(self, change: _TableChange, origin: _Place) -> None:
         assert self.state is not None
         edit, table = change.edit, self.state.table
         if edit is None:
@@ -106,18 +120,31 @@ class History(QObject):
                 self.failed.emit(str(error))
         else:
             self._working = True
-            self._jobs.start(
+            is_new = change.version is None
+            job = self._jobs.start(
                 JOB,
                 lambda progress: edit.apply(table, progress),
                 lambda outcome: self._resume(lambda: self._commit(change, outcome)),
-                title=edit.title if change.version is None else "Restoring the table",
-                stopped=lambda: self._resume(lambda: self._abandon(change)),
-                # A cancelled undo would leave the table out of step with the stack.
-                user_may_cancel=change.version is None,
+                title=edit.title if is_new else "Restoring the table",
+                stopped=lambda: self._resume(lambda: self._give_up(change, origin)),
+                user_may_cancel=is_new or origin.pushes == self._pushes,
             )
+            self._restoring = None if is_new else job
+
+    def _give_up(self, change: _TableChange, origin: _Place) -> None:
+        """A stopped undo or redo takes the stack back to the table, past those that wait too."""
+        if change.version is None or origin.pushes != self._pushes:
+            self._abandon(change)
+            return
+        self._waiting = deque(step for step in self._waiting if not isinstance(step, _TableStep))
+        self._rewinding = True
+        try:
+            self.stack.setIndex(origin.index)
+        finally:
+            self._rewinding = False
 
     def _resume(self, first: Callable[[], None]) -> None:
-        self._working = False
+        self._working, self._restoring = False, None
         self._waiting.appendleft(first)
         self._advance()
 
@@ -144,6 +171,23 @@ class History(QObject):
     def _become(self, state: TableState) -> None:
         before, self.state = self.state, state
         self.replaced.emit(before)
+
+
+@dataclass(frozen=True)
+class _Place:
+    """Where the stack stood. The index holds only until the next push."""
+
+    pushes: int
+    index: int
+
+
+@dataclass(frozen=True)
+class _TableStep:
+    make: Callable[[_Place], None]
+    origin: _Place
+
+    def __call__(self) -> None:
+        self.make(self.origin)
 
 
 class _TableChange:

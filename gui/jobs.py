@@ -97,14 +97,14 @@ class Jobs(QObject):
         title: str | None = None,
         stopped: Callable[[], object] | None = None,
         user_may_cancel: bool = True,
-    ) -> None:
+    ) -> Job | None:
         """Run `work` on a thread, in place of any job with the same key.
 
         Then `done` gets the result; or, if the job fails or is cancelled, `stopped` is called.
         A job that was replaced calls neither.
         """
         if self.closed:
-            return
+            return None
         if older := self._current.pop(key, None):
             older.cancelled = True
         job = self._current[key] = Job(key, title, done, stopped, user_may_cancel)
@@ -115,6 +115,7 @@ class Jobs(QObject):
         self._threads[job] = thread
         thread.start()
         self.changed.emit()
+        return job
 
     def after(self, key: str, then: Callable[[], object]) -> None:
         """Call `then` as soon as no job with this key is running, however it ended."""

@@ -16,9 +16,7 @@ _FOR_FIRST_TREE = ("core.training", "core.explanation.node", "core.layout", "net
 
 
 def import_for_first_tree(progress: Progress) -> None:
-    from core.table.reading import read_table
-
-    read_table(EXAMPLES[0].path, progress=progress)  # which imports just what reading needs
+    EXAMPLES[0].read(progress)  # which imports just what reading needs
     for name in _FOR_FIRST_TREE:
         progress(0, "")
         import_module(name)

@@ -179,7 +179,7 @@ class Trainer(QObject):
             wanted, other[0] = other[0], self.trained
             self._become(wanted)
 
-        self._history.stack.push(Swap(title, swap, merging=merging))
+        self._history.push(Swap(title, swap, merging=merging))
 
     def _become(self, trained: Trained | None) -> None:
         before, self.trained = self.trained, trained

@@ -1,7 +1,14 @@
 """The example tables and the icon."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from core.table.table import Table
 
 _FOLDER = Path(__file__).parent
 
@@ -11,6 +18,11 @@ class Example(NamedTuple):
     description: str
     credit: str
     path: Path
+
+    def read(self, progress: Progress = silent) -> Table:
+        from core.table.reading import ReadOptions, read_table
+
+        return read_table(self.path, ReadOptions(encoding="utf-8"), progress).table
 
 
 ICON = _FOLDER / "icon.svg"

@@ -258,7 +258,7 @@ def _report_in_batches(
 ) -> _Report:
     """A few columns at a time, so that little memory is needed beside a training run."""
     count, reports = len(data.inputs), []
-    size = max(THREADS, _CELLS_PER_BATCH // len(rows))
+    size = max(min(THREADS, 3), _CELLS_PER_BATCH // len(rows))
     for first in range(0, count, size):
         inputs = np.arange(first, min(first + size, count))
         step = portion(progress, first / count, (inputs[-1] + 1) / count)

@@ -1,5 +1,8 @@
 """Sorts a number column, once for all the trees that are grown on it."""
 
+import threading
+from contextlib import nullcontext
+
 import numpy as np
 
 from core.id3.compiling import Kernel
@@ -8,15 +11,19 @@ from core.id3.records import CASE_MASK, IS_BLANK, NEW_VALUE
 LEAST_ROWS_FOR_RADIX = 4096
 _DIGIT_BITS = 11
 _DIGITS = 1 << _DIGIT_BITS
+# A sort needs four times the memory of its result, which many cores would multiply.
+_LONG_ROWS = 300_000
+_room_for_long_sorts = threading.Semaphore(3)
 
 
 def sort_cases(values: np.ndarray, out: np.ndarray) -> None:
     """Write the cases in ascending order, blanks last, each with its flags."""
-    ordered = _radix_sorted(values, out) if len(values) >= LEAST_ROWS_FOR_RADIX else None
-    if ordered is None:
-        out[:] = np.argsort(values)
-        ordered = values[out]
-    _flag(len(values) // 4, ordered, out)
+    with _room_for_long_sorts if len(values) > _LONG_ROWS else nullcontext():
+        ordered = _radix_sorted(values, out) if len(values) >= LEAST_ROWS_FOR_RADIX else None
+        if ordered is None:
+            out[:] = np.argsort(values)
+            ordered = values[out]
+        _flag(len(values) // 4, ordered, out)
 
 
 def _radix_sorted(values: np.ndarray, order: np.ndarray) -> np.ndarray | None:

@@ -126,6 +126,7 @@ def _reading(grid: Grid, progress: Progress) -> Reading:
     for position, text in enumerate(grid.columns):
         progress(0, "Finding the table")
         grid.columns[position] = compacted(text)
+    pyarrow.default_memory_pool().release_unused()  # before the values need as much again
     if grid.names is None:
         frame_table(grid)
     if not grid.columns:

@@ -55,7 +55,7 @@ class Driver:
                 finally:
                     self.note_silence(key, time.perf_counter() - last)
 
-            start(key, listened_work, *arguments, **options)
+            return start(key, listened_work, *arguments, **options)
 
         self.document.jobs.start = start_and_listen
 

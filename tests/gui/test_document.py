@@ -186,12 +186,33 @@ def test_edits_of_a_large_table_and_their_undoing_keep_their_order(large, settle
     assert cells(large.table) == before
 
 
-def test_a_large_undo_shows_progress_but_offers_no_cancel(large, settle):
-    large.edit(typed(0, 1, "a"))
+@pytest.mark.parametrize("steps", [1, 3])
+def test_a_cancelled_undo_or_redo_leaves_the_history_as_it_was(large, settle, steps):
+    stack, first = large.undo_stack, large.table.columns[0].cell(0)
+    for text in "abc":
+        large.edit(typed(0, 0, text))
+    settle(large)
+    for move, stays, goes in (stack.undo, "c", [first, "a", "b"][-steps]), (stack.redo, None, "c"):
+        index, stays = stack.index(), stays or large.table.columns[0].cell(0)
+        for is_cancelled in True, False:
+            for _ in range(steps):
+                move()
+            assert [job.user_may_cancel for job in large.jobs.titled] == [True]
+            if is_cancelled:
+                large.jobs.cancel()
+            settle(large)
+            assert large.table.columns[0].cell(0) == (stays if is_cancelled else goes)
+            assert (stack.index() == index, stack.count()) == (is_cancelled, 3)
+
+
+def test_an_undo_that_a_new_edit_builds_on_cannot_be_cancelled(large, settle):
+    large.edit(typed(0, 0, "a"))
     settle(large)
     large.undo_stack.undo()
+    large.edit(typed(1, 0, "b"))
     assert [job.user_may_cancel for job in large.jobs.titled] == [False]
     settle(large)
+    assert [large.table.columns[0].cell(row) in "ab" for row in (0, 1)] == [False, True]
 
 
 def test_a_cancelled_edit_leaves_no_trace(large, settle):

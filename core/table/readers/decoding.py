@@ -4,8 +4,6 @@ import codecs
 from functools import partial
 from threading import current_thread, main_thread
 
-import chardet
-
 from core.errors import GainwoodError
 from core.isolation import Child
 from core.progress import Progress, paced
@@ -43,6 +41,8 @@ def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[byte
 
 
 def _detect(data: bytes, progress: Progress) -> str:
+    import chardet
+
     era = chardet.EncodingEra.MODERN_WEB
     detect = partial(chardet.detect, max_bytes=len(data), encoding_era=era, prefer_superset=True)
     if len(data) > _MOST_BYTES_DETECTED_HERE and current_thread() is not main_thread():
