@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
 from core.wording import counted
 from gui.document import Document
 from gui.files import Files
+from gui.jobs import Job
 from gui.widgets import ElidedLabel, with_role
 
 _MESSAGE_MS = 8_000
@@ -52,10 +53,15 @@ class StatusBar(QStatusBar):
 
     def cancel(self) -> None:
         """Cancel the work whose progress is shown."""
-        waited_for = self._document.jobs.titled
-        if waited_for and waited_for[-1].user_may_cancel:
-            self._document.jobs.cancel(waited_for[-1].key)
-            self._tell(f"Cancelled: {waited_for[-1].title}")
+        job = self._slow_job() or next(reversed(self._document.jobs.titled), None)
+        if job and job.user_may_cancel:
+            self._document.jobs.cancel(job.key)
+            self._tell(f"Cancelled: {job.title}")
+
+    def _slow_job(self) -> Job | None:
+        """The latest that has kept the user waiting. A quick one must not take its Cancel."""
+        latest_first, due = reversed(self._document.jobs.titled), monotonic() - _PATIENCE_SECONDS
+        return next((job for job in latest_first if job.started < due), None)
 
     def _tell(self, text: str) -> None:
         self.message.setText(text)
@@ -73,17 +79,14 @@ class StatusBar(QStatusBar):
             self.summary.setText("  ·  ".join([self._files.name, size, *stale]))
 
     def _show_progress(self) -> None:
-        waited_for = self._document.jobs.titled
-        slow = bool(waited_for) and monotonic() - waited_for[0].started > _PATIENCE_SECONDS
-        if slow:
-            job = waited_for[-1]
+        if job := self._slow_job():
             detail = job.phrase if job.phrase != job.title else ""
             self.activity.setText(f"{job.title}: {detail}" if detail else f"{job.title}…")
             self.progress.setValue(round(job.share * _STEPS))
             self.cancel_button.setEnabled(job.user_may_cancel)
         for widget in (self.activity, self.progress, self.cancel_button):
-            widget.setVisible(slow)
-        if not waited_for:
+            widget.setVisible(job is not None)
+        if not self._document.jobs.titled:
             self._poll.stop()
         elif not self._poll.isActive():
             self._poll.start()

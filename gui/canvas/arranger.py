@@ -134,7 +134,7 @@ class Arranger(QObject):
                 self._follow_size()
             self.tree_arrived.emit()
 
-        jobs.start(_JOB, work, done, stopped=self._catch_up)
+        jobs.start(_JOB, work, done, "Laying out the tree", self._catch_up)
 
     def _catch_up(self) -> None:
         """Cancelling must not leave the canvas on a tree that is gone."""

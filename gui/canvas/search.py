@@ -62,7 +62,7 @@ class SearchField(QLineEdit):
             nodes = np.flatnonzero(found)
             return found, nodes[np.argsort(-model.tree.rows[nodes], kind="stable")].tolist()
 
-        self.document.jobs.start(_JOB, work, self._show)
+        self.document.jobs.start(_JOB, work, self._show, "Searching the tree")
 
     def _show(self, result: tuple[np.ndarray, list[int]]) -> None:
         self.found, self._order = result

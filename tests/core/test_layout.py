@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import layout
+from core import layout, progress
 from core.layout import Direction, tidy_layout
 
 SIBLING_GAP, SUBTREE_GAP, LEVEL_GAP = 7, 11, 23
@@ -101,3 +101,10 @@ def test_an_empty_graph_has_no_positions():
 
 def test_the_documented_example():
     assert doctest.testmod(layout) == (0, 3)
+
+
+def test_every_stage_of_a_layout_reports_its_progress(monkeypatch):
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0)
+    graph, shares = nx.balanced_tree(2, 6, nx.DiGraph), []
+    tidy_layout(graph, dict.fromkeys(graph, (2, 1)), progress=lambda share, _: shares.append(share))
+    assert all(0 <= later - earlier < 0.06 for earlier, later in pairwise([0, *shares, 1]))

@@ -1,5 +1,6 @@
 import csv
 import datetime
+import re
 from dataclasses import replace
 
 import ironcalc
@@ -17,7 +18,7 @@ from core.table.column import Column, ColumnStyle, Kind, Role
 from core.table.formula_guard import guard, unguard
 from core.table.reading import read_table
 from core.table.table import Table
-from core.table.writers import lines, xlsx_writing
+from core.table.writers import lines, portable_cells, xlsx_writing
 from core.table.writing import WRITABLE_SUFFIXES, what_overwriting_loses, write_table
 
 every_format = pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
@@ -256,3 +257,30 @@ def test_a_workbook_changed_elsewhere_is_read_afresh(tmp_path):
     workbook.save(path)
     again = read_table(path).table
     assert (texts(again), again.target.name) == ({"a": ["1", "2"], "b": ["x", "y"]}, "b")
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.text("0159.-", max_size=5) | st.text("10.", min_size=15), min_size=1, max_size=3)
+)
+def test_the_quick_look_for_bare_numbers_agrees_with_the_pattern(cells):
+    column = Column.from_text("a", cells, ColumnStyle(Kind.NUMBER))
+    pattern = portable_cells._BARE_NUMBER.replace("MARK", f"[{column.contents.decimal}]")
+    fits = [bool(re.match(pattern, cell)) for cell in cells] | np.isnan(column.values)
+    assert portable_cells.is_bare(column) == fits.all()
+
+
+@pytest.mark.parametrize("cell", ["-1-2", "-1/2", "1-", "-1.5", "-", "--1"])
+def test_digits_are_guarded_alike_whatever_their_neighbours(tmp_path, cell):
+    def saved(neighbour):
+        write_table(table_of(a=[cell, neighbour]), tmp_path / "t.csv")
+        return (tmp_path / "t.csv").read_text().splitlines()[1]
+
+    assert saved("7") == saved("word")
+
+
+def test_other_programs_read_saved_labels_as_plain_text(tmp_path):
+    write_table(table_of(a=["x", "", "y", "x"], b=["x", "X", "y", " x"]), tmp_path / "t.parquet")
+    saved = pq.read_table(tmp_path / "t.parquet")
+    assert saved.schema.types == [pa.string(), pa.string()]
+    assert saved.to_pydict() == {"a": ["x", None, "y", "x"], "b": ["x", "X", "y", " x"]}

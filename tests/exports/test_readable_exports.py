@@ -11,8 +11,10 @@ import pytest
 from export_cases import CASES, HOSTILE, TEXTBOOK, exported, model_of, table_of
 from markdown_it import MarkdownIt
 
+from core import progress
 from core.errors import GainwoodError
-from core.export.formats import FORMATS, ExportOptions, export, format_for
+from core.export import lines
+from core.export.formats import FORMATS, ExportOptions, export, format_for, format_named
 from core.export.readable import one_line
 from core.id3.candidates import candidates
 from core.progress import Cancelled
@@ -240,3 +242,18 @@ def test_a_remark_in_a_number_or_date_column_stays_private(key, tmp_path):
     model = train(table_of(cells), TEXTBOOK)
     assert len(model.tree.used_inputs) == 2
     assert "Ann" not in exported(model, key, tmp_path).read_text("utf-8")
+
+
+@pytest.mark.parametrize("key", ["text", "markdown", "python", "sql", "pmml", "report"])
+def test_rules_reach_the_file_as_they_are_made(key, tennis, tmp_path, monkeypatch):
+    """Gathered first, the rules of a huge tree would hold up the window and ignore Cancel."""
+    monkeypatch.setattr(lines, "_BUFFER_BYTES", 0)
+    monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0)
+    sizes = set()
+
+    def note(share, phrase):
+        if phrase.startswith("Writing"):
+            sizes.update(draft.stat().st_size for draft in tmp_path.iterdir())
+
+    export(tennis, tmp_path / "out", ExportOptions(draw=sketch), note, format_named(key))
+    assert len(sizes) >= tennis.tree.leaf_count

@@ -119,3 +119,12 @@ def test_rules_are_numbered_without_gaps_and_none_is_impossible(case):
     questions = [node for node in tree.preorder().tolist() if tree.depth[node] < 50]
     listed = {rule.node for rule in rules if rule.is_fallback}
     assert [node in listed for node in questions] == list(map(can_stop, questions))
+
+
+@settings(max_examples=30)
+@given(trees(), st.randoms())
+def test_rules_are_the_same_in_any_order_with_no_paths_kept(tree, random):
+    expected, forgetful = list(RuleList(tree).each()), RuleList(tree)
+    forgetful._most_paths = 0
+    for index in random.sample(range(len(expected)), len(expected)):
+        assert forgetful[index].conditions == expected[index].conditions

@@ -159,7 +159,9 @@ def test_slow_work_shows_progress_and_can_be_cancelled(window, qtbot, settle):
     window.document.jobs.start("slow", work, pytest.fail, "Training")
     qtbot.waitUntil(bar.cancel_button.isVisible)
     assert (bar.activity.text(), bar.progress.value()) == ("Training: level 3", 250)
-    bar.cancel_button.click()
+    window.document.jobs.start("quick", lambda _: None, lambda _: None, "Scoring the columns")
+    bar.cancel_button.click()  # which means the work on show
+    assert window.document.jobs.running("quick")
     settle(window.document)
     assert not bar.progress.isVisible()
 

@@ -108,7 +108,7 @@ class NodePanel(QWidget):
             return found, work_out(found, first) if first else None
 
         self._patience.start()
-        self._document.jobs.start(_JOB, work, self._show, stopped=self._show_outline)
+        self._document.jobs.start(_JOB, work, self._show, "Scoring the columns", self._show_outline)
 
     def _show_nothing(self, has_tree: bool) -> None:
         self._patience.stop()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import Signal
 
+from core.progress import Progress
 from core.table.column import Kind, format_value
 from gui.document import Document
 from gui.panels.chart import Chart, Ticks
@@ -62,11 +63,12 @@ class ThresholdCharts(Section):
             self.clear()
         self._subject, known = (explanation, column), self._curve
 
-        def work(_: object) -> tuple[Histogram | None, Curve]:
+        def work(progress: Progress) -> tuple[Histogram | None, Curve]:
             from core.explanation.histogram import histogram
             from core.id3.candidates import threshold_curve
 
             spread = histogram(model.tree, node, candidate.column, threshold)
+            progress(0.3, "")
             return spread, known or threshold_curve(model, node, column)
 
         def done(result: tuple[Histogram | None, Curve]) -> None:
@@ -80,7 +82,7 @@ class ThresholdCharts(Section):
             self.histogram.draw(partial(_draw_bars, spread, class_colours, threshold, ticks))
             self.gains.draw(partial(_draw_gains, self._curve, number, span, threshold, ticks))
 
-        self._document.jobs.start(_JOB, work, done)
+        self._document.jobs.start(_JOB, work, done, "Charting the column")
 
     def _pick_nearest(self, x: float) -> None:
         if self._curve is not None and len(thresholds := self._curve[0]):

@@ -173,7 +173,9 @@ class WorkedSplit(Section):
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()
 
-        self._document.jobs.start(_JOB, lambda _: each_value_alone(about, candidate), ask)
+        self._document.jobs.start(
+            _JOB, lambda _: each_value_alone(about, candidate), ask, "Listing the values"
+        )
 
     def _try(self, worked: Worked, split: Split) -> None:
         from core.id3.candidates import measure_split
@@ -196,4 +198,4 @@ class WorkedSplit(Section):
 
         document = self._document
         if explanation.model is document.model and explanation.node == document.selected_node:
-            document.jobs.start(_JOB, work, done)
+            document.jobs.start(_JOB, work, done, "Working out the split")
