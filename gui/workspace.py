@@ -88,7 +88,7 @@ class Workspace(QWidget):
         yield
         self.node_panel = NodePanel(document, self)
         yield
-        self._arrange()
+        yield from self._arrange()
         self._make_actions()
         for view in (*map(self.tabs.widget, range(self.tabs.count())), self.node_panel, self):
             yield
@@ -108,21 +108,26 @@ class Workspace(QWidget):
         settings.setValue("across", self._across.saveState())
         settings.setValue("down", self._usual or self._down.saveState())
 
-    def _arrange(self) -> None:
+    def _arrange(self) -> Generator[None, None, None]:
+        """Pauses too, since a view that gets a new parent is styled all over again."""
         pages = (self.editor, self.rules_tab, self.evaluation_tab, self.predict_tab)
         for page, (title, tip) in zip(pages, _TAB_TIPS.items(), strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
+            yield
         self.tabs.currentChanged.connect(self._make_room)
         self._down.splitterMoved.connect(self._keep_heights)
         self.tabs.tabBarDoubleClicked.connect(self._toggle_tall_tabs)
         tree = QWidget()
         _stack(tree, self.summary_bar, self.canvas)
         self._down.addWidget(tree)
+        yield
         self._down.addWidget(self.tabs)
         for part in (self.column_list, self._down, self.node_panel):
+            yield
             self._across.addWidget(part)
         self._across.setStretchFactor(1, 1)
         self._across.setCollapsible(1, False)
+        yield
         _stack(self, self.reading_bar, self._across)
         self._reset_layout()
         for splitter, key in ((self._across, "across"), (self._down, "down")):

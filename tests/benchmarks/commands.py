@@ -11,17 +11,17 @@ from core.id3 import compiling
 from core.project import Project, load_project, save_project
 from core.table.reading import read_table
 from core.table.writing import write_table
-from tests.benchmarks.measure import report, seconds, synthetic_frame
+from tests.benchmarks.measure import every_shape, report, seconds
 
 MAIN = Path(__file__).parents[2] / "main.py"
 PEER = """\
 import pandas as pd
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 frame = pd.read_csv("table.csv")
 target = frame.pop("target")
 for name in frame.select_dtypes(exclude="number"):
     frame[name] = frame[name].factorize()[0]
-DecisionTreeClassifier().fit(frame, target)
+(DecisionTreeRegressor if target.dtype == float else DecisionTreeClassifier)().fit(frame, target)
 """
 COMMANDS = [
     "--help",
@@ -31,6 +31,7 @@ COMMANDS = [
     "train table.csv -o tree.gainwood",
     "train table.csv -o tree.json -o rules.sql -o rules.py -o rules.txt",
     "train table.csv -o tree.svg",
+    "train table.csv -o report.html",
     "predict tree.gainwood table.csv -o out.csv",
     "predict tree.gainwood table.csv -o out.parquet",
     "predict tree.gainwood table.csv -o out.xlsx",
@@ -38,24 +39,23 @@ COMMANDS = [
 
 
 def run(quick):
-    sizes = (20, 10_000) if quick else (20, 10_000, 1_000_000)
+    frames = every_shape(quick)
     compiling.load()  # compiling happens once per install
     commands, files = [], []
-    for rows in sizes:
+    for frame in frames.values():
         with tempfile.TemporaryDirectory() as name:
-            folder, frame = Path(name), synthetic_frame(rows, "mixed")
+            folder = Path(name)
             frame.to_csv(folder / "table.csv", index=False)
             times = {f"gainwood {line}": _wait([MAIN, *line.split()], folder) for line in COMMANDS}
             times["Peer: pandas reads, scikit-learn fits once"] = _wait(["-c", PEER], folder)
             commands.append(times)
             files.append(_files(folder, frame))
-    header = [f"{rows:,} rows" for rows in sizes]
     for title, first, columns in (
-        ("The command line on 21 mixed columns: seconds (processor seconds)", "Command", commands),
-        ("Saving and opening 21 mixed columns: seconds", "Work", files),
+        ("The command line: seconds (processor seconds)", "Command", commands),
+        ("Saving and opening: seconds", "Work", files),
     ):
         lines = [[work, *(column[work] for column in columns)] for work in columns[0]]
-        report(title, [first, *header], lines)
+        report(title, [first, *frames], lines)
 
 
 def _wait(arguments, folder):
@@ -81,9 +81,9 @@ def _files(folder, frame):
         "Save as xlsx": lambda: write_table(table, folder / "out.xlsx"),
     }
     times = {name: seconds(work) for name, work in works.items()}
-    times["Peer: pandas to_excel (left out at a million)"] = (
+    times["Peer: pandas to_excel (small tables only)"] = (
         seconds(lambda: frame.to_excel(folder / "out.xlsx", index=False, engine="xlsxwriter"))
-        if len(frame) <= 10_000
+        if frame.size <= 250_000
         else ""
     )
     return times

@@ -11,21 +11,12 @@ from tests.benchmarks.driver import measured
 FIGURES = "Seconds", "Longest freeze, ms (target: 100)", "Longest wait for Cancel, ms (target: 500)"
 
 
-def tables(quick):
-    from tests.benchmarks.measure import odd_frames, synthetic_frame
-
-    frames = {f"{rows:,} rows": synthetic_frame(rows, "mixed") for rows in (20, 10_000)}
-    if not quick:
-        frames["1,000,000 rows"] = synthetic_frame(1_000_000, "mixed")
-    return frames | odd_frames(10_000 if quick else 100_000)
-
-
 def run(quick):
-    from tests.benchmarks.measure import report, synthetic_frame
+    from tests.benchmarks.measure import every_shape, report, synthetic_frame
 
     with tempfile.TemporaryDirectory() as folder:
         home, results = Path(folder), {}
-        for name, frame in tables(quick).items():
+        for name, frame in every_shape(quick).items():
             frame.to_csv(home / "table.csv", index=False)
             results[name] = measured(home, every_feature, home / "table.csv")
         for place, title in enumerate(FIGURES):

@@ -63,3 +63,10 @@ def odd_frames(rows):
         ),
         "5,000 deep": pd.DataFrame({"x": np.arange(5000) ** 1.1, "target": list("ab") * 2500}),
     }
+
+
+def every_shape(quick):
+    """The plain table at three sizes, and then the awkward ones."""
+    sizes = (20, 10_000) if quick else (20, 10_000, 1_000_000)
+    frames = {f"{rows:,} rows": synthetic_frame(rows, "mixed") for rows in sizes}
+    return frames | odd_frames(10_000 if quick else 100_000)

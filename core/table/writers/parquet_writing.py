@@ -29,13 +29,10 @@ def write_parquet(table: Table, path: Path, progress: Progress = silent) -> None
     choices = saved_choices(table.columns, (pa.types.is_floating(array.type) for array in arrays))
     content = pa.table(arrays, [column.name for column in table.columns])
     step, writing = _GROUP_CELLS // len(arrays) + 1, portion(progress, 0.4, 1.0)
-    # Looking for repeats among measurements would take most of the time.
-    repeating = [field.name for field in content.schema if not pa.types.is_floating(field.type)]
     with (
         path.open("wb") as file,
-        pq.ParquetWriter(
-            file, content.schema, use_dictionary=repeating, store_schema=False
-        ) as writer,
+        # With Arrow's own schema stored, labels would be read back as a fixed set of categories.
+        pq.ParquetWriter(file, content.schema, store_schema=False) as writer,
     ):
         writer.add_key_value_metadata({PARQUET_KEY: choices})
         for start in range(0, table.row_count, step):
