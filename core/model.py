@@ -126,7 +126,7 @@ class Model:
     def ready(self) -> Model:
         """Work out now, on the worker, what the window will ask for first."""
         tree = self.tree
-        _ = tree.gain, tree.depth, tree.shape.preorder_rank, self.sizes
+        _ = tree.gain, tree.depth, tree.shape.preorder_rank, tree.used_inputs, self.sizes
         _ = self.training_score, self.expected_score, self.baseline
         return self
 

@@ -58,9 +58,7 @@ def train(
     del encoding, fitter  # they are most of the memory in use
     progress(1, "Scoring the tree")
     notices = notices_about(fit)
-    return Model(
-        settings, plan.recipe, fit, plan.description, notices, folds, encoding=kept
-    ).ready()
+    return Model(settings, plan.recipe, fit, plan.description, notices, folds, encoding=kept)
 
 
 def resize(model: Model, most_rules: int) -> Model:

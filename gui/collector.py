@@ -15,7 +15,7 @@ from PySide6.QtCore import QTimer
 
 from gui.jobs import is_any_job_running
 
-_INTERVAL_MS = 250
+_INTERVAL_MS = 100
 # Each call from Qt into Python waits this long for a busy worker, and a frame makes hundreds.
 _SWITCH_SECONDS = 0.0002
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h

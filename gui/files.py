@@ -67,7 +67,7 @@ class Files(Saving):
         def read(progress: Progress) -> Reading:
             from core.table.reading import read_clipboard
 
-            return read_clipboard(text)
+            return read_clipboard(text, progress)
 
         self._replace("Pasted table", read)
 

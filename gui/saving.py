@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,9 +14,6 @@ from core.project import SUFFIX, save_project
 from gui import file_dialogs, questions
 from gui.document import Document
 from gui.preferences import remember_file
-
-if TYPE_CHECKING:
-    pass
 
 Then = Callable[[], object]
 
@@ -87,7 +84,7 @@ class Saving(QObject):
 
         self._start_writing(
             lambda: self._document.jobs.start(
-                _JOB, lambda _: what_overwriting_loses(path), checked, f"Saving {path.name}"
+                _JOB, partial(what_overwriting_loses, path), checked, f"Saving {path.name}"
             )
         )
 

@@ -92,7 +92,9 @@ class Trainer(QObject):
 
             start = monotonic()
             try:
-                return train(state.table, settings, progress, test_table), monotonic() - start
+                model = train(state.table, settings, progress, test_table)
+                progress(1, "Scoring the tree")
+                return model.ready(), monotonic() - start
             except GainwoodError as error:
                 if asked:
                     raise

@@ -8,6 +8,8 @@ from core.export.options import ExportOptions
 from core.model import Model
 from core.progress import Progress
 
+_BLOCK_BYTES = 1 << 24
+
 
 def picture(kind: str, options: ExportOptions, **changes: object) -> bytes:
     if options.draw is None:
@@ -16,7 +18,11 @@ def picture(kind: str, options: ExportOptions, **changes: object) -> bytes:
 
 
 def _write(kind: str, model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
-    path.write_bytes(picture(kind, options))
+    content = memoryview(picture(kind, options))
+    with path.open("wb") as file:
+        for start in range(0, len(content), _BLOCK_BYTES):
+            progress(0.9 + 0.1 * start / len(content), "Writing the file")
+            file.write(content[start : start + _BLOCK_BYTES])
 
 
 png = partial(_write, "png")

@@ -185,7 +185,7 @@ class Column:
         from core.table.cells.contents import patch_contents, read_contents
 
         contents = None
-        if len(gone) <= len(text):  # or else the cells that remain are fewer to read
+        if len(gone) + len(cells) <= len(text):  # or else reading them all is less work
             contents = patch_contents(self.contents, self.text, gone, cells, change, self.style)
         return replace(self, text=text, contents=contents or read_contents(text, self.style))
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import GainwoodError
-from core.progress import Progress, portion, silent
+from core.progress import Progress, paced, portion, silent
 from core.table.limits import check_bytes, check_size
 from core.table.read_options import ReadOptions
 from core.table.readers.fields import split_fields
@@ -22,6 +22,7 @@ from core.table.table import Table
 
 if TYPE_CHECKING:
     from core.table.readers.grid import Grid
+    from core.table.text_arrays import Text
 
 __all__ = [
     "READABLE_SUFFIXES",
@@ -36,6 +37,7 @@ __all__ = [
 READABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".parquet")
 
 _DETECT = ReadOptions()
+_PASTED_BATCH_CELLS = 400_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 _ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%.*)*+@relation\s", re.IGNORECASE)
 
@@ -60,22 +62,29 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
         raise GainwoodError(f"There is not enough memory to read {path.name}.") from error
 
 
-def read_clipboard(text: str) -> Reading:
+def read_clipboard(text: str, progress: Progress = silent) -> Reading:
     """Cells copied from a spreadsheet, or the text of a CSV file, as a whole table."""
     from core.table.readers.delimited import read_delimited
 
     if not text.strip():
         raise GainwoodError("The clipboard is empty. Copy a table, with its header, first.")
     options = ReadOptions(separator="\t" if "\t" in text else None, encoding="utf-8")
-    return _reading(read_delimited(text.encode(errors="replace"), options, silent), silent)
+    grid = read_delimited(text.encode(errors="replace"), options, portion(progress, 0, 0.6))
+    return _reading(grid, portion(progress, 0.6, 1))
 
 
-def split_clipboard(text: str) -> list[list[str]]:
-    """Cells copied from a spreadsheet, exactly as they are, in rows of equal length."""
-    rows = split_fields(text, "\t")
-    width = max(map(len, rows), default=0)
-    check_size(len(rows), width)
-    return [row + [""] * (width - len(row)) for row in rows]
+def split_clipboard(text: str, progress: Progress = silent) -> list[Text]:
+    """Cells copied from a spreadsheet, exactly as they are, in columns of equal length."""
+    from core.table.readers.grid import ColumnStack
+
+    stack, rows, cells = ColumnStack(), [], 0
+    for row in paced(split_fields(text, "\t"), text.count("\n"), progress, "Pasting"):
+        rows.append(row)
+        if (cells := cells + len(row)) >= _PASTED_BATCH_CELLS:
+            stack.add_rows(rows)
+            rows, cells = [], 0
+    stack.add_rows(rows)
+    return stack.columns()
 
 
 def _read_grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:

@@ -48,7 +48,7 @@ def check_table_name(path: Path) -> None:
         )
 
 
-def what_overwriting_loses(path: Path) -> str | None:
+def what_overwriting_loses(path: Path, progress: Progress = silent) -> str | None:
     """A sentence on what the workbook at `path` holds besides one sheet of values, if anything.
 
     It may read the whole workbook, so call it off the interface thread.
@@ -57,17 +57,17 @@ def what_overwriting_loses(path: Path) -> str | None:
         return None
     try:
         with zipfile.ZipFile(path) as workbook:
-            losses = _beyond_one_table(workbook)
+            losses = _beyond_one_table(workbook, progress)
     except (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error):
         return f"{path.name} cannot be looked into, and replacing it would lose whatever it holds."
     return f"Replacing {path.name} would lose its {listed(losses)}." if losses else None
 
 
-def _beyond_one_table(workbook: zipfile.ZipFile) -> list[str]:
+def _beyond_one_table(workbook: zipfile.ZipFile, progress: Progress) -> list[str]:
     parts = workbook.namelist()
     sheets = [part for part in parts if _SHEET_PART.fullmatch(part)]
     losses = [counted(len(sheets), "sheet")] if len(sheets) > 1 else []
-    if "xl/calcChain.xml" in parts or any(_has_formula(workbook, sheet) for sheet in sheets):
+    if "xl/calcChain.xml" in parts or any(_has_formula(workbook, s, progress) for s in sheets):
         losses.append("formulas")
     for content, prefix in _OTHER_PARTS.items():
         if any(part.startswith(prefix) for part in parts):
@@ -75,10 +75,11 @@ def _beyond_one_table(workbook: zipfile.ZipFile) -> list[str]:
     return losses
 
 
-def _has_formula(workbook: zipfile.ZipFile, sheet: str) -> bool:
+def _has_formula(workbook: zipfile.ZipFile, sheet: str, progress: Progress) -> bool:
     with workbook.open(sheet) as xml:
         tail = b""
         while block := xml.read(1 << 20):
+            progress(xml.tell() / workbook.getinfo(sheet).file_size, "Looking into the old file")
             if _FORMULA_END.search(tail + block):
                 return True
             tail = block[-2:]

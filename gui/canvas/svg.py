@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from html import escape
+from io import BytesIO
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
@@ -26,45 +27,47 @@ _COMMANDS = {_KINDS.MoveToElement: "M", _KINDS.LineToElement: "L", _KINDS.CurveT
 
 def draw_svg(picture: Picture, progress: Progress) -> bytes:
     surface, area = _SvgSurface(), picture.area
-    picture.paint(surface, area, progress)
     # Arial is everywhere, and narrow enough for cards that were sized for another font.
     measured = re.sub(r"[^A-Za-z ]", "", QFontInfo(font(Face(12))).family())
     family = f"{measured},Arial,sans-serif"
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
+    surface.add('<?xml version="1.0" encoding="UTF-8"?>')
+    surface.add(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_number(area.width())}" '
         f'height="{_number(area.height())}" viewBox="{" ".join(map(_number, _sides(area)))}" '
-        f'font-family="{family}" text-anchor="middle" xml:space="preserve">',
-        f"<title>{escape(picture.title, quote=False)}</title>",
-        *surface.elements,
-        "</svg>\n",
-    ]
-    return "\n".join(lines).encode()
+        f'font-family="{family}" text-anchor="middle" xml:space="preserve">'
+    )
+    surface.add(f"<title>{escape(picture.title, quote=False)}</title>")
+    picture.paint(surface, area, progress)
+    surface.add("</svg>")
+    return surface.content.getvalue()
 
 
 class _SvgSurface:
     def __init__(self) -> None:
-        self.elements: list[str] = []
+        self.content = BytesIO()
+
+    def add(self, line: str) -> None:
+        self.content.write(f"{line}\n".encode())
 
     def rect(self, rect: QRectF, fill: QColor) -> None:
-        self.elements.append(f"<rect {_box(rect)} {_fill(fill)}/>")
+        self.add(f"<rect {_box(rect)} {_fill(fill)}/>")
 
     def rounded(self, rect: QRectF, radius: float, fill: QColor, outline: Stroke | None) -> None:
         stroke = "" if outline is None else " " + _stroke(outline)
-        self.elements.append(f'<rect {_box(rect)} rx="{_number(radius)}" {_fill(fill)}{stroke}/>')
+        self.add(f'<rect {_box(rect)} rx="{_number(radius)}" {_fill(fill)}{stroke}/>')
 
     def line(self, path: QPainterPath, stroke: Stroke) -> None:
         steps = " ".join(
             f"{_COMMANDS.get(step.type, '')}{_number(step.x)},{_number(step.y)}"
             for step in map(path.elementAt, range(path.elementCount()))
         )
-        self.elements.append(f'<path d="{steps}" fill="none" {_stroke(stroke)}/>')
+        self.add(f'<path d="{steps}" fill="none" {_stroke(stroke)}/>')
 
     def text(
         self, x: float, baseline: float, text: str, face: Face, colour: QColor, centred: bool = True
     ) -> None:
         style = ' font-weight="bold"' * face.bold + ' text-anchor="start"' * (not centred)
-        self.elements.append(
+        self.add(
             f'<text x="{_number(x)}" y="{_number(baseline)}" font-size="{face.pixels}"{style} '
             f"{_fill(colour)}>{escape(text, quote=False)}</text>"
         )

@@ -1,5 +1,7 @@
 """What the Edit menu does to the grid's selection."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
@@ -125,6 +127,4 @@ class Commands:
             if skipped := [notice.text for notice in reading.notices if notice.column is None]:
                 self._document.told.emit(" ".join(skipped))
 
-        run_soon(
-            self._document, "paste", len(text), lambda _: read_clipboard(text), done, "Pasting"
-        )
+        run_soon(self._document, "paste", len(text), partial(read_clipboard, text), done, "Pasting")

@@ -4,6 +4,7 @@ import re
 import sys
 import tempfile
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from tests.benchmarks.driver import measured
@@ -18,6 +19,7 @@ def run(quick):
         home, results = Path(folder), {}
         for name, frame in every_shape(quick).items():
             frame.to_csv(home / "table.csv", index=False)
+            write_arff(frame, home / "table.arff")
             results[name] = measured(home, every_feature, home / "table.csv")
         for place, title in enumerate(FIGURES):
             works = next(iter(results.values()))
@@ -30,6 +32,13 @@ def run(quick):
                 ["After", "MB"],
                 measured(home, peak_memory, home / "table.csv"),
             )
+
+
+def write_arff(frame, path):
+    numbers = set(frame.select_dtypes("number"))
+    header = [f"@attribute {name} {'real' if name in numbers else 'string'}\n" for name in frame]
+    path.write_text("".join(["@relation table\n", *header, "@data\n"]))
+    frame.to_csv(path, mode="a", header=False, index=False, na_rep="?")
 
 
 def every_feature(driver, name):
@@ -64,20 +73,34 @@ def every_feature(driver, name):
 def _features(driver, path, saving):
     """Each step's title and action, in the order of one long piece of work."""
     import numpy as np
-    from PySide6.QtGui import QAction, QGuiApplication
+    from PySide6.QtCore import QItemSelection, QItemSelectionModel
+    from PySide6.QtGui import QAction
 
     from core.export.formats import FORMATS
     from core.id3.splits import Split
     from core.settings import Method, Settings
     from core.steering import grow_from, make_leaf, split_node
     from core.table.editing.cell_edits import SetCells
+    from core.table.editing.clipboard import MOST_COPIED_CELLS
+    from core.table.limits import MOST_CELLS
+    from gui.table.model import Sort
 
     window, document, views = driver.window, driver.document, driver.window.workspace
     commands, editor, undo = window.commands, views.editor, document.undo_stack.undo
 
-    def trigger(name):
-        editor.grid.go_to(0, 0)
-        window.findChild(QAction, name).trigger()
+    def trigger(name, cells, row=0):
+        """An editing command on about so many cells, in whole rows."""
+        table, index = document.table, editor.model.index
+        editor.grid.go_to(row, 0)
+        if height := min(cells // len(table.columns), table.row_count):
+            selection = QItemSelection(index(0, 0), index(height - 1, len(table.columns) - 1))
+            editor.grid.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
+        editor.findChild(QAction, name).trigger()
+
+    def pick_last_candidate():
+        panel = views.node_panel
+        if count := len(panel.explanation.candidates):
+            panel.candidates.picked.emit(count - 1)
 
     def edit(text):
         document.edit(SetCells("Type", {0: (np.array([0]), [text])}))
@@ -100,6 +123,8 @@ def _features(driver, path, saving):
     yield "Open CSV", partial(window.files.open, path)
     yield "Train", commands.train.trigger
     yield "Select a node", lambda: document.select_node(min(1, document.model.tree.node_count - 1))
+    yield "Another candidate", pick_last_candidate
+    yield "Copy the calculation", views.node_panel.copy.as_latex.trigger
     yield from tabs("Automatic")
     yield from exports("Automatic")
     yield "Size slider", partial(document.resize, 1_000)
@@ -114,11 +139,18 @@ def _features(driver, path, saving):
     yield "Save a project", partial(saving, "table.gainwood", commands.save.trigger)
     for suffix in "csv", "parquet", "xlsx":
         yield f"Save as {suffix}", partial(saving, f"saved.{suffix}", commands.save_table.trigger)
+    yield "Save over the xlsx", commands.save_table.trigger
     yield "Edit a cell", partial(edit, "1.5")
     yield "Edit and autosave", autosave
-    QGuiApplication.clipboard().setText("1.5\n" * min(document.table.row_count, 100_000))
-    for title, name in ("Paste", "paste"), ("Delete a row", "delete_rows"):
-        yield title, partial(trigger, name)
+    yield "Sort", partial(editor.model.sort_by, Sort(document.table.columns[0].name, True))
+    editor.model.sort_by(None)
+    yield "Copy up to 5,000,000 cells", partial(trigger, "copy", MOST_COPIED_CELLS)
+    for title, name, cells, row in (
+        ("Paste them", "paste", 1, 1),
+        ("Delete a row", "delete_rows", 1, 0),
+        ("Fill down", "fill_down", MOST_CELLS, 0),
+    ):
+        yield title, partial(trigger, name, cells, row)
         yield f"Undo: {title}", undo
     editor.find_bar.open(replacing=True)
     yield "Find", partial(editor.find_bar.text.setText, "7")
@@ -128,14 +160,19 @@ def _features(driver, path, saving):
     yield "Train Textbook ID3", commands.train.trigger
     yield from tabs("Textbook ID3")
     yield from exports("Textbook ID3")
+    yield "Search the tree", partial(views.canvas.search.setText, "n2")
+    views.canvas.search.clear()
     yield "Unfold all", views.canvas.commands.unfold_all.trigger
+    yield from islice(exports("All unfolded"), 4)
     for title, file_name in (
         ("a project", "table.gainwood"),
         ("Parquet", "saved.parquet"),
         ("xlsx", "saved.xlsx"),
+        ("ARFF", "table.arff"),
     ):
         yield f"Close, before {title}", commands.close.trigger
         yield f"Open {title}", partial(window.files.open, path.with_name(file_name))
+    yield "Paste a new table", window.files.paste_table
 
 
 def peak_memory(driver, name):

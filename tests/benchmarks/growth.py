@@ -24,7 +24,11 @@ SHAPES = "numbers", "mixed", "categories"
 def gainwood(frame, depth):
     table = Table.from_frame(frame)
     settings = Settings(Method.CUSTOM, validation=Validation.NONE, max_depth=depth)
-    return lambda: train(table, settings).tree.node_count
+    return lambda: len(train(table, settings).tree.prediction)
+
+
+def automatic_score(table):
+    return train(table).expected_score
 
 
 def scikit_learn(frame, depth):
@@ -91,7 +95,7 @@ def run(quick):
             frame, case = synthetic_frame(rows, shape), f"{rows:,} {shape}"
             times, nodes = race(frame, None, list(LEARNERS)[:4])
             full.append([case, *times, min(times[1:]) / times[0], times[1] / times[0], nodes])
-            tuned = seconds(partial(train, Table.from_frame(frame)), 2)
+            tuned = seconds(partial(automatic_score, Table.from_frame(frame)), 2)
             automatic.append([case, tuned, times[1], tuned / times[1]])
             times, _ = race(frame, 8, ["Gainwood", "XGBoost", "LightGBM"])
             shallow.append([case, *times, min(times[1:]) / times[0]])
@@ -121,7 +125,7 @@ def odd_shapes(rows):
     for name, frame in odd_frames(rows).items():
         frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
         peer = "" if name == "regression" else seconds(scikit_learn(frame, None))
-        tuned = seconds(partial(train, Table.from_frame(frame)))
+        tuned = seconds(partial(automatic_score, Table.from_frame(frame)))
         results.append([name, seconds(gainwood(frame, None)), tuned, peer])
     header = ["Table", "Full tree", "Automatic", "scikit-learn, full tree"]
     report(f"Other shapes, {rows:,} rows unless stated, seconds", header, results)

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from core.errors import GainwoodError
 from core.progress import Cancelled
+from core.table import reading
 from core.table.readers import delimited
 from core.table.reading import read_clipboard, read_table, split_clipboard
 from tests.core.reading_checks import contents, read_text, told
@@ -165,8 +166,24 @@ def test_clipboard():
     with pytest.raises(GainwoodError, match="clipboard is empty"):
         read_clipboard(" \n")
     copied = '"two\nlines"\t5" nail\t\n\n"open\t"say ""hi"""\n'
-    assert split_clipboard(copied) == [
+    columns = [cells.to_pylist() for cells in split_clipboard(copied)]
+    assert [list(row) for row in zip(*columns, strict=True)] == [
         ["two\nlines", '5" nail', ""],
         ["", "", ""],
         ['"open', 'say "hi"', ""],
     ]
+
+
+@pytest.mark.parametrize("read", [read_clipboard, split_clipboard])
+def test_pasting_can_be_cancelled(read):
+    def cancel(share, phrase):
+        raise Cancelled
+
+    with pytest.raises(Cancelled):
+        read("a\tb\n1\t2\n", cancel)
+
+
+def test_pasted_rows_of_any_width_line_up_across_batches(monkeypatch):
+    monkeypatch.setattr(reading, "_PASTED_BATCH_CELLS", 2)
+    columns = [cells.to_pylist() for cells in split_clipboard("a\rb\r\nc\td\te\n\nf\tg")]
+    assert columns == [["a", "b", "c", "", "f"], ["", "", "d", "", "g"], ["", "", "e", "", ""]]

@@ -284,3 +284,12 @@ def test_other_programs_read_saved_labels_as_plain_text(tmp_path):
     saved = pq.read_table(tmp_path / "t.parquet")
     assert saved.schema.types == [pa.string(), pa.string()]
     assert saved.to_pydict() == {"a": ["x", None, "y", "x"], "b": ["x", "X", "y", " x"]}
+
+
+def test_looking_into_an_old_workbook_can_be_cancelled(tmp_path):
+    def cancel(share, phrase):
+        raise Cancelled
+
+    write_table(table_of(a=["1"]), tmp_path / "t.xlsx")
+    with pytest.raises(Cancelled):
+        what_overwriting_loses(tmp_path / "t.xlsx", cancel)

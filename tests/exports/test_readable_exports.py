@@ -209,9 +209,7 @@ def test_every_kind_of_tree_can_be_read_about(case, tmp_path):
         assert str(model.tree.leaf_count) in text
 
 
-@pytest.mark.parametrize(
-    "format", [f for f in FORMATS if not f.writer.startswith("image")], ids=lambda f: f.key
-)
+@pytest.mark.parametrize("format", FORMATS, ids=lambda f: f.key)
 def test_a_cancelled_export_leaves_the_old_file_and_nothing_else(format, tennis, tmp_path):
     def cancel(share, phrase):
         raise Cancelled

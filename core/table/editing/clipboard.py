@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.errors import GainwoodError
-from core.progress import Progress, portion, silent
+from core.progress import Progress, paced, portion, silent
 from core.table.editing.cell_edits import WriteCells
 from core.table.editing.edits import Edit
 from core.table.limits import check_size
@@ -77,26 +77,23 @@ class Paste:
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
         from core.table.formula_guard import unguard
         from core.table.reading import split_clipboard
-        from core.table.text_arrays import as_text
+        from core.table.text_arrays import joined
 
-        lines = split_clipboard(self.text)
-        names = [column.name.casefold() for column in table.columns[self.column :]]
-        first = [cell.strip().casefold() for cell in lines[0]] if len(lines) > 1 else []
-        if len(first) > 1 and first == names[: len(first)]:
-            del lines[0]  # copied with the very names that it lands under
-        if not lines:
+        pasted = split_clipboard(self.text, portion(progress, 0, 0.3))
+        if not pasted:
             return table, self
-        size = len(lines), max(1, *map(len, lines))
+        names = [column.name.casefold() for column in table.columns[self.column :]]
+        first = [cells[0].as_py().strip().casefold() for cells in pasted]
+        if len(pasted) > 1 and len(pasted[0]) > 1 and first == names[: len(first)]:
+            pasted = [cells[1:] for cells in pasted]  # copied with the names that it lands under
+        size = len(pasted[0]), len(pasted)
         repeats = all(whole % part == 0 for whole, part in zip(self.selected, size, strict=True))
         height, width = self.selected if repeats else size
         added = max(0, height - len(self.rows))
         check_size(table.row_count + added, max(len(table.columns), self.column + width))
         rows = np.append(self.rows[:height], table.row_count + np.arange(added))
-        sources = np.arange(height) % len(lines)
-        texts = []
-        for at in range(size[1]):
-            progress(at / size[1] / 2, "Pasting")
-            text = as_text([line[at] if at < len(line) else "" for line in lines])
-            texts.append(unguard(text).take(sources))
+        sources = np.arange(height) % size[0]
+        each = paced(pasted, len(pasted), portion(progress, 0.3, 0.4), "Pasting")
+        texts = [unguard(joined(cells)).take(sources) for cells in each]
         cells = {self.column + at: (rows, texts[at % len(texts)]) for at in range(width)}
-        return WriteCells(self.title, cells).apply(table, portion(progress, 0.5, 1))
+        return WriteCells(self.title, cells).apply(table, portion(progress, 0.4, 1))

@@ -208,7 +208,7 @@ class _Splitter:
                 f"A quote opens on line {line} and is not closed, so it would swallow the rows "
                 'below. Close it, or write it twice ("") if it is part of the text.'
             ) from error
-        return split_fields(taken[0], self._separator)[0]
+        return next(split_fields(taken[0], self._separator))
 
     def _add(self, rows: list[list[str]], lines: list[int]) -> None:
         if not self.stack.row_count and self._lacks_name_for_row_names(rows):

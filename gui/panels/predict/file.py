@@ -105,7 +105,7 @@ class FilePage(QWidget):
             self._document.failed.emit(f"“{path.name}” holds your rows. Save under another name.")
             return
         self._start_saving(
-            path, lambda _: what_overwriting_loses(path), partial(self._write, predictions, path)
+            path, partial(what_overwriting_loses, path), partial(self._write, predictions, path)
         )
 
     def showEvent(self, event: QShowEvent) -> None:
