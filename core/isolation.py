@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import Any, Self
 
 _HEARTBEAT_SECONDS = 0.05
-_PIPE_BYTES = 1 << 20
 _ITEM, _END, _ERROR = range(3)
 
 
@@ -32,7 +31,6 @@ def start_python(function: Callable[[], object], pipes: int) -> subprocess.Popen
         stdin=pipes,
         stdout=pipes,
         stderr=subprocess.DEVNULL,
-        pipesize=_PIPE_BYTES,
     )
 
 

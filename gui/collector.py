@@ -8,14 +8,16 @@ import ctypes
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 
 from PySide6.QtCore import QTimer
 
 from gui.jobs import is_any_job_running
 
 _INTERVAL_MS = 100
+_FREEING_SECONDS = 0.008
 # Each call from Qt into Python waits this long for a busy worker, and a frame makes hundreds.
 _SWITCH_SECONDS = 0.0002
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
@@ -40,6 +42,20 @@ def interface_first() -> Iterator[None]:
         gc.unfreeze()
         if was_enabled:
             gc.enable()
+
+
+def let_go_slowly(parts: Iterable[object]) -> None:
+    """Keep the parts of something that is being replaced, and free a few between frames."""
+    left = list(parts)
+
+    def free_some() -> None:
+        end = monotonic() + _FREEING_SECONDS
+        while left and monotonic() < end:
+            left.pop()
+        if left:
+            QTimer.singleShot(0, free_some)
+
+    QTimer.singleShot(0, free_some)
 
 
 def _give_large_arrays_back() -> None:

@@ -58,7 +58,7 @@ class Files(Saving):
 
     def paste_table(self) -> None:
         text = QApplication.clipboard().text()
-        if not text.strip():
+        if not text or text.isspace():
             self._document.failed.emit(
                 "The clipboard holds no table. Copy some cells in a spreadsheet first."
             )

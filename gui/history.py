@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.errors import GainwoodError
+from gui.collector import let_go_slowly
 from gui.jobs import Job, Jobs
 from gui.snapshots import TableState, Version
 
@@ -49,7 +50,7 @@ class History(QObject):
         self._pushes += 1  # there is no way back
         self._jobs.cancel(JOB)
         self.stack.clear()
-        self.state = state
+        self._set_state(state)
 
     def push(self, command: Swap) -> None:
         """Record a step. That drops the undone ones, so an undo under way can't be cancelled."""
@@ -169,8 +170,14 @@ class History(QObject):
             self.stack.undo()  # which only removes an obsolete command
 
     def _become(self, state: TableState) -> None:
-        before, self.state = self.state, state
+        before = self.state
+        self._set_state(state)
         self.replaced.emit(before)
+
+    def _set_state(self, state: TableState | None) -> None:
+        if self.state is not None:
+            let_go(self.state.table)
+        self.state = state
 
 
 @dataclass(frozen=True)
@@ -225,6 +232,12 @@ class Swap(QUndoCommand):
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         return True
+
+
+def let_go(table: Table) -> None:
+    """Freed at once, thousands of columns would hold up the window."""
+    if not _is_small(table):
+        let_go_slowly(table.columns)
 
 
 def _is_small(table: Table) -> bool:

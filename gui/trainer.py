@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Signal
 from core.errors import GainwoodError
 from core.progress import Progress
 from core.settings import Settings
-from gui.history import History, Swap
+from gui.history import History, Swap, let_go
 from gui.jobs import Jobs
 from gui.snapshots import Trained, Version
 
@@ -37,13 +37,14 @@ class Trainer(QObject):
         self._jobs = jobs
         self._history = history
         self.retrain_choice: bool | None = None
+        self.trained: Trained | None = None
         self.restart(None)
 
     def restart(self, project: Project | None) -> None:
         """Start afresh, after the history has."""
         self.settings = project.settings if project else Settings()
         self.test_table = project.test_table if project else None
-        self.trained: Trained | None = None
+        self._set_trained(None)
         self._quick = True
         self._steering = False
         self._steps_wanted = 0
@@ -184,5 +185,11 @@ class Trainer(QObject):
         self._history.push(Swap(title, swap, merging=merging))
 
     def _become(self, trained: Trained | None) -> None:
-        before, self.trained = self.trained, trained
+        before = self.trained
+        self._set_trained(trained)
         self.replaced.emit(before)
+
+    def _set_trained(self, trained: Trained | None) -> None:
+        if self.trained is not None:
+            let_go(self.trained.model.tree.data.table)
+        self.trained = trained

@@ -7,13 +7,17 @@ that already has apostrophes there gets one more, so that every text comes back 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.table.text_arrays import content_of, holds_any, is_plain_digits
+
 # A bare "-" or "+" is a common label, and harmless. The class of all letters is slow to compile.
 _FORMULA = r"(?s)^'*\s*(=.|[-+@].*[^[:punct:][:space:]])"
 _SIGNED_NUMBER = r"^'*\s*[-+][\p{Sc}\pZ]*\.?\d[\d.,'’\pZ]*([eE][-+]?\d+)?[%\p{Sc}\s]*$"
 
 
-def guard(text: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+def guard(text: pa.Array) -> pa.Array:
     """The cells as a CSV file holds them."""
+    if is_plain_digits(text) or not holds_any(content_of(text), "=+-@"):
+        return text
     risky = _would_run(text)
     if not pc.any(risky).as_py():
         return text

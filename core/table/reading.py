@@ -66,7 +66,7 @@ def read_clipboard(text: str, progress: Progress = silent) -> Reading:
     """Cells copied from a spreadsheet, or the text of a CSV file, as a whole table."""
     from core.table.readers.delimited import read_delimited
 
-    if not text.strip():
+    if not text or text.isspace():
         raise GainwoodError("The clipboard is empty. Copy a table, with its header, first.")
     options = ReadOptions(separator="\t" if "\t" in text else None, encoding="utf-8")
     grid = read_delimited(text.encode(errors="replace"), options, portion(progress, 0, 0.6))

@@ -70,6 +70,15 @@ def bytes_of(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
+def content_of(text: pa.Array) -> bytes:
+    """All cells end to end. A quick look there spares most columns a search of every cell."""
+    return bytes_of(text)[0].tobytes()
+
+
+def holds_any(content: bytes, characters: str) -> bool:
+    return any(character.encode() in content for character in characters)
+
+
 def flags(mask: Text) -> np.ndarray:
     return joined(mask).to_numpy(zero_copy_only=False)
 

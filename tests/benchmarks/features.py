@@ -91,10 +91,12 @@ def _features(driver, path, saving):
     def trigger(name, cells, row=0):
         """An editing command on about so many cells, in whole rows."""
         table, index = document.table, editor.model.index
+        document.select_node(0)  # any other node would filter the rows
         editor.grid.go_to(row, 0)
         if height := min(cells // len(table.columns), table.row_count):
             selection = QItemSelection(index(0, 0), index(height - 1, len(table.columns) - 1))
-            editor.grid.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
+            only = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            editor.grid.selectionModel().select(selection, only)
         editor.findChild(QAction, name).trigger()
 
     def pick_last_candidate():

@@ -1,4 +1,5 @@
 import threading
+import weakref
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -284,3 +285,10 @@ def test_a_project_keeps_the_test_file_that_its_score_is_from(open_example, sett
     document.set_retrain_on_edit(False)
     document.set_test_table(document.table)
     assert document.as_project().test_table is scored_on
+
+
+def test_a_large_table_is_freed_after_the_window_has_moved_on(large, qtbot):
+    column = weakref.ref(large.table.columns[0])
+    large.load(None)
+    assert column() is not None
+    qtbot.waitUntil(lambda: column() is None)

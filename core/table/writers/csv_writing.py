@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from core.progress import Progress, portion, silent
 from core.table.formula_guard import guard
 from core.table.table import Table
-from core.table.text_arrays import Text, as_text, bytes_of, is_plain_digits, joined, pieces
-from core.table.writers.lines import concatenated, content_of, holds_any, in_batches
+from core.table.text_arrays import Text, as_text, bytes_of, content_of, holds_any, joined, pieces
+from core.table.writers.lines import concatenated, in_batches
 from core.table.writers.portable_cells import unambiguous_texts
 
 # Every usual separator is quoted, so that no program can take another for the file's own.
@@ -57,10 +57,8 @@ def _is_ascii(text: pa.Array) -> bool:
 
 
 def _fields(text: pa.Array) -> pa.Array:
-    content = content_of(text)
-    if holds_any(content, "=+-@") and not is_plain_digits(text):
-        text = guard(text)
-    if not holds_any(content, _NEEDS_QUOTES):
+    text = guard(text)
+    if not holds_any(content_of(text), _NEEDS_QUOTES):
         return text
     quoted = concatenated('"', pc.replace_substring(text, '"', '""'), '"')
     return pc.if_else(pc.match_substring_regex(text, f"[{_NEEDS_QUOTES}]"), quoted, text)

@@ -29,12 +29,3 @@ def in_batches(
 
 def concatenated(*parts: pa.Array | str, between: str = "") -> pa.Array:
     return pc.binary_join_element_wise(*parts, between)
-
-
-def content_of(text: pa.Array) -> bytes:
-    """All cells end to end. A quick look there spares most columns a search of every cell."""
-    return bytes_of(text)[0].tobytes()
-
-
-def holds_any(content: bytes, characters: str) -> bool:
-    return any(character.encode() in content for character in characters)

@@ -24,8 +24,8 @@ from core.table.column import Column, Kind
 from core.table.column_record import WORKBOOK_PART, saved_choices
 from core.table.limits import MOST_BYTES
 from core.table.table import Table
-from core.table.text_arrays import Text, as_text, bytes_of, joined
-from core.table.writers.lines import concatenated, content_of, holds_any, in_batches
+from core.table.text_arrays import Text, as_text, bytes_of, content_of, holds_any, joined
+from core.table.writers.lines import concatenated, in_batches
 from core.table.writers.portable_cells import is_bare, unambiguous_texts
 
 MOST_ROWS = 1_048_575  # below the header
