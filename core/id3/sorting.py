@@ -41,8 +41,9 @@ def _radix_sorted(values: np.ndarray, order: np.ndarray) -> np.ndarray | None:
         len(values), rounded.view(np.int32), items, spare, np.zeros(3 * _DIGITS, np.int32), order
     )
     ordered = spare.view(np.float64)  # free by now, and fresh memory is slow to get
-    np.take(values, order, out=ordered, mode="clip")
-    return ordered if _mend(len(values) // 8, ordered, order) else None
+    values = np.ascontiguousarray(values).view()
+    values.flags.writeable = False  # or Numba would compile for both sorts of array
+    return ordered if _mend(len(values) // 4, values, ordered, order) else None
 
 
 @Kernel
@@ -71,8 +72,10 @@ def _radix_sort(
 
 
 @Kernel
-def _mend(ordered: np.ndarray, order: np.ndarray) -> bool:
-    """Insertion sort, which gives up once it has cost as much as sorting afresh would."""
+def _mend(values: np.ndarray, ordered: np.ndarray, order: np.ndarray) -> bool:
+    """Fetch the values and sort by insertion, or give up once sorting afresh would cost less."""
+    for place in range(len(order)):
+        ordered[place] = values[order[place] & CASE_MASK]
     moves_left = 16 * len(order)
     for place in range(1, len(order)):
         value, case, hole = ordered[place], order[place], place

@@ -32,11 +32,13 @@ def automatic_score(table):
 
 
 def scikit_learn(frame, depth):
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
     # Codes, not one-hot columns: it has no categories, and this is its quicker substitute.
     codes = frame.apply(lambda c: c.cat.codes if c.dtype == "category" else c).to_numpy(np.float32)
     learner = DecisionTreeClassifier(criterion="entropy", max_depth=depth, random_state=0)
+    if frame["target"].dtype == float:
+        learner = DecisionTreeRegressor(max_depth=depth, random_state=0)
     return lambda: learner.fit(codes[:, :-1], codes[:, -1]).tree_.node_count
 
 
@@ -124,7 +126,7 @@ def odd_shapes(rows):
     results = []
     for name, frame in odd_frames(rows).items():
         frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
-        peer = "" if name == "regression" else seconds(scikit_learn(frame, None))
+        peer = seconds(scikit_learn(frame, None))
         tuned = seconds(partial(automatic_score, Table.from_frame(frame)))
         results.append([name, seconds(gainwood(frame, None)), tuned, peer])
     header = ["Table", "Full tree", "Automatic", "scikit-learn, full tree"]
@@ -132,7 +134,7 @@ def odd_shapes(rows):
 
 
 _PEAK = """
-import sys, pathlib, re
+import sys, pathlib, re, pandas
 from core.settings import Method, Settings
 from core.table.reading import read_table
 from core.training import train
@@ -140,10 +142,10 @@ from tests.benchmarks import growth
 if sys.argv[2] in ("auto", "id3"):
     train(read_table(pathlib.Path(sys.argv[1])).table, Settings(Method(sys.argv[2])))
 else:
-    frame = growth.pd.read_csv(sys.argv[1])
+    frame = pandas.read_csv(sys.argv[1])
     frame = frame.astype({key: "category" for key in frame.select_dtypes(exclude="number")})
     growth.LEARNERS[sys.argv[2]](frame, 8)()
-print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) // 1024)
+print(int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024 // 10**6)
 """
 
 
