@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.dataset import BLANK
-from core.id3.compiling import Kernel, inlined
+from core.id3.compiling import Kernel, inlined, prepare
 from core.id3.records import INDEX_MASK
 from core.id3.threads import share
 from core.shape import Shape
@@ -37,6 +37,7 @@ class Router:
         links[:, _BLANK_CHILD] = np.arange(len(shape))
         takers = np.flatnonzero(shape.takes_blank)
         links[shape.parent[takers], _BLANK_CHILD] = takers
+        self._steps_per_row = 1 + int(shape.depth[~inner].mean())
         self._map = _Map(links.ravel(), shape.threshold, codes, children)
 
     def route(
@@ -52,9 +53,16 @@ class Router:
                 for line, column in enumerate(self.inputs):
                     block[line] = values[column][part if rows is None else rows[part]]
                 walking = np.arange(block.shape[1])
-                _walk(4 * len(walking), self._map, block.ravel(), walking, ends[part])
+                _walk(
+                    self._steps_per_row * len(walking),
+                    self._map,
+                    block.ravel(),
+                    walking,
+                    ends[part],
+                )
 
         if self.inputs:
+            prepare(self._steps_per_row * row_count)  # each block alone might seem small enough
             share(walk, row_count, 10)
         return ends
 

@@ -264,3 +264,12 @@ def test_a_group_of_phrases_shows_where_each_one_ends():
     tree = fitted(table_of(x=cells, y=list("nnyy") * 3), branching=Branching.TWO_WAY).tree
     assert describe(tree.condition(1)) == "x is “paid or late” or “all paid”"
     assert describe(tree.condition(2)) == "x = “blank” or blank"
+
+
+def test_routing_down_a_deep_tree_counts_as_large_work(monkeypatch):
+    """Judged by its rows alone, it would run uncompiled for many seconds."""
+    tree = fitted(table_of(x=[row * 1.5 for row in range(200)], y=list("ab") * 100)).tree
+    asked = []
+    monkeypatch.setattr(compiling, "prepare", lambda steps: asked.append(steps))
+    tree.route_rows(tree.sample)
+    assert max(asked) >= tree.depth[tree.ends].sum() > 10_000

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from io import BytesIO, TextIOWrapper
 from itertools import islice
 
 import arff
@@ -35,11 +36,11 @@ _BATCH_CELLS = 100_000
 
 def read_arff(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
     data, encoding, notices = as_utf8(data, options.encoding, portion(progress, 0, 0))
-    lines = data.splitlines()
+    lines = TextIOWrapper(BytesIO(data), "utf-8")
     numbered = (
         (number, text)
         for number, line in enumerate(lines, 1)
-        if (text := line.decode().strip()) and not text.startswith("%")
+        if (text := line.strip()) and not text.startswith("%")
     )
     names, types = _read_attributes(numbered)
     # A sparse row leaves out zeros, and a category's zero is its first value.
@@ -48,7 +49,7 @@ def read_arff(data: bytes, options: ReadOptions, progress: Progress) -> Grid:
     ]
     stack = ColumnStack()
     while batch := list(islice(numbered, _BATCH_CELLS // len(names))):
-        progress(batch[0][0] / len(lines), "Reading the file")
+        progress(lines.buffer.tell() / len(data), "Reading the file")
         stack.add_rows([_read_row(text, number, zeros) for number, text in batch])
     columns = stack.columns() or [pa.array([], pa.string())] * len(names)
     return Grid(
