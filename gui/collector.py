@@ -16,7 +16,7 @@ from PySide6.QtCore import QTimer
 
 from gui.jobs import is_any_job_running
 
-_INTERVAL_MS = 100
+_INTERVAL_MS = 250
 _FREEING_SECONDS = 0.008
 # Each call from Qt into Python waits this long for a busy worker, and a frame makes hundreds.
 _SWITCH_SECONDS = 0.0002
@@ -68,7 +68,6 @@ def _give_large_arrays_back() -> None:
 
 def _collect_what_is_due() -> None:
     counts, thresholds = gc.get_count(), gc.get_threshold()
-    # A job may hold millions of objects for a while, and each older collection would visit them.
-    ages = range(1 if is_any_job_running() else 3)
-    if counts[0] > thresholds[0]:
-        gc.collect(max(age for age in ages if counts[age] > thresholds[age]))
+    # A job may hold millions of objects for a while, and a collection would visit them all.
+    if counts[0] > thresholds[0] and not is_any_job_running():
+        gc.collect(max(age for age in range(3) if counts[age] > thresholds[age]))

@@ -17,7 +17,7 @@ EXPORT_JOB = "export"  # for whatever writes a result to a file: the window wait
 
 _THREAD_PREFIX = "job "
 _PULSE_MS = 10
-_LATE_SECONDS, _STUCK_SECONDS = 0.03, 0.25
+_LATE_SECONDS, _STUCK_SECONDS = 0.025, 0.25
 
 
 def is_any_job_running() -> bool:
@@ -109,7 +109,7 @@ class Jobs(QObject):
             older.cancelled = True
         job = self._current[key] = Job(key, title, done, stopped, user_may_cancel)
         thread = threading.Thread(None, self._run, _THREAD_PREFIX + key, (job, work), daemon=True)
-        if not self._threads:
+        if not self._pulse.isActive():
             self._pulse.beat()
             self._pulse.start()
         self._threads[job] = thread
@@ -155,6 +155,7 @@ class Jobs(QObject):
             job.report(share, phrase)
 
         try:
+            self._pulse.give_way()
             job.result = work(report)
         except Cancelled:
             job.error = Cancelled()  # without the traceback, which would keep the work's arrays
@@ -166,8 +167,6 @@ class Jobs(QObject):
     def _deliver(self) -> None:
         job = self._finished.pop(0)
         self._threads.pop(job).join()
-        if not self._threads:
-            self._pulse.stop()
         result, error = job.result, job.error
         job.result = job.error = None
         wanted = self._current.get(job.key) is job
@@ -179,6 +178,8 @@ class Jobs(QObject):
             elif wanted and error is not None:
                 self._fail(job, error)
         finally:
+            if not self._threads:
+                self._pulse.stop()
             self.changed.emit()
 
     def _fail(self, job: Job, error: Exception) -> None:
