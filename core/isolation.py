@@ -25,9 +25,11 @@ class ChildFailed(Exception):
 def start_python(function: Callable[[], object], pipes: int) -> subprocess.Popen[bytes]:
     """Call one of the project's functions in a new interpreter."""
     code = f"from {function.__module__} import {function.__name__} as run; run()"
+    # It finds modules where this process does, and none in the user's folder.
+    search_path = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, sys.path)])
     return subprocess.Popen(
-        [sys.executable, "-c", code],
-        cwd=Path(__file__).parents[1],
+        [sys.executable, "-P", "-c", code],
+        env=os.environ | {"PYTHONPATH": search_path},
         stdin=pipes,
         stdout=pipes,
         stderr=subprocess.DEVNULL,

@@ -18,6 +18,7 @@ from gui.jobs import is_any_job_running
 
 _INTERVAL_MS = 250
 _FREEING_SECONDS = 0.008
+_MODULES_OF_A_LIBRARY = 50
 # Each call from Qt into Python waits this long for a busy worker, and a frame makes hundreds.
 _SWITCH_SECONDS = 0.0002
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
@@ -32,7 +33,7 @@ def interface_first() -> Iterator[None]:
     _give_large_arrays_back()
     sys.setswitchinterval(_SWITCH_SECONDS)
     timer = QTimer(interval=_INTERVAL_MS)
-    timer.timeout.connect(_collect_what_is_due)
+    timer.timeout.connect(_Collector())
     timer.start()
     try:
         yield
@@ -66,8 +67,17 @@ def _give_large_arrays_back() -> None:
         mallopt(_M_TRIM_THRESHOLD, 2 * _LARGE_BYTES)
 
 
-def _collect_what_is_due() -> None:
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    # A job may hold millions of objects for a while, and a collection would visit them all.
-    if counts[0] > thresholds[0] and not is_any_job_running():
-        gc.collect(max(age for age in range(3) if counts[age] > thresholds[age]))
+class _Collector:
+    def __init__(self) -> None:
+        self._modules_frozen = 0
+
+    def __call__(self) -> None:
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        if len(sys.modules) > self._modules_frozen + _MODULES_OF_A_LIBRARY:
+            # A library's objects would make each collection a visible pause. Tables and trees
+            # that are frozen with them are in no cycles, and so are still freed.
+            self._modules_frozen = len(sys.modules)
+            gc.freeze()
+        # A job may hold millions of objects for a while, and a collection would visit them all.
+        elif counts[0] > thresholds[0] and not is_any_job_running():
+            gc.collect(max(age for age in range(3) if counts[age] > thresholds[age]))

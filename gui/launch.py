@@ -1,6 +1,5 @@
 """What is got ready in the background, once the start page is up."""
 
-import gc
 from collections.abc import Iterator
 from importlib import import_module
 
@@ -43,5 +42,4 @@ def warm_up_when_idle(jobs: Jobs) -> None:
     elif not jobs.closed:
         from core.id3.compiling import warm_up
 
-        gc.freeze()  # the libraries' objects would make each full collection a visible pause
         warm_up()

@@ -58,10 +58,10 @@ def first_launch(driver, wait):
 
 def suite(driver, *paths):
     driver.warm()
-    rows = []
+    rows, arranger = [], driver.window.workspace.canvas.arranger
     for path in map(Path, paths):
         driver.timed(lambda path=path: driver.window.files.open(path))
-        *figures, _ = driver.timed(driver.window.commands.train.trigger)
+        *figures, _ = driver.timed(driver.window.commands.train.trigger, lambda: arranger.diagram)
         rows.append([path.stem, driver.document.table.row_count, *figures])
     return rows
 

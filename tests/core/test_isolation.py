@@ -88,3 +88,10 @@ def test_a_worker_detects_a_large_encoding_elsewhere(children, tmp_path, monkeyp
     assert len(children) == 1
     assert there.options == here.options
     assert [column.name for column in there.table.columns] == ["Größe", "Käse"]
+
+
+def test_a_child_imports_nothing_from_the_users_folder(children, workbook, monkeypatch):
+    (workbook.parent / "pickle.py").write_text("raise SystemExit")
+    monkeypatch.chdir(workbook.parent)
+    monkeypatch.setenv("PYTHONPATH", "")
+    assert read_table(workbook).table.row_count == 2

@@ -82,6 +82,8 @@ def _explained_failures(data: bytes) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:
+        if isinstance(error, ChildFailed) and not error.args:
+            raise GainwoodError("The workbook is damaged, or too large for the memory.") from error
         locked = error.args == ("PasswordError",) or _ENCRYPTED in data
         raise GainwoodError(_LOCKED if locked else _DAMAGED) from error
 
