@@ -40,9 +40,13 @@ def joined(text: Text) -> pa.Array:
     return text.chunk(0) if text.num_chunks == 1 else text.combine_chunks()
 
 
+def _has_small_chunks(text: Text) -> bool:
+    return isinstance(text, pa.ChunkedArray) and len(text) < text.num_chunks * _LEAST_MEAN_CHUNK
+
+
 def pieces(text: Text) -> Iterator[tuple[int, pa.Array]]:
     """Arrays of at most PIECE_ROWS cells, each with its first row."""
-    if isinstance(text, pa.ChunkedArray) and len(text) < text.num_chunks * _LEAST_MEAN_CHUNK:
+    if _has_small_chunks(text):
         for start in range(0, len(text), PIECE_ROWS):
             yield start, joined(text.slice(start, PIECE_ROWS))
         return
@@ -55,8 +59,7 @@ def pieces(text: Text) -> Iterator[tuple[int, pa.Array]]:
 
 def compacted(text: Text) -> Text:
     """The same cells without small chunks, each of which would cost every later call some time."""
-    is_split = isinstance(text, pa.ChunkedArray) and text.num_chunks > 1
-    if is_split and len(text) < text.num_chunks * _LEAST_MEAN_CHUNK:
+    if _has_small_chunks(text) and text.num_chunks > 1:
         return pa.chunked_array([piece for _, piece in pieces(text)], pa.string())
     return text
 

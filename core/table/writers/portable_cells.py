@@ -59,7 +59,7 @@ def is_bare(column: Column) -> bool:
 
 
 def _are_short_and_bare(numbers: pa.Array) -> bool:
-    """True proves, ten times faster than a search, that all filled cells fit `_BARE_NUMBER`."""
+    """True proves, without a search, that all filled cells fit `_BARE_NUMBER`."""
     data, offsets = bytes_of(numbers)
     filled = offsets[:-1] < offsets[1:]
     starts, ends = offsets[:-1][filled], offsets[1:][filled]
