@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from core.commands.arguments import parse
 from core.commands.console import tell
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
 
 _FAILED, _INTERRUPTED = 1, 130
 
@@ -62,7 +62,7 @@ def _open_window(path: Path | None) -> int:
             "There is no display to open the window on. "
             "The commands inspect, train and predict need none: see gainwood --help."
         )
-    from gui.app import run_window
+    from gui.shell.app import run_window
 
     return run_window(path)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 
 if TYPE_CHECKING:
     from core.table.table import Table
@@ -20,7 +20,7 @@ class Example(NamedTuple):
     path: Path
 
     def read(self, progress: Progress = silent) -> Table:
-        from core.table.reading import ReadOptions, read_table
+        from core.files.reading import ReadOptions, read_table
 
         return read_table(self.path, ReadOptions(encoding="utf-8"), progress).table
 

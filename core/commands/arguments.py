@@ -10,9 +10,9 @@ from typing import Any, NoReturn
 from core import __version__
 from core.export.formats import FORMATS, Dialect
 from core.export.options import PAPERS
-from core.settings import Branching, Criterion, Method, Pruning, Task
+from core.model.settings import Branching, Criterion, Method, Pruning, Task
+from core.support.wording import listed
 from core.table.style import Kind
-from core.wording import listed
 
 _OVERVIEW = """\
 Open a spreadsheet, click Train, and get a decision tree that you can read.

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 0.5

@@ -6,9 +6,9 @@ from argparse import Namespace
 
 from core.commands.console import one_line, print_rows, tell
 from core.commands.source import Source, open_source
+from core.files.reading import ReadOptions
+from core.support.wording import counted, shortened
 from core.table.column import Column, Kind, format_value
-from core.table.reading import ReadOptions
-from core.wording import counted, shortened
 
 Cell = str | float | None
 

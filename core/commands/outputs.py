@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from core.atomic import check_writable
-from core.errors import GainwoodError
+from core.support.atomic import check_writable
+from core.support.errors import GainwoodError
 
 
 def check_output(output: Path, inputs: Iterable[Path | None]) -> None:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from core.commands.console import one_line, progress_line, tell
 from core.commands.outputs import check_output
 from core.commands.source import read_options, with_ambiguities_settled
-from core.errors import GainwoodError
-from core.predict import predict_reading
-from core.progress import portion
+from core.files.reading import read_table
+from core.files.writing import check_table_name, what_overwriting_loses, write_table
+from core.model.prediction import predict_reading
 from core.project import load_project
-from core.table.reading import read_table
-from core.table.writing import check_table_name, what_overwriting_loses, write_table
-from core.wording import counted
+from core.support.errors import GainwoodError
+from core.support.progress import portion
+from core.support.wording import counted
 
 
 def run(arguments: Namespace) -> None:

@@ -4,9 +4,9 @@ from argparse import Namespace
 from dataclasses import fields, replace
 from typing import Any
 
-from core.errors import GainwoodError
-from core.settings import Method, Pruning, Settings, Validation, Weighting
-from core.wording import listed
+from core.model.settings import Method, Pruning, Settings, Validation, Weighting
+from core.support.errors import GainwoodError
+from core.support.wording import listed
 
 _NAMES = [field.name for field in fields(Settings)]
 _CUSTOM_ONLY = set(_NAMES[_NAMES.index("branching") :])

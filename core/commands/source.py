@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from core.commands.console import progress_line
-from core.errors import GainwoodError
+from core.files.reading import Reading, ReadOptions, read_table
 from core.project import Project, is_project, load_project
+from core.support.errors import GainwoodError
 from core.table.column import Column, Kind, Role
 from core.table.editing.edits import with_columns
-from core.table.reading import Reading, ReadOptions, read_table
 from core.table.table import Table
 
 

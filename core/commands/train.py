@@ -9,17 +9,17 @@ from core.commands.console import print_rows, progress_line, tell
 from core.commands.outputs import check_output
 from core.commands.settings import chosen_settings
 from core.commands.source import open_source
-from core.errors import GainwoodError
+from core.drawing.layout import Direction
 from core.export import readable
 from core.export.formats import ExportOptions, Format, export, format_for, format_named
-from core.layout import Direction
-from core.model import Model
+from core.files.reading import read_table
+from core.model.model import Model
+from core.model.settings import Task
+from core.model.training import resize, train
 from core.project import SUFFIX, Project, is_project, save_project
-from core.settings import Task
-from core.table.reading import read_table
+from core.support.errors import GainwoodError
+from core.support.wording import counted, listed
 from core.table.table import Table
-from core.training import resize, train
-from core.wording import counted, listed
 
 
 def run(arguments: Namespace) -> None:
@@ -105,7 +105,7 @@ def _scores(model: Model) -> list[tuple[str, str]]:
     lines = [f"{score} {meaning}" for score, meaning in readable.scores(model)]
     if model.held_out is not None:
         lines[0] += f" ({model.held_out.method})"
-    title = "RMSE" if model.tree.data.is_regression else "Accuracy"
+    title = "RMSE" if model.tree.schema.is_regression else "Accuracy"
     return [(title, lines[0]), *(("", line) for line in lines[1:])]
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.conditions import branch_label
 from core.explanation.formulas import (
     MINUS,
     entropy_terms,
@@ -15,10 +14,11 @@ from core.explanation.formulas import (
     score,
 )
 from core.id3.candidates import Branch, Candidate
-from core.id3.impurity import gini
-from core.id3.records import TIE
-from core.model import Model
-from core.settings import Criterion
+from core.id3.kernels.costs import gini
+from core.id3.kernels.records import TIE
+from core.model.model import Model
+from core.model.settings import Criterion
+from core.tree.conditions import branch_label
 
 MOST_TERMS = 12  # of a sum that is written out
 
@@ -45,7 +45,7 @@ class Arithmetic:
 
     def __init__(self, model: Model, node: int) -> None:
         tree = model.tree
-        self.is_regression = tree.data.is_regression
+        self.is_regression = tree.schema.is_regression
         self.criterion = Criterion.GAIN if self.is_regression else model.recipe.criterion
         self.rows = int(tree.rows[node])
         self.mass = float(tree.mass[node])

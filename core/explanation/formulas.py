@@ -11,7 +11,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from core.wording import measurement
+from core.support.wording import measurement
 
 MINUS = "−"
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from core.explanation.formulas import to_latex
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate
-from core.progress import Progress, silent
-from core.wording import counted, percent
+from core.support.progress import Progress, silent
+from core.support.wording import counted, percent
 
 MOST_WORKED_CANDIDATES = 20
 MOST_BRANCHES = 50

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.dataset import LARGEST_QUANTITY
+from core.model.dataset import LARGEST_QUANTITY
 from core.table.column import Column
-from core.tree import Tree
+from core.tree.tree import Tree
 
 BINS = 28
 
@@ -34,8 +34,8 @@ def histogram(tree: Tree, node: int, column: Column, threshold: float) -> Histog
     places = np.ceil(values / width - anchor / width).astype(np.int64)
     places = np.where(values <= anchor, np.minimum(places, 0), np.maximum(places, 1))
     first, bins = int(places.min()), int(np.ptp(places)) + 1
-    classes = 0 if tree.data.is_regression else tree.data.outcomes[rows].astype(np.int64)
-    layers = max(len(tree.data.classes), 1)
+    classes = 0 if tree.schema.is_regression else tree.data.outcomes[rows].astype(np.int64)
+    layers = max(len(tree.schema.classes), 1)
     counts = np.bincount(classes * bins + places - first, minlength=layers * bins)
     edges = anchor + width * np.arange(first - 1, first + bins)
     return Histogram(edges, counts.reshape(layers, bins))

@@ -6,17 +6,17 @@ from functools import partial
 
 import numpy as np
 
-from core.conditions import describe
 from core.explanation import reasons
 from core.explanation.arithmetic import Arithmetic
 from core.explanation.formulas import score
 from core.id3.candidates import Candidate, candidates
-from core.metrics import wilson_interval
-from core.model import Model
-from core.progress import Progress, silent
-from core.settings import Criterion
-from core.tree import Stop, Tree
-from core.wording import counted, percent
+from core.model.metrics import wilson_interval
+from core.model.model import Model
+from core.model.settings import Criterion
+from core.support.progress import Progress, silent
+from core.support.wording import counted, percent
+from core.tree.conditions import describe
+from core.tree.tree import Stop, Tree
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _class_shares(tree: Tree, node: int) -> tuple[ClassShare, ...]:
     return tuple(
         ClassShare(
             index,
-            tree.data.classes[index],
+            tree.schema.classes[index],
             rows=int(counts[index]),
             share=int(counts[index]) / rows,
             lift=float(counts[index] / rows / (tree.counts[0, index] / tree.rows[0])),

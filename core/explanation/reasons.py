@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from core.dataset import BLANK
 from core.explanation.arithmetic import Arithmetic
 from core.id3.candidates import Candidate
-from core.id3.records import TIE
-from core.model import Model
-from core.settings import Criterion
+from core.id3.kernels.records import TIE
+from core.model.dataset import BLANK
+from core.model.model import Model
+from core.model.settings import Criterion
+from core.support.wording import counted, listed
 from core.table.column import Kind
-from core.tree import Stop, Tree
-from core.wording import counted, listed
+from core.tree.tree import Stop, Tree
 
 _NUMBER_WORDS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight"], 2))
 _BEST = {
@@ -89,7 +89,7 @@ def _name(candidate: Candidate) -> str:
 def stop(model: Model, node: int) -> str:
     """Why the node is a leaf; empty if it is not one."""
     tree, recipe = model.tree, model.recipe
-    regression, outcome = tree.data.is_regression, tree.outcome(node)
+    regression, outcome = tree.schema.is_regression, tree.outcome(node)
     summary = "mean" if regression else "weighted majority" if tree.class_weights else "majority"
     takes = f"It takes their {summary}, {outcome}.{_class_tie(tree, node)}"
     match Stop(tree.stop[node]):
@@ -125,7 +125,7 @@ def stop(model: Model, node: int) -> str:
 
 
 def _class_tie(tree: Tree, node: int) -> str:
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         return ""
     shares = tree.shares_at(node)
     if np.count_nonzero(shares >= shares.max() - TIE) == 1:
@@ -157,5 +157,5 @@ def weights(tree: Tree, node: int) -> str:
     if tree.class_weights is None or tree.rows[node] == 0:
         return ""
     present = np.flatnonzero(tree.counts[node]).tolist()
-    words = [f"{tree.data.classes[i]} × {tree.class_weights[i]:.3g}" for i in present]
+    words = [f"{tree.schema.classes[i]} × {tree.class_weights[i]:.3g}" for i in present]
     return f"In these sums a row counts at its class's weight: {listed(words, most=6)}."

@@ -6,9 +6,9 @@ import numpy as np
 
 from core.explanation.formulas import quantity
 from core.explanation.node import Explanation
-from core.metrics import Z_95, root_mean_squared_error
-from core.model import Model
-from core.wording import counted, percent
+from core.model.metrics import Z_95, root_mean_squared_error
+from core.model.model import Model
+from core.support.wording import counted, percent
 
 
 def held_out_result(model: Model, node: int) -> str:
@@ -20,7 +20,7 @@ def held_out_result(model: Model, node: int) -> str:
     truth, predicted = held_out.truth[within], held_out.predicted[within]
     if len(truth) == 0:
         return "none comes here"
-    if model.tree.data.is_regression:
+    if model.tree.schema.is_regression:
         error = quantity(root_mean_squared_error(truth, predicted))
         return f"RMSE {error} on {counted(len(truth), 'row')}"
     right = int(np.count_nonzero(truth == predicted))
@@ -31,7 +31,7 @@ def likely_range(explanation: Explanation) -> str:
     """The 95% interval of the predicted class's share, or of the mean; empty with too few rows."""
     tree, node = explanation.model.tree, explanation.node
     rows = int(tree.rows[node])
-    if not tree.data.is_regression:
+    if not tree.schema.is_regression:
         for each in explanation.classes:
             if each.index == tree.prediction[node]:
                 return f"{percent(each.interval[0])} to {percent(each.interval[1])} {each.label}"

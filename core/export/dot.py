@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import wrap
 
-from core.conditions import branch_label
+from core.drawing.palette import class_colours
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.export.readable import one_line
-from core.model import Model
-from core.palette import class_colours
-from core.progress import Progress, paced
-from core.tree import Tree
-from core.wording import counted, measurement
+from core.model.model import Model
+from core.support.progress import Progress, paced
+from core.support.wording import counted, measurement
+from core.tree.conditions import branch_label
+from core.tree.tree import Tree
 
 _HEAD = """digraph tree {
   graph [ordering=out]
@@ -28,7 +28,7 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 
 
 def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[str]:
-    colours = class_colours(tree.data.classes, options.colours)
+    colours = class_colours(tree.schema.classes, options.colours)
     shown = range(tree.node_count) if options.nodes is None else set(options.nodes)
     yield _HEAD
     for node in paced(sorted(shown), len(shown), progress, "Writing the graph"):
@@ -51,7 +51,7 @@ def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[s
 
 def _card(tree: Tree, node: int) -> list[str]:
     impurity, gain = float(tree.impurity[node]), float(tree.gain[node])
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         mixture, gained = f"SD {measurement(impurity**0.5)}", measurement(gain)
     else:
         mixture, gained = f"H {impurity:.3f}", f"{gain:.3f}"

@@ -8,14 +8,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
-from core.atomic import replacing
-from core.errors import GainwoodError
 from core.export.options import DIALECT_TITLES, Dialect, ExportOptions
-from core.progress import Progress, silent
-from core.wording import listed
+from core.support.atomic import replacing
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, silent
+from core.support.wording import listed
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
 
 __all__ = [
     "DIALECT_TITLES",

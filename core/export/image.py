@@ -3,10 +3,10 @@
 from functools import partial
 from pathlib import Path
 
-from core.errors import GainwoodError
 from core.export.options import ExportOptions
-from core.model import Model
-from core.progress import Progress
+from core.model.model import Model
+from core.support.errors import GainwoodError
+from core.support.progress import Progress
 
 _BLOCK_BYTES = 1 << 24
 

@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.conditions import Condition, Interval, describe
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.id3.candidates import CandidateTable, candidate_table
-from core.model import Model
-from core.progress import Progress, portion
-from core.rules import rule_numbers
-from core.tree import Tree
+from core.model.model import Model
+from core.support.progress import Progress, portion
+from core.tree.conditions import Condition, Interval, describe
+from core.tree.rules import rule_numbers
+from core.tree.tree import Tree
 
 _NODES_PER_BATCH = 2000
 _CANDIDATES_PER_BATCH = 100_000
@@ -30,15 +30,15 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 def _lines(model: Model, progress: Progress) -> Iterator[str]:
     tree = model.tree
     yield "{"
-    yield f'"target": {_dump(tree.data.target.name)},'
-    yield f'"classes": {_dump(tree.data.classes)},'
+    yield f'"target": {_dump(tree.schema.target.name)},'
+    yield f'"classes": {_dump(tree.schema.classes)},'
     yield f'"method": {_dump(model.description)},'
     yield f'"evaluation": {_dump(_evaluation(model))},'
     yield '"nodes": ['
     table = candidate_table(model, portion(progress, 0, 0.5))
-    names = pa.array([_dump(column.name) for column in tree.data.inputs], pa.string())
+    names = pa.array([_dump(column.name) for column in tree.schema.inputs], pa.string())
     numbers, text = rule_numbers(tree), cache(_dump)
-    classes = [_dump(label) for label in tree.data.classes]
+    classes = [_dump(label) for label in tree.schema.classes]
     step = min(_NODES_PER_BATCH, _CANDIDATES_PER_BATCH // (len(names) + 1) + 1)
     for start in range(0, tree.node_count, step):
         progress(0.5 + 0.5 * start / tree.node_count, "Writing the nodes")
@@ -62,7 +62,7 @@ def _evaluation(model: Model) -> dict[str, object] | None:
     if model.held_out is None:
         return None
     scores: dict[str, object] = {"accuracy": model.expected_score, "baseline": model.baseline}
-    if model.tree.data.is_regression:
+    if model.tree.schema.is_regression:
         scores |= {"accuracy": None, "rmse": model.expected_score}
     return scores | {"training": model.training_score, "method": model.held_out.method}
 
@@ -85,7 +85,7 @@ def _branch(condition: Condition | None) -> str:
 
 def _statistics(tree: Tree, node: int, classes: list[str]) -> str:
     impurity = float(tree.impurity[node]) + 0.0
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         mean = float(tree.prediction[node])
         return f'"counts": {{}}, "prediction": {mean!r}, "entropy": null, "variance": {impurity!r}'
     counts = ", ".join(map("{}: {}".format, classes, tree.counts[node].tolist()))

@@ -8,9 +8,9 @@ from pathlib import Path
 from core.export import readable
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
-from core.model import Model
-from core.progress import Progress
-from core.rules import ANY_ROW
+from core.model.model import Model
+from core.support.progress import Progress
+from core.tree.rules import ANY_ROW
 
 # What could start markup, a link or a formula. "a < b" and "slightly_curled" cannot.
 _MARKUP = re.compile(r"[\\`*\[\]|&~$#@]|<(?! )|(?<![^\W_])_|_(?![^\W_])|:(?=\w|/)|(?<=www)\.")
@@ -27,7 +27,7 @@ def _plain(text: str) -> str:
 def _lines(model: Model, options: ExportOptions, progress: Progress) -> Iterator[str]:
     plain, glossary = cache(_plain), readable.glossary(model)
     names = [name for name, _ in glossary]
-    outcome = f"Then {plain(model.tree.data.target.name)} is"
+    outcome = f"Then {plain(model.tree.schema.target.name)} is"
     yield f"# {plain(readable.title(model))}\n"
     yield from (f"- {plain(fact)}" for fact in readable.facts(model))
     yield from _table_head(outcome, names)

@@ -8,18 +8,18 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from core import __version__
-from core.conditions import Condition, Interval, NoneOf
-from core.errors import GainwoodError
 from core.export import readable, spellings
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
-from core.model import Model
-from core.predict import asked_columns, exact_outcome
-from core.progress import Progress, paced, portion
-from core.rules import WORDINGS_KEPT, RuleList, rule_numbers
+from core.model.model import Model
+from core.model.prediction import asked_columns, exact_outcome
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, paced, portion
 from core.table.column import Column, Kind, format_value
 from core.table.names import distinct_names
-from core.tree import Tree
+from core.tree.conditions import Condition, Interval, NoneOf
+from core.tree.rules import WORDINGS_KEPT, RuleList, rule_numbers
+from core.tree.tree import Tree
 
 _DEEPEST_NESTING = 100  # readers recurse, and some XML parsers stop at 256 levels
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -67,7 +67,7 @@ class _Document:
         self._derived = dict(zip(dates, derived, strict=True))
 
     def lines(self, model: Model, progress: Progress) -> Iterator[str]:
-        regression = self._tree.data.is_regression
+        regression = self._tree.schema.is_regression
         description = " ".join([f"{readable.title(model)}.", *readable.facts(model)])
         description += " Dates are ISO text, such as 2024-01-31T10:30:00." * bool(self._derived)
         yield '<?xml version="1.0" encoding="UTF-8"?>'
@@ -84,7 +84,7 @@ class _Document:
 
     @property
     def _target_type(self) -> str:
-        return _type(Kind.NUMBER if self._tree.data.is_regression else Kind.CATEGORY)
+        return _type(Kind.NUMBER if self._tree.schema.is_regression else Kind.CATEGORY)
 
     def _dictionary(self) -> Iterator[str]:
         data = self._tree.data
@@ -179,10 +179,10 @@ class _Document:
 
     def _distribution(self, node: int) -> str:
         tree = self._tree
-        if tree.data.is_regression:
+        if tree.schema.is_regression:
             return ""
         counts, shares = tree.counts[node].tolist(), tree.shares_at(node).tolist()
-        return "".join(map(self._share, tree.data.classes, counts, shares))
+        return "".join(map(self._share, tree.schema.classes, counts, shares))
 
     def _write_predicate(self, condition: Condition) -> str:
         column = condition.column

@@ -10,17 +10,17 @@ from pathlib import Path
 from unicodedata import normalize
 from zlib import crc32
 
-from core.conditions import Condition, Interval, NoneOf
 from core.export import python_readers as readers
 from core.export import readable, spellings
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
-from core.model import Model
-from core.predict import asked_columns
-from core.progress import Progress, portion
-from core.rules import WORDINGS_KEPT, RuleList
+from core.model.model import Model
+from core.model.prediction import asked_columns
+from core.support.progress import Progress, portion
 from core.table.column import Column, Kind, format_value
-from core.tree import Tree
+from core.tree.conditions import Condition, Interval, NoneOf
+from core.tree.rules import WORDINGS_KEPT, RuleList
+from core.tree.tree import Tree
 
 _DOCSTRING = '''    """The prediction for a row, given as a dict by column name. A blank is None.
 
@@ -81,7 +81,7 @@ class _Source:
         yield ""
         for done, rule in enumerate(rules.each(portion(progress, 0.05, 1)), 1):
             value = self._tree.prediction[rule.node]
-            outcome = float(value) if self._tree.data.is_regression else rule.outcome
+            outcome = float(value) if self._tree.schema.is_regression else rule.outcome
             result = f"return {outcome!r}  # rule {rule.number}"
             if done == rules.leaf_count + 1:
                 yield f"\n    # {readable.FALLBACK_TITLE}"

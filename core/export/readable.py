@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from core.conditions import describe
 from core.export.options import ExportOptions
-from core.model import Model
-from core.progress import Progress, portion
-from core.rules import WORDINGS_KEPT, Rule, RuleList
+from core.model.model import Model
+from core.support.progress import Progress, portion
+from core.support.wording import counted, listed, measurement, percent
 from core.table.column import Role
-from core.wording import counted, listed, measurement, percent
+from core.tree.conditions import describe
+from core.tree.rules import WORDINGS_KEPT, Rule, RuleList
 
 FALLBACK_TITLE = "When a value is blank or new"
 FALLBACK_HELP = (
@@ -29,16 +29,16 @@ def one_line(text: str) -> str:
 
 
 def title(model: Model) -> str:
-    return f"Rules that predict {one_line(model.tree.data.target.name)}"
+    return f"Rules that predict {one_line(model.tree.schema.target.name)}"
 
 
 def measure(model: Model) -> str:
-    return "typical error (RMSE)" if model.tree.data.is_regression else "accuracy"
+    return "typical error (RMSE)" if model.tree.schema.is_regression else "accuracy"
 
 
 def scores(model: Model) -> list[tuple[str, str]]:
     """Each value of `measure`, and the words that say which it is."""
-    regression = model.tree.data.is_regression
+    regression = model.tree.schema.is_regression
     guess = "the mean" if regression else "the commonest class"
     values = {
         "expected on new rows": model.expected_score,
@@ -55,7 +55,7 @@ def scores(model: Model) -> list[tuple[str, str]]:
 def ignored_columns(model: Model) -> list[str]:
     return [
         f"{column.name} ({column.ignored_reason})" if column.ignored_reason else column.name
-        for column in model.tree.data.table.columns
+        for column in model.table.columns
         if column.role is Role.IGNORED
     ]
 
@@ -79,7 +79,7 @@ def glossary(model: Model) -> list[tuple[str, str]]:
         ),
         ("Coverage", "The share of all training rows that the rule applies to."),
     ]
-    if model.tree.data.is_regression:
+    if model.tree.schema.is_regression:
         return [*rows, ("Spread", "The standard deviation of the rule's rows around its mean.")]
     weighted = ", counted at their class weights" if model.tree.class_weights else ""
     return [

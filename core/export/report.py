@@ -10,19 +10,19 @@ from pathlib import Path
 import numpy as np
 
 from core import __version__
+from core.drawing.layout import Direction
+from core.drawing.palette import class_colours
 from core.export import readable, report_evaluation
 from core.export.image import picture
 from core.export.lines import write_lines
 from core.export.markup import Html, joined, muted, swatch, table_lines, tag
 from core.export.options import ExportOptions
 from core.export.report_splits import splits
-from core.layout import Direction
-from core.model import Model
-from core.palette import class_colours
-from core.progress import Progress, portion
-from core.rules import ANY_ROW, Rule
-from core.tree import Tree
-from core.wording import counted
+from core.model.model import Model
+from core.support.progress import Progress, portion
+from core.support.wording import counted
+from core.tree.rules import ANY_ROW, Rule
+from core.tree.tree import Tree
 
 _MOST_LEAVES_ACROSS = 10  # with more, the tree is drawn sideways and runs down the page
 _MOST_NODES_DRAWN = 150
@@ -42,8 +42,8 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 
 def _page(model: Model, options: ExportOptions, progress: Progress) -> Iterator[str]:
     tree = model.tree
-    colours = class_colours(tree.data.classes, options.colours)
-    title = f"What predicts “{tree.data.target.name}”"
+    colours = class_colours(tree.schema.classes, options.colours)
+    title = f"What predicts “{tree.schema.target.name}”"
     sections: dict[str, Iterable[Html]] = {
         "Tree": _picture(tree, options),
         "Rules": _rules(model, options, colours, portion(progress, 0.1, 0.3)),
@@ -99,7 +99,7 @@ def _rules(
 ) -> Iterator[Html]:
     tree, glossary = model.tree, readable.glossary(model)
     conjunction, coloured = Html(" <i>AND</i> "), cache(swatch)
-    lead = ["Rule", "If", f"Then {tree.data.target.name} is"]
+    lead = ["Rule", "If", f"Then {tree.schema.target.name} is"]
     names = [name for name, _ in glossary]
 
     def cells(rule: Rule, conditions: list[str]) -> list[str]:

@@ -3,17 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from core.evaluate import ClassEvaluation, column_importance, evaluate
 from core.export.markup import Html, muted, swatch, table, tag
 from core.export.readable import ignored_columns
-from core.model import Model
-from core.progress import Progress
-from core.settings import (
+from core.model.evaluation import ClassEvaluation, column_importance, evaluate
+from core.model.model import Model
+from core.model.settings import (
     BRANCHING_TITLES,
     CRITERION_TITLES,
     METHOD_TITLES,
 )
-from core.wording import counted, listed, measurement, percent
+from core.support.progress import Progress
+from core.support.wording import counted, listed, measurement, percent
 
 _MOST_CLASSES_IN_MATRIX = 30
 _MOST_COLUMNS = 30

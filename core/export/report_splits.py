@@ -8,9 +8,9 @@ from core.explanation.arithmetic import Line
 from core.explanation.node import Explanation, explain
 from core.export.markup import Html, class_bar, joined, muted, swatch, table, tag
 from core.id3.candidates import Candidate
-from core.model import Model
-from core.progress import Progress, portion
-from core.wording import counted, percent
+from core.model.model import Model
+from core.support.progress import Progress, portion
+from core.support.wording import counted, percent
 
 _LEAST_SPLITS, _MOST_SPLITS = 15, 300
 _COLUMNS_TO_SCORE = 30_000  # each card scores every input anew, so a wide table gets fewer
@@ -23,7 +23,7 @@ def splits(model: Model, colours: Sequence[str], progress: Progress) -> Iterator
     tree = model.tree
     order = tree.preorder()
     questions = order[tree.column[order] >= 0]
-    most = np.clip(_COLUMNS_TO_SCORE // (len(tree.data.inputs) or 1), _LEAST_SPLITS, _MOST_SPLITS)
+    most = np.clip(_COLUMNS_TO_SCORE // (len(tree.schema.inputs) or 1), _LEAST_SPLITS, _MOST_SPLITS)
     if len(questions) > most:
         yield muted(
             f"The tree has {len(questions):,} splits. These are the {most} with the most "

@@ -8,13 +8,13 @@ import pyarrow.compute as pc
 
 from core.export import readable
 from core.export.options import ExportOptions
-from core.model import Model
-from core.predict import exact_outcome
-from core.progress import Progress, paced, portion
-from core.rules import ANY_ROW
+from core.files.writers import csv_writing
+from core.model.model import Model
+from core.model.prediction import exact_outcome
+from core.support.progress import Progress, paced, portion
 from core.table.column import Column, ColumnStyle, Kind
 from core.table.text_arrays import Text, as_text
-from core.table.writers import csv_writing
+from core.tree.rules import ANY_ROW
 
 _RULES_PER_BATCH = 2000
 
@@ -25,11 +25,11 @@ def write_csv(model: Model, path: Path, options: ExportOptions, progress: Progre
 
 
 def write_xlsx(model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
-    from core.table.writers import xlsx_writing  # XlsxWriter is slow to import
+    from core.files.writers import xlsx_writing  # XlsxWriter is slow to import
 
     texts = _texts(model, options, portion(progress, 0, 0.7))
     kinds = dict.fromkeys(_statistics(model), Kind.NUMBER)
-    kinds["prediction"] = model.tree.data.target.kind
+    kinds["prediction"] = model.tree.schema.target.kind
     if not options.merge_siblings:
         kinds["rule"] = Kind.NUMBER
     texts |= _with_overflow(texts["conditions"], xlsx_writing.MOST_CHARACTERS)

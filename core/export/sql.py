@@ -7,18 +7,18 @@ from functools import cache, lru_cache
 from itertools import chain, product
 from pathlib import Path
 
-from core.conditions import Condition, Interval, NoneOf
 from core.export import readable, spellings
 from core.export.lines import write_lines
 from core.export.options import DIALECT_TITLES, ExportOptions
 from core.export.sql_dialects import BARE, SYNTAXES, Syntax
-from core.model import Model
-from core.predict import asked_columns
-from core.progress import Progress, portion
-from core.rules import WORDINGS_KEPT, Rule, RuleList
+from core.model.model import Model
+from core.model.prediction import asked_columns
+from core.support.progress import Progress, portion
 from core.table.column import Column, Kind, format_value
 from core.table.names import distinct_names
-from core.tree import Tree
+from core.tree.conditions import Condition, Interval, NoneOf
+from core.tree.rules import WORDINGS_KEPT, Rule, RuleList
+from core.tree.tree import Tree
 
 _WIDTH = 80
 _EXACT_DIGITS = 15
@@ -89,7 +89,7 @@ class _Query:
                 yield f"    WHEN {f'{gap}AND '.join(tests)}{gap}THEN {result}"
 
     def _outcome(self, rule: Rule) -> str:
-        if self._tree.data.is_regression:
+        if self._tree.schema.is_regression:
             return _number(self._tree.prediction.item(rule.node), approximate=True)
         return self._string(rule.outcome)
 

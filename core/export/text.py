@@ -7,10 +7,10 @@ from textwrap import wrap
 from core.export import readable
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
-from core.model import Model
-from core.progress import Progress
-from core.rules import Rule
-from core.wording import counted
+from core.model.model import Model
+from core.support.progress import Progress
+from core.support.wording import counted
+from core.tree.rules import Rule
 
 _WIDTH = 100
 
@@ -22,7 +22,7 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 def _lines(model: Model, options: ExportOptions, progress: Progress) -> Iterator[str]:
     yield from _heading(readable.title(model), "=")
     yield from (line for fact in readable.facts(model) for line in wrap(fact, _WIDTH))
-    target, glossary = model.tree.data.target.name, readable.glossary(model)
+    target, glossary = model.tree.schema.target.name, readable.glossary(model)
     names = [name.lower() for name, _ in glossary]
     in_fallbacks = False
     for rule, conditions in readable.worded_rules(model, options, progress, readable.one_line):

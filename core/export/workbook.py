@@ -9,17 +9,17 @@ from xlsxwriter.format import Format
 from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 from xlsxwriter.worksheet import Worksheet
 
-from core.errors import GainwoodError
 from core.export import readable
 from core.export.options import ExportOptions
 from core.export.workbook_formulas import INSTEAD, MOST_CELL_CHARACTERS, ROW, Formulas
-from core.model import Model
-from core.predict import asked_columns
-from core.progress import Progress, portion
-from core.rules import Rule, RuleList, premise
+from core.files.writers.xlsx_writing import MOST_COLUMNS
+from core.model.model import Model
+from core.model.prediction import asked_columns
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion
 from core.table.column import Column, Kind
 from core.table.names import distinct_names
-from core.table.writers.xlsx_writing import MOST_COLUMNS
+from core.tree.rules import Rule, RuleList, premise
 
 _MOST_READY_ROWS, _LEAST_READY_ROWS = 1000, 10
 _FORMULA_BUDGET = 3_000_000  # characters in all the ready rows
@@ -45,7 +45,7 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 class _Builder:
     def __init__(self, model: Model, workbook: xlsxwriter.Workbook) -> None:
         self._model, self._tree, self._workbook = model, model.tree, workbook
-        self._columns = model.tree.data.table.columns
+        self._columns = model.table.columns
         self._place = {column: _RESULTS + n for n, column in enumerate(self._columns)}
         self._first_hidden = _RESULTS + len(self._columns)
         asked = asked_columns(model.tree)
@@ -99,7 +99,7 @@ class _Builder:
         return {0: of_rule(2), 1: of_rule(5), 2: rule, **readings, **parts}
 
     def _lay_out(self, sheet: Worksheet, last_hidden: int) -> None:
-        regression = self._tree.data.is_regression
+        regression = self._tree.schema.is_regression
         result = {"bg_color": "#e3f2ea", "align": "left"}
         names = ["prediction", "spread" if regression else "confidence", "rule"]
         names = distinct_names(names, (column.name for column in self._columns))
@@ -131,7 +131,7 @@ class _Builder:
         sheet.set_selection(1, _RESULTS, 1, _RESULTS)
 
     def _fill_rules(self, sheet: Worksheet, rules: Iterable[Rule]) -> None:
-        regression = self._tree.data.is_regression
+        regression = self._tree.schema.is_regression
         statistics = [name for name, _ in readable.glossary(self._model)]
         sheet.write_row(0, 0, ["Rule", "If", "Then", *statistics], self._bold)
         for row, rule in enumerate(rules, 1):

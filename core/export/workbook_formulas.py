@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
-from core.conditions import Condition, Interval, NoneOf
-from core.errors import GainwoodError
 from core.export import spellings
-from core.rules import Rule
+from core.support.errors import GainwoodError
 from core.table.column import Column, Kind, format_value
+from core.tree.conditions import Condition, Interval, NoneOf
+from core.tree.rules import Rule
 
 ROW = "<<row>>"  # stands for the row's number, and is as long as the largest
 MOST_CELL_CHARACTERS = 32_767

@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.dataset import Dataset
-from core.id3 import records
 from core.id3.encoding import Encoding
 from core.id3.frontier import Frontier
 from core.id3.growth import best_columns, thresholds_of
-from core.id3.impurity import entropy
+from core.id3.kernels import records
+from core.id3.kernels.costs import entropy
+from core.id3.kernels.records import BARRED, TIE
 from core.id3.recipe import Recipe
-from core.id3.records import BARRED, TIE
 from core.id3.splits import Branch, Branches, Split, measures, split_made, stump
 from core.id3.thresholds import thresholds_between
-from core.progress import Progress, portion, silent
+from core.model.dataset import Dataset
+from core.support.progress import Progress, portion, silent
+from core.support.threads import THREADS
 from core.table.column import Column, Kind
-from core.threads import THREADS
-from core.tree import Tree
+from core.tree.tree import Tree
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
 
 __all__ = ["Branch", "Candidate", "Split"]
 
@@ -97,7 +97,7 @@ def candidates(model: Model, node: int, progress: Progress = silent) -> list[Can
     columns = np.flatnonzero(report[0] > BARRED)
     scores, findings, thresholds = (array[columns] for array in report)
     is_best = scores >= scores.max(initial=-np.inf) - TIE
-    unit = float(tree.impurity[node]) if tree.data.is_regression else 1.0
+    unit = float(tree.impurity[node]) if tree.schema.is_regression else 1.0
 
     def locate(column: int) -> tuple[Tree, int]:
         if column == tree.column[node]:
@@ -109,7 +109,7 @@ def candidates(model: Model, node: int, progress: Progress = silent) -> list[Can
             tree.data.inputs[column],
             finding[records.GAIN] * unit,
             finding[records.SPLIT_INFO],
-            math.nan if tree.data.is_regression else finding[records.GINI_AFTER],
+            math.nan if tree.schema.is_regression else finding[records.GINI_AFTER],
             finding[records.CHARGE] * unit,
             score * unit,
             bool(best and is_best.sum() > 1),

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from core.dataset import Dataset
-from core.id3.records import NARROW, SORTED, WIDE
-from core.id3.sorting import sort_cases
+from core.id3.kernels.records import NARROW, SORTED, WIDE
+from core.id3.kernels.sorting import sort_cases
 from core.id3.threads import share
-from core.progress import Progress, silent
+from core.model.dataset import Dataset
+from core.support.progress import Progress, silent
 from core.table.column import Kind
 
 MOST_CELLS_KEPT_SORTED = 12_000_000  # past this, memory counts for more than sorting again

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from core.errors import GainwoodError
 from core.id3.encoding import Encoding
 from core.id3.growth import grow
 from core.id3.losses import Loss
 from core.id3.pruning import UNPRUNED, PruningSequence, reduce_errors
 from core.id3.recipe import Recipe
 from core.id3.tuning import Trial, choose_pruning
-from core.progress import Progress, portion
-from core.settings import Method, Pruning, Settings
-from core.tree import Tree
+from core.model.settings import Method, Pruning, Settings
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion
+from core.tree.tree import Tree
 
 TUNING_FOLDS = 5
 ROWS_FOR_ONE_FOLD = 20_000  # from here on, one held-out part measures well enough
@@ -84,7 +84,7 @@ class Fitter:
             return Fit(PruningSequence(tree, loss), UNPRUNED)
         if not self.is_tuned:
             return Fit(PruningSequence(tree, loss), self._settings.alpha or 0.0)
-        may_rank = self._is_automatic and not tree.data.is_regression
+        may_rank = self._is_automatic and not tree.schema.is_regression
         return Fit(*choose_pruning(tree, self._trials(included), loss, may_rank))
 
     def _places(self) -> np.ndarray:

@@ -4,11 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from core.id3 import records
 from core.id3.encoding import Encoding
-from core.id3.entries import Deal, partition_entries, tally_entries, unpack_entries
-from core.id3.recipe import Recipe
-from core.id3.records import (
+from core.id3.kernels import records
+from core.id3.kernels.entries import Deal, partition_entries, tally_entries, unpack_entries
+from core.id3.kernels.records import (
     CASE_MASK,
     FINDING_SIZE,
     Columns,
@@ -17,10 +16,11 @@ from core.id3.records import (
     Scoring,
     Scratch,
 )
-from core.id3.search import APPLY, REPORT, SCORE, search
+from core.id3.kernels.search import APPLY, REPORT, SCORE, search
+from core.id3.recipe import Recipe
 from core.id3.threads import share
-from core.settings import Branching, Criterion
-from core.threads import THREADS
+from core.model.settings import Branching, Criterion
+from core.support.threads import THREADS
 
 _BRANCHINGS = {
     Branching.PER_VALUE: records.PER_VALUE,

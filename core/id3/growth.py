@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from core.dataset import BLANK
-from core.id3 import records
 from core.id3.encoding import Encoding
 from core.id3.frontier import Frontier
-from core.id3.impurity import largest
+from core.id3.kernels import records
+from core.id3.kernels.costs import largest
+from core.id3.kernels.records import BARRED, SORTED, TIE
 from core.id3.recipe import Recipe
-from core.id3.records import BARRED, SORTED, TIE
 from core.id3.thresholds import thresholds_between
-from core.progress import Progress, silent
-from core.shape import Shape, Stop
+from core.model.dataset import BLANK
+from core.support.progress import Progress, silent
 from core.table.column import Kind
-from core.tree import Tree
+from core.tree.shape import Shape, Stop
+from core.tree.tree import Tree
 
 # NumPy takes several times longer over an enum, which tells in a tree of thousands of levels.
 _OPEN = int(Stop.NONE)

@@ -4,8 +4,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from core.id3.impurity import gini, largest
-from core.tree import Tree
+from core.id3.kernels.costs import gini, largest
+from core.tree.tree import Tree
 
 # Error counts tie often. A little of a smoother loss orders the ties, for finer steps in size.
 _TIE_BREAKER = 1e-3
@@ -19,7 +19,7 @@ class Loss(StrEnum):
 
 
 def training_losses(tree: Tree, loss: Loss) -> np.ndarray:
-    if tree.data.is_regression or loss is Loss.ENTROPY:
+    if tree.schema.is_regression or loss is Loss.ENTROPY:
         return tree.mass * tree.impurity
     brier = tree.mass * tree.of_mixed_nodes(gini) / 2
     return (tree.mass - largest(tree.weighted_counts)) * (1 - _TIE_BREAKER) + brier * _TIE_BREAKER
@@ -27,7 +27,7 @@ def training_losses(tree: Tree, loss: Loss) -> np.ndarray:
 
 def row_losses(tree: Tree, nodes: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """The Brier score, or the squared error, of each row when these nodes predict them."""
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         return (tree.prediction[nodes] - truth) ** 2
     speakers = tree.informant[nodes]
     right = tree.weighted_counts[speakers, truth] / tree.mass[speakers]
@@ -38,10 +38,10 @@ def held_out_errors(
     tree: Tree, ends: np.ndarray, truth: np.ndarray, weighted: bool = False
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each node's errors (or squared error) on the rows that pass it, and that end there."""
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         return held_out_losses(tree, ends, truth)
     known = truth >= 0
-    weights = _weights(tree) if weighted else np.ones(len(tree.data.classes))
+    weights = _weights(tree) if weighted else np.ones(len(tree.schema.classes))
     amounts = np.where(known, weights[truth * known], 1.0)
     counts = tree.count_classes(ends[known], truth[known])
     right = counts[np.arange(tree.node_count), tree.prediction] * weights[tree.prediction]
@@ -54,7 +54,7 @@ def held_out_losses(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Like `held_out_errors`, for the losses of `row_losses`."""
     own = np.bincount(ends, row_losses(tree, ends, truth), tree.node_count)
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         targets, means = truth - tree.prediction[0], tree.prediction - tree.prediction[0]
         sums, squares = tree.sum_values(ends, targets), tree.sum_values(ends, targets**2)
         return squares - 2 * means * sums + means**2 * tree.count_rows(ends), own
@@ -72,4 +72,4 @@ def _sureness(tree: Tree) -> np.ndarray:
 
 
 def _weights(tree: Tree) -> np.ndarray:
-    return np.array(tree.class_weights or [1.0] * len(tree.data.classes))
+    return np.array(tree.class_weights or [1.0] * len(tree.schema.classes))

@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from core.id3.compiling import Kernel, inlined
 from core.id3.losses import Loss, held_out_errors, training_losses
-from core.tree import Tree
+from core.support.compiling import Kernel, inlined
+from core.tree.tree import Tree
 
 UNPRUNED = -1.0
 

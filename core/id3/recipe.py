@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.settings import Branching, Criterion
+from core.model.settings import Branching, Criterion
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,17 @@ from typing import overload
 
 import numpy as np
 
-from core.conditions import Condition
-from core.dataset import BLANK
-from core.errors import GainwoodError
 from core.id3.encoding import Encoding
 from core.id3.growth import grow
-from core.id3.impurity import entropy, gini
+from core.id3.kernels.costs import entropy, gini
 from core.id3.recipe import Recipe
-from core.settings import Criterion
-from core.shape import Shape, Stop
+from core.model.dataset import BLANK
+from core.model.settings import Criterion
+from core.support.errors import GainwoodError
 from core.table.column import Kind
-from core.tree import Tree
+from core.tree.conditions import Condition
+from core.tree.shape import Shape, Stop
+from core.tree.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Branches(Sequence[Branch]):
         tree, child = self._tree, self._children[place]
         condition = tree.condition(child)
         assert condition is not None
-        mean = float(tree.prediction[child]) if tree.data.is_regression else math.nan
+        mean = float(tree.prediction[child]) if tree.schema.is_regression else math.nan
         rows, impurity = int(tree.rows[child]), float(tree.impurity[child])
         return Branch(condition, rows, tree.counts[child], mean, impurity)
 
@@ -136,7 +136,7 @@ def measures(tree: Tree, node: int, recipe: Recipe) -> tuple[float, float, float
     """The gain, split information and Gini index of a node's question, and its uncharged score."""
     children = slice(tree.children(node).start, tree.children(node).stop)
     gain, information = float(tree.gain[node]), float(entropy(tree.mass[children]))
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         return gain, information, math.nan, gain
     after = float(gini(tree.weighted_counts[children]) @ tree.mass[children] / tree.mass[node])
     scores = {

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from core.threads import THREADS
+from core.support.threads import THREADS
 
 _STEPS_WORTH_A_THREAD = 30_000
 _STEPS_PER_BATCH = 400_000  # a few milliseconds, so that threads finish together

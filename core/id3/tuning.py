@@ -7,7 +7,7 @@ import numpy as np
 
 from core.id3.losses import Loss, held_out_errors, held_out_losses, row_losses
 from core.id3.pruning import PruningSequence
-from core.tree import Tree
+from core.tree.tree import Tree
 
 # Errors alone are noisy, and blind to a rare class; the Brier score is neither.
 _SHARE_OF_ERRORS = 0.4
@@ -67,7 +67,7 @@ def _root_is_beyond_chance(tree: Tree) -> bool:
     """
     values = len(tree.shape.codes(tree.children(0).start, tree.children(0).stop))
     naming = math.log2(len(tree.data.inputs)) + (values or math.log2(tree.rows[0]))
-    return tree.gain[0] * tree.rows[0] > naming + len(tree.data.classes) + _SPARE_BITS
+    return tree.gain[0] * tree.rows[0] > naming + len(tree.schema.classes) + _SPARE_BITS
 
 
 def _choose(
@@ -77,7 +77,7 @@ def _choose(
     share_of_errors: float,
     is_proven: bool,
 ) -> _Choice:
-    alphas, is_regression = sequence.typical_alphas, sequence.tree.data.is_regression
+    alphas, is_regression = sequence.typical_alphas, sequence.tree.schema.is_regression
     pruned = [PruningSequence(trial.tree, sequence.loss) for trial in trials]
     brier, errors = np.zeros((2, len(alphas)))
     for part, trial, scores in zip(pruned, trials, briers, strict=True):
@@ -115,7 +115,7 @@ def _adds_only_luck(sequence: PruningSequence, step: int) -> bool:
     tree = sequence.tree
     added = (sequence.collapse == sequence.alphas[step - 1]) & (tree.column >= 0)
     bits = tree.gain[added] * tree.rows[added]
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         bits /= tree.impurity[added] * 2 * math.log(2)
     return bool((bits < np.log2(tree.rows[added] * len(tree.data.inputs))).all())
 

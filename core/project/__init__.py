@@ -10,11 +10,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.progress import Progress, silent
-from core.settings import Settings
+from core.model.settings import Settings
+from core.support.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
     from core.table.table import Table
 
 SUFFIX = ".gainwood"
@@ -22,7 +22,7 @@ SUFFIX = ".gainwood"
 
 @dataclass(frozen=True)
 class Project:
-    """Unless the table was edited after training, `model.tree.data.table is table`."""
+    """Unless the table was edited after training, `model.table is table`."""
 
     table: Table
     settings: Settings = field(default_factory=Settings)

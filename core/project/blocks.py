@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from core.table.text_arrays import bytes_of
 
 FORMAT = "gainwood project"

@@ -11,16 +11,16 @@ import numpy as np
 import pyarrow as pa
 
 from core import __version__
-from core.errors import GainwoodError
-from core.palette import is_colour
-from core.progress import Progress, portion
+from core.drawing.palette import is_colour
+from core.files.column_record import Choices, read_records
 from core.project import Project, blocks
 from core.project.model_record import from_record, settings_from_plain
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion
+from core.support.threads import THREADS, mapped
 from core.table.column import Column, ColumnStyle
-from core.table.column_record import Choices, read_records
 from core.table.limits import check_size
 from core.table.table import Table
-from core.threads import THREADS, mapped
 
 _SIGNS_OF_DAMAGE = (
     ArithmeticError,

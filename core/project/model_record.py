@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args, get_origin, get_type_h
 
 import numpy as np
 
-from core.dataset import NEW, Dataset
-from core.errors import GainwoodError
 from core.id3.fitting import Fit
 from core.id3.losses import Loss
 from core.id3.pruning import PruningSequence
 from core.id3.recipe import Recipe
-from core.model import Model
-from core.progress import Progress, portion, silent
-from core.settings import Settings, Task
-from core.shape import Shape, Stop
+from core.model.dataset import NEW, Dataset
+from core.model.model import Model
+from core.model.settings import Settings, Task
+from core.model.validation import Fold, Folds
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion, silent
 from core.table.column import Kind
-from core.tree import Tree
-from core.validation import Fold, Folds
+from core.tree.shape import Shape, Stop
+from core.tree.tree import Tree
 
 if TYPE_CHECKING:
     from core.table.table import Table

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from core.atomic import replacing
-from core.errors import GainwoodError
-from core.progress import Progress
+from core.files.column_record import column_record
 from core.project import Project, blocks
 from core.project.model_record import to_record
+from core.support.atomic import replacing
+from core.support.errors import GainwoodError
+from core.support.progress import Progress
+from core.support.threads import THREADS, mapped
 from core.table.column import Column
-from core.table.column_record import column_record
 from core.table.limits import check_size
 from core.table.table import Table
 from core.table.text_arrays import Text, joined
-from core.threads import THREADS, mapped
 
 
 def save(project: Project, path: Path, progress: Progress) -> None:
@@ -36,7 +36,7 @@ def save(project: Project, path: Path, progress: Progress) -> None:
     arrays: dict[str, np.ndarray] = {}
     if project.model:
         facts, arrays = to_record(project.model)
-        manifest["model"] = {"table": texts.record(project.model.tree.data.table), "facts": facts}
+        manifest["model"] = {"table": texts.record(project.model.table), "facts": facts}
 
     with replacing(path) as temporary_path, zipfile.ZipFile(temporary_path, "w") as archive:
         manifest["texts"] = _write_texts(archive, texts.distinct, progress)

@@ -1,1 +1,1 @@
-"""Reading, typing, editing and writing tables."""
+"""Columns, what their text means, and edits."""

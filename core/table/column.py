@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.table.cells.value_text import format_value
 from core.table.style import ColumnStyle, Kind, Notice, Role
+from core.tree.values import format_value
 
 if TYPE_CHECKING:
     from core.table.cells.contents import Change, Contents

@@ -1,6 +1,6 @@
 """The largest table that is read, and the refusals past it."""
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 2_000

@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-
-class Kind(StrEnum):
-    CATEGORY = "category"
-    NUMBER = "number"
-    DATE = "date"
+from core.tree.values import Kind
 
 
 class Role(StrEnum):

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
+from core.support.wording import listed
 from core.table.column import Column, Kind, Role
 from core.table.names import distinct_names
 from core.table.roles import with_guessed_roles
-from core.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -33,14 +33,6 @@ class Table:
             for position, name in enumerate(distinct_names(names))
         ]
         return cls(with_guessed_roles(columns))
-
-    @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> Table:
-        """A table with guessed roles, and kinds that follow the frame's types."""
-        from core.table.arrow_columns import frame_grid
-        from core.table.readers.assembly import assemble
-
-        return assemble(frame_grid(frame))
 
     def to_frame(self) -> pd.DataFrame:
         """The values as training sees them: categoricals, floats and date-times."""

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, QSizeF, QTimer, Signal
 
-from core.folding import Folds
-from core.layout import Direction
-from core.progress import Progress, silent
+from core.drawing.folding import Folds
+from core.drawing.layout import Direction
+from core.support.progress import Progress, silent
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.diagram import Diagram, arrange
 from gui.canvas.opening import opening, suits
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
     from gui.canvas.view import TreeView
-    from gui.document import Document
+    from gui.document.document import Document
 
 _JOB = "canvas layout"
 _QUICK_NODES = 400  # more than these are laid out on a worker
@@ -223,7 +223,7 @@ def _opened(tree: Tree, direction: Direction, room: QSizeF, root: int) -> Diagra
 
 def _same_start(old: Tree, new: Tree) -> bool:
     """Whether folds mean anything on the new tree: not for another target or first question."""
-    if old.data.target.name != new.data.target.name:
+    if old.schema.target.name != new.schema.target.name:
         return False
     before, now = old.question(0), new.question(0)
     return before is None or now is None or before.name == now.name

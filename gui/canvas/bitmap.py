@@ -5,8 +5,8 @@ import math
 from PySide6.QtCore import QBuffer, QIODevice, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPainter
 
-from core.errors import GainwoodError
-from core.progress import Progress, portion
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion
 from gui.canvas.picture import Picture, TooBig
 from gui.canvas.surface import PrintSurface
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
-from core.conditions import describe
-from core.tree import Stop
-from core.wording import counted, listed, measurement, percent
+from core.support.wording import counted, listed, measurement, percent
+from core.tree.conditions import describe
+from core.tree.tree import Stop
 from gui.canvas.card import Look
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
 
 _FEW_ROWS = 5
 _SMALL_TABLE = 100  # below this most leaves have few rows, so only a single row is unsure
@@ -43,7 +43,7 @@ def figures(tree: Tree, node: int) -> str:
     count = rows(tree, node)
     if tree.rows[node] == 0:
         return count
-    if not tree.data.is_regression:
+    if not tree.schema.is_regression:
         return f"{count} · H {abs(tree.impurity[node]):.3f}"
     if tree.is_leaf(node):
         return f"{count} · sd {_deviation(tree, node)}"
@@ -56,7 +56,7 @@ def note(tree: Tree, node: int) -> str:
         if tree.stop[node] == Stop.PENDING:
             return "not split yet"
         return "leaf by hand" if tree.by_hand[node] else ""
-    if not tree.data.is_regression:
+    if not tree.schema.is_regression:
         return f"gain {tree.gain[node]:.3f}"
     return f"explains {percent(tree.gain[node] / (tree.impurity[node] or 1))}"
 
@@ -68,7 +68,7 @@ def description(tree: Tree, node: int) -> str:
     lines = [heading if len(heading) <= _LONGEST_TIP else heading[:_LONGEST_TIP] + "…"]
     if question is not None:
         lines.append(f"Asks about {question.name}")
-    lines.append(f"Predicts {tree.data.target.name} = {tree.outcome(node)}")
+    lines.append(f"Predicts {tree.schema.target.name} = {tree.outcome(node)}")
     if tree.rows[node]:
         lines += ["", *_statistics(tree, node)]
     if remark := _REMARKS.get(look(tree, node)):
@@ -88,13 +88,13 @@ _REMARKS = {
 def _statistics(tree: Tree, node: int) -> list[str]:
     share = percent(tree.rows[node] / tree.rows[0])
     lines = [f"{rows(tree, node)}, {share} of the table"]
-    if tree.data.is_regression:
+    if tree.schema.is_regression:
         lines.append(f"sd {_deviation(tree, node)}: how far its rows typically are from the mean")
         meaning = "the share of this node's variance that the question removes"
     else:
         counts = tree.counts[node]
         present = (-counts).argsort(kind="stable")[: (counts > 0).sum()]
-        classes = [f"{tree.data.classes[each]} {counts[each]:,}" for each in present]
+        classes = [f"{tree.schema.classes[each]} {counts[each]:,}" for each in present]
         lines.append(listed(classes, most=_MOST_CLASSES))
         lines.append(f"H {abs(tree.impurity[node]):.3f}: entropy, 0 when all rows are of one class")
         meaning = "the entropy that the question removes"

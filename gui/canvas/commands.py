@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from core.folding import Folds
-from core.layout import Direction
-from core.wording import counted
-from gui.action import fill_menu, make_action
+from core.drawing.folding import Folds
+from core.drawing.layout import Direction
+from core.support.wording import counted
+from gui.controls.action import fill_menu, make_action
 
 if TYPE_CHECKING:
     from gui.canvas.links import Links
@@ -160,7 +160,7 @@ class Commands(QObject):
             self.arranger.reveal(self.document.selected_node)
 
     def _steer(self, title: str, grow: bool) -> None:
-        from core.steering import grow_from, make_leaf
+        from core.model.steering import grow_from, make_leaf
 
         node = self.document.selected_node
         if node is not None and grow:

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.conditions import OneOf, branch_label
-from core.tree import Stop
+from core.tree.conditions import OneOf, branch_label
+from core.tree.tree import Stop
 from gui.canvas import captions
 from gui.canvas.card import Card, Detail, Line, Look, Stretch, Voice
 from gui.canvas.inks import RAMP_STEPS
 from gui.canvas.lettering import Face, one_line, shortened, text_width
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
 
 _ANSWER, _TITLE, _FIGURES, _NOTE = Face(12), Face(15, True), Face(11), Face(11, True)
 _NARROWEST, _WIDEST = 116, 224
@@ -36,7 +36,7 @@ class Deck:
         self.heights = np.where(noted, _TALL, _SHORT)
         # Each node's colour: its class, or its step on the ramp from lowest to highest mean.
         self.tones = tree.prediction
-        if tree.data.is_regression:
+        if tree.schema.is_regression:
             self.lowest, self.highest = _usual_range(tree)
             places = (tree.prediction - self.lowest) / (self.highest - self.lowest or 1)
             self._places = places.clip(0, 1)
@@ -82,7 +82,7 @@ class Deck:
     def _body_width(self, node: int) -> float:
         """The width of all but the answer. Classification cards share it by the thousand."""
         tree = self.tree
-        if tree.data.is_regression:
+        if tree.schema.is_regression:
             return self._measure_body(node)
         column = tree.column.item(node)
         rows = tree.rows.item(node)
@@ -126,7 +126,7 @@ class Deck:
         return Card(look, bool(tree.by_hand[node]), tuple(lines), bar, stretches)
 
     def _stretches(self, node: int, left: float, width: float) -> tuple[Stretch, ...]:
-        if self.tree.data.is_regression:
+        if self.tree.schema.is_regression:
             length = 4 + (width - 4) * float(self._places[node])
             return (Stretch(self.tones.item(node), left, length),)
         lengths = self.tree.counts[node] * (width / self.tree.rows[node])

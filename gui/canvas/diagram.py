@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from core.layout import Direction, tidy_layout
-from core.progress import Progress, paced, portion, silent
-from core.wording import counted
+from core.drawing.layout import Direction, tidy_layout
+from core.support.progress import Progress, paced, portion, silent
+from core.support.wording import counted
 from gui.canvas.lettering import Face, text_width
 
 if TYPE_CHECKING:
-    from core.folding import Folds
-    from core.tree import Tree
+    from core.drawing.folding import Folds
+    from core.tree.tree import Tree
     from gui.canvas.deck import Deck
 
 STUB_FACE = Face(11)

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainterPath, QTransform
 
-from core.layout import Direction
+from core.drawing.layout import Direction
 from gui.canvas.surface import Stroke, Surface
 
 if TYPE_CHECKING:

@@ -17,17 +17,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.folding import Folds
-from core.layout import Direction
-from core.progress import Progress
-from core.wording import counted
+from core.drawing.folding import Folds
+from core.drawing.layout import Direction
+from core.support.progress import Progress
+from core.support.wording import counted
 from gui.canvas import bitmap, pages
 from gui.canvas.image_size import levels_that_fit, size_in_words
 from gui.canvas.picture import ImageOptions, Picture, TooBig
-from gui.widgets import plain_label, with_role
+from gui.controls.widgets import plain_label, with_role
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
     from gui.canvas.pane import CanvasPane
 
 _JOB = "image size"

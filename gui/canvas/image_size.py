@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from core.progress import Progress, silent
-from core.wording import counted
+from core.support.progress import Progress, silent
+from core.support.wording import counted
 from gui.canvas import bitmap, pages
 from gui.canvas.picture import ImageOptions, Picture, TooBig
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
 
 _CENTIMETRES_PER_POINT = 2.54 / 72
 

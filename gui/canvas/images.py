@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from core.progress import Progress, portion, silent
+from core.support.progress import Progress, portion, silent
 from gui.canvas.bitmap import draw_bitmap, draw_png
 from gui.canvas.image_size import levels_that_fit
 from gui.canvas.pages import PAPERS, draw_pdf
@@ -16,7 +16,7 @@ from gui.canvas.picture import ImageOptions, Picture, TooBig
 from gui.canvas.svg import draw_svg
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
 
 __all__ = ["PAPERS", "ImageOptions", "render_bitmap", "render_image"]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor
 
 from gui.canvas.card import Voice
-from gui.style_sheet import blend
-from gui.theme import Colours
+from gui.style.style_sheet import blend
+from gui.style.theme import Colours
 
 RAMP_STEPS = 25
 # Blue to orange, which every kind of colour vision can tell apart.

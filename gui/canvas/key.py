@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from core.wording import measurement
+from core.support.wording import measurement
 from gui.canvas.card import Voice
 from gui.canvas.lettering import Face, one_line, shortened, text_width
 
@@ -39,16 +39,16 @@ class Key:
     """The target's name, then its classes or its range, flowed into rows."""
 
     def __init__(self, deck: Deck, inks: Inks, widest: float) -> None:
-        data, self._inks = deck.tree.data, inks
-        entries = [_Entry(range(0), data.target.name, _HEADING)]
-        if data.is_regression:
+        schema, self._inks = deck.tree.schema, inks
+        entries = [_Entry(range(0), schema.target.name, _HEADING)]
+        if schema.is_regression:
             means = deck.tree.prediction
             low = "≤ " * bool(means.min() < deck.lowest) + measurement(deck.lowest)
             high = "≥ " * bool(means.max() > deck.highest) + measurement(deck.highest)
             entries.append(_Entry(range(0), low))
             entries.append(_Entry(range(len(inks.tones)), high))
         else:
-            entries += [_Entry(range(at, at + 1), label) for at, label in enumerate(data.classes)]
+            entries += [_Entry(range(at, at + 1), label) for at, label in enumerate(schema.classes)]
         self._placed: list[tuple[_Entry, QPointF]] = []
         x = y = width = 0.0
         for entry in entries:

@@ -9,15 +9,15 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget
 
-from core.wording import counted
+from core.support.wording import counted
 from gui.canvas.key import ROW_HEIGHT, SWATCH, Key
 from gui.canvas.lettering import Face, one_line, shortened
 from gui.canvas.surface import QtSurface
-from gui.widgets import no_mnemonic, plain_tip
+from gui.controls.widgets import no_mnemonic, plain_tip
 
 if TYPE_CHECKING:
     from gui.canvas.arranger import Arranger
-    from gui.document import Document
+    from gui.document.document import Document
 
 _MOST_BUTTONS = 12
 _ICON = SWATCH + 6  # with room between the swatch and its label
@@ -60,7 +60,7 @@ class Legend(QWidget):
 
     def _fill(self) -> None:
         model = self.document.model
-        self._classes = model.tree.data.classes if model else ()
+        self._classes = model.tree.schema.classes if model else ()
         for place, label in enumerate(self._classes[:_MOST_BUTTONS]):
             if place == len(self.buttons):
                 self.buttons.append(self._button())
@@ -72,7 +72,7 @@ class Legend(QWidget):
             button.setIcon(self._swatch(place))
             button.setAccessibleName(f"Colour of {label}")
             button.setToolTip(plain_tip(f"{label}\nClick to change its colour."))
-        regression = model is not None and model.tree.data.is_regression
+        regression = model is not None and model.tree.schema.is_regression
         self.setToolTip("A leaf's colour and a card's bar show its mean." if regression else "")
         self._place_buttons()
         self.update()
@@ -123,7 +123,7 @@ class Legend(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram = self.arranger.diagram
-        if diagram is not None and diagram.tree.data.is_regression:
+        if diagram is not None and diagram.tree.schema.is_regression:
             key = Key(diagram.deck, self.arranger.view.inks, float("inf"))
             x, y = self.width() - key.size.width() - 6, (self.height() - ROW_HEIGHT) // 2
             with QPainter(self) as painter:

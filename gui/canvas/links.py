@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 
-from core.layout import Direction
+from core.drawing.layout import Direction
 from gui.canvas.inks import Inks
 from gui.canvas.marks import Marks
-from gui.theme import colours, theme
+from gui.style.theme import colours, theme
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
     from gui.canvas.arranger import Arranger
     from gui.canvas.diagram import Diagram
     from gui.canvas.search import SearchField
-    from gui.document import Document
+    from gui.document.document import Document
 
 _UP, _DOWN, _LEFT, _RIGHT = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 # The keys to the parent, the first child, and the neighbours before and after.
@@ -107,7 +107,7 @@ class Links(QObject):
         name = self.document.highlighted_column
         if self.search.found is not None or name is None:
             return self.search.found
-        names = [column.name for column in tree.data.inputs]
+        names = [column.name for column in tree.schema.inputs]
         return tree.column == names.index(name) if name in names else None
 
     def _walk(self, key: int) -> None:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.conditions import branch_label
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 from core.table.column import Kind
+from core.tree.conditions import branch_label
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
 
 _PROGRESS_STEP = 2000
 
@@ -24,10 +24,10 @@ def matching_nodes(tree: Tree, query: str, progress: Progress = silent) -> np.nd
     def has_it(texts: list[str] | tuple[str, ...]) -> np.ndarray:
         return np.flatnonzero([wanted in text.casefold() for text in texts])
 
-    inputs, shape = tree.data.inputs, tree.shape
+    inputs, shape = tree.schema.inputs, tree.shape
     found = np.isin(tree.column, has_it([f"{column.name}?" for column in inputs]))
-    if not tree.data.is_regression:
-        found |= (tree.column < 0) & np.isin(tree.prediction, has_it(tree.data.classes))
+    if not tree.schema.is_regression:
+        found |= (tree.column < 0) & np.isin(tree.prediction, has_it(tree.schema.classes))
     asked = tree.column[tree.parent[shape.member_node]]
     for index in np.unique(asked).tolist():
         progress(0, "Searching")
@@ -43,7 +43,7 @@ def matching_nodes(tree: Tree, query: str, progress: Progress = silent) -> np.nd
                 progress(count / len(answers), "Searching")
             condition = tree.condition(node)
             found[node] |= condition is not None and wanted in branch_label(condition)
-        if tree.data.is_regression:
+        if tree.schema.is_regression:
             leaves = np.flatnonzero(tree.column < 0)
             found[leaves[has_it([tree.outcome(leaf) for leaf in leaves.tolist()])]] = True
     return found

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSizeF
 
-from core.folding import Folds, top_part
+from core.drawing.folding import Folds, top_part
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.diagram import Diagram, arrange
 
 if TYPE_CHECKING:
-    from core.layout import Direction
+    from core.drawing.layout import Direction
     from gui.canvas.deck import Deck
 
 _LEGIBLE = 0.6  # the zoom down to which showing the whole tree beats showing its figures

@@ -9,14 +9,14 @@ import shiboken6
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
-from core.errors import GainwoodError
 from core.export.options import PAPERS
-from core.progress import Progress, portion
-from core.wording import listed
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion
+from core.support.wording import listed
 from gui.canvas.lettering import Face
 from gui.canvas.picture import Picture, TooBig
 from gui.canvas.surface import PrintSurface
-from gui.theme import LIGHT
+from gui.style.theme import LIGHT
 
 _POINTS_PER_PIXEL = 0.75
 _LONGEST_PAGE = 14_400  # points: Acrobat cuts off the rest

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.action import fill_menu
 from gui.canvas.arranger import Arranger
 from gui.canvas.commands import Commands
 from gui.canvas.legend import Legend
@@ -24,10 +23,11 @@ from gui.canvas.links import Links
 from gui.canvas.minimap import Minimap
 from gui.canvas.search import SearchField
 from gui.canvas.view import TreeView
-from gui.widgets import ElidedLabel, EmptyState, plain_label, with_role
+from gui.controls.action import fill_menu
+from gui.controls.widgets import ElidedLabel, EmptyState, plain_label, with_role
 
 if TYPE_CHECKING:
-    from gui.document import Document
+    from gui.document.document import Document
 
 
 class CanvasPane(QWidget):
@@ -130,7 +130,7 @@ class CanvasPane(QWidget):
         diagram = self.view.diagram
         self.focus_bar.setVisible(diagram is not None and diagram.folds.root != 0)
         if diagram is not None and diagram.folds.root != 0:
-            from core.conditions import describe
+            from core.tree.conditions import describe
 
             conditions = diagram.tree.conditions(diagram.folds.root)
             self.focus_label.setText(" and ".join(map(describe, conditions)))

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
-from core.errors import GainwoodError
-from core.folding import Folds
-from core.layout import Direction
-from core.palette import class_colours
-from core.progress import Progress, silent
+from core.drawing.folding import Folds
+from core.drawing.layout import Direction
+from core.drawing.palette import class_colours
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, silent
 from gui.canvas.deck import Deck
 from gui.canvas.diagram import arrange
 from gui.canvas.inks import Inks
 from gui.canvas.key import Key
 from gui.canvas.lettering import one_line
 from gui.canvas.tree_painter import TreePainter
-from gui.theme import LIGHT
+from gui.style.theme import LIGHT
 
 if TYPE_CHECKING:
-    from core.tree import Tree
+    from core.tree.tree import Tree
     from gui.canvas.surface import Surface
 
 _MARGINS = QMarginsF(20, 20, 20, 20)
@@ -59,8 +59,8 @@ class Picture:
             )
         self.diagram = arrange(Deck(tree), folds, options.direction, progress=progress)
         self._painter = TreePainter(self.diagram)
-        self._inks = Inks(LIGHT, class_colours(tree.data.classes, options.colours))
-        self.title = f"Decision tree for {one_line(tree.data.target.name)}"
+        self._inks = Inks(LIGHT, class_colours(tree.schema.classes, options.colours))
+        self.title = f"Decision tree for {one_line(tree.schema.target.name)}"
         drawn, self._key, self._key_area = self.diagram.bounds, None, QRectF()
         if options.legend:
             narrowest, widest = _KEY_WIDTHS

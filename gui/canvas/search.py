@@ -9,11 +9,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.progress import Progress
-from core.wording import counted
+from core.support.progress import Progress
+from core.support.wording import counted
 
 if TYPE_CHECKING:
-    from gui.document import Document
+    from gui.document.document import Document
 
 _JOB = "canvas search"
 

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from gui.canvas.lettering import Face, font, has_font, text_width
 
 DASHES = 4.0, 3.0  # on and off, in pixels

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFontInfo, QPainterPath
 
-from core.progress import Progress
+from core.support.progress import Progress
 from gui.canvas.lettering import Face, font
 from gui.canvas.surface import DASHES, Stroke
 

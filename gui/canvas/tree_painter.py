@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QPainter
 
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 from gui.canvas.block_painter import BlockPainter
 from gui.canvas.card import Detail
 from gui.canvas.card_painter import CardPainter

@@ -15,8 +15,8 @@ from gui.canvas.glide import Glide
 from gui.canvas.inks import Inks
 from gui.canvas.marks import Marks
 from gui.canvas.tree_painter import SPILL, TreePainter
-from gui.theme import colours
-from gui.widgets import plain_tip
+from gui.controls.widgets import plain_tip
+from gui.style.theme import colours
 
 if TYPE_CHECKING:
     from gui.canvas.diagram import Diagram

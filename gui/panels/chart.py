@@ -13,8 +13,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPen
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from gui.theme import colours, font, theme
-from gui.widgets import ElidedLabel, plain_tip
+from gui.controls.widgets import ElidedLabel, plain_tip
+from gui.style.theme import colours, font, theme
 
 if TYPE_CHECKING:
     import numpy as np

@@ -31,9 +31,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.wording import shortened
-from gui.theme import colours, font
-from gui.widgets import ElidedLabel, paint_class_bar, plain_label, plain_tip
+from core.support.wording import shortened
+from gui.controls.widgets import ElidedLabel, paint_class_bar, plain_label, plain_tip
+from gui.style.theme import colours, font
 
 PADDING = 8  # between the list's edge and its text, so that a selected row has a margin
 _GAP = 9

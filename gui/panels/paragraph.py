@@ -5,8 +5,8 @@ import re
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from core.wording import shortened
-from gui.widgets import plain_tip
+from core.support.wording import shortened
+from gui.controls.widgets import plain_tip
 
 _LONG_WORD = re.compile(r"\S{24}(?=\S)")
 _MAY_BREAK = "\N{ZERO WIDTH SPACE}"

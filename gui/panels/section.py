@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from gui.controls.widgets import AnyWidget
 from gui.panels.figure_list import PADDING, FigureList
-from gui.widgets import AnyWidget
 
 
 class Section(QWidget):

@@ -4,8 +4,8 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
 
-from gui.document import Document
-from gui.widgets import plain_label, plain_tip
+from gui.controls.widgets import plain_label, plain_tip
+from gui.document.document import Document
 
 _MOST_STOPS = 100
 

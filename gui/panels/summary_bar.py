@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
-from core.settings import Validation
-from core.wording import counted, measurement, percent
-from gui.document import Document
+from core.model.settings import Validation
+from core.support.wording import counted, measurement, percent
+from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
+from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
 from gui.panels.size_slider import SizeSlider
-from gui.widgets import ElidedLabel, plain_label, plain_tip, with_role
 
 if TYPE_CHECKING:
-    from core.model import Model
+    from core.model.model import Model
 
 _RMSE = "The typical size of a miss (root mean squared error)"
 
@@ -58,7 +58,7 @@ class SummaryBar(QWidget):
         self.rules.setText(counted(model.tree.leaf_count, "rule"))
         self.description.setText(model.description)
         self.notices.show_notices(model.notices)
-        if model.tree.data.is_regression:
+        if model.tree.schema.is_regression:
             self._show_errors(model)
         else:
             self._show_accuracies(model)
@@ -78,7 +78,7 @@ class SummaryBar(QWidget):
             "in training",
             "The accuracy on the rows that the tree learnt from, which flatters it.",
         )
-        commonest = tree.data.classes[tree.counts[0].argmax()]
+        commonest = tree.schema.classes[tree.counts[0].argmax()]
         self.baseline.say(
             percent(model.baseline, 1),
             "by guessing",

@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from core.table.column import Column, Kind, format_value
 from core.table.editing import binning
-from gui.widgets import ElidedLabel, plain_label
+from gui.controls.widgets import ElidedLabel, plain_label
 
 _METHODS = {
     "Equal widths": binning.equal_width_cuts,

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from core.table.column import Role
 from core.table.editing.finding import Matches
-from gui.style_sheet import blend
+from gui.style.style_sheet import blend
+from gui.style.theme import colours
 from gui.table.column_words import is_flagged
 from gui.table.model import Index, TableModel
 from gui.table.swatches import value_colour
-from gui.theme import colours
 
 PADDING = 8
 SWATCH_ROOM = 15

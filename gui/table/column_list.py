@@ -4,14 +4,14 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSize, Qt, QTime
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
 
-from core.errors import GainwoodError
-from core.progress import Progress
+from core.support.errors import GainwoodError
+from core.support.progress import Progress
 from core.table.column import Column, Role
-from gui.document import Document
-from gui.history import INSTANT_CELLS
+from gui.controls.widgets import plain_label, plain_tip
+from gui.document.document import Document
+from gui.document.history import INSTANT_CELLS
 from gui.table.column_menu import ColumnCommands, pop_up, set_role
 from gui.table.column_rows import MARGIN, TICK_ROOM, ColumnRowPainter, ColumnRows
-from gui.widgets import plain_label, plain_tip
 
 _JOB = "column gains"
 _SEARCHABLE_COLUMNS = 24
@@ -121,7 +121,7 @@ class ColumnList(QWidget):
         self._gains_are_due = False
 
         def work(progress: Progress) -> dict[str, float]:
-            from core.training import column_gains
+            from core.model.training import column_gains
 
             try:
                 return column_gains(table, settings, progress)

@@ -7,12 +7,12 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
+from core.support.wording import counted
 from core.table.column import Column, Kind, Role
 from core.table.editing.column_edits import DeleteColumns, InsertBlankColumns, MoveColumn, SetStyles
 from core.table.editing.edits import SetRoles, SetTarget
-from core.wording import counted
-from gui.action import make_action
-from gui.document import Document, RowFilter
+from gui.controls.action import make_action
+from gui.document.document import Document, RowFilter
 from gui.table.column_words import KIND_HELP
 from gui.table.filters import narrow
 

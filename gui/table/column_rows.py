@@ -6,16 +6,16 @@ from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from core.support.wording import measurement
 from core.table.column import EMPTY_REASON, Column, Kind, Role
 from core.table.editing.column_edits import RenameColumn
-from core.wording import measurement
-from gui.document import Document
-from gui.style_sheet import blend
+from gui.controls.widgets import plain_tip
+from gui.document.document import Document
+from gui.style.style_sheet import blend
+from gui.style.theme import colours, font
 from gui.table.cells import ONE_LINE, one_line
 from gui.table.column_words import column_summary
 from gui.table.model import ROOT, Index
-from gui.theme import colours, font
-from gui.widgets import plain_tip
 
 ROW_HEIGHT, TICK_ROOM, MARGIN = 28, 35, 14
 _ROLE = Qt.ItemDataRole

@@ -1,7 +1,7 @@
 """What the grid and the column list say about a column."""
 
+from core.support.wording import counted
 from core.table.column import Column, Kind, Role
-from core.wording import counted
 
 KIND_HELP = {
     Kind.CATEGORY: "Each different text is a label, and can have a branch of its own.",

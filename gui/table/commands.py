@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from core.conditions import OneOf
-from core.dataset import is_blank
+from core.files.clipboard import Paste, copied_text
+from core.model.dataset import is_blank
+from core.support.wording import counted
 from core.table.editing.cell_edits import Block, Fill, FillDown
-from core.table.editing.clipboard import Paste, copied_text
 from core.table.editing.edits import ReplaceTable, is_untouched
 from core.table.editing.row_edits import DeleteRows, InsertRows
-from core.wording import counted
-from gui.document import RowFilter
+from core.tree.conditions import OneOf
+from gui.document.document import RowFilter
 from gui.table.filters import narrow, rows_where
 from gui.table.grid import Grid
 from gui.table.soon import run_soon
@@ -113,7 +113,7 @@ class Commands:
 
     def _paste_table(self, text: str) -> None:
         """Into a new table, text is read as a file is: with its names, kinds and roles."""
-        from core.table.reading import Reading, read_clipboard
+        from core.files.reading import Reading, read_clipboard
 
         table = self._model.table
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
-from gui.action import Shortcut, fill_menu, make_action
-from gui.document import Document
+from gui.controls.action import Shortcut, fill_menu, make_action
+from gui.document.document import Document
 from gui.table.column_menu import ColumnCommands, pop_up
 from gui.table.commands import Commands
 from gui.table.find_bar import FindBar

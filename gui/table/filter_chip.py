@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
-from core.wording import counted
-from gui.document import Document
-from gui.widgets import no_mnemonic, plain_tip, with_role
+from core.support.wording import counted
+from gui.controls.widgets import no_mnemonic, plain_tip, with_role
+from gui.document.document import Document
 
 _WIDEST_TITLE, _LONGEST_TITLE = 190, 600
 

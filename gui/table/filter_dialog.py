@@ -18,16 +18,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.conditions import Interval, OneOf
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
+from core.support.wording import counted
 from core.table.column import Column, Kind, format_value
 from core.table.editing.finding import Query
 from core.table.editing.ordering import sorted_labels
-from core.wording import counted
-from gui.document import RowFilter
+from core.tree.conditions import Interval, OneOf
+from gui.controls.widgets import ElidedLabel, plain_label, with_role
+from gui.document.document import RowFilter
 from gui.table.cells import one_line
 from gui.table.filters import rows_where
-from gui.widgets import ElidedLabel, plain_label, with_role
 
 MOST_LISTED_LABELS, _MOST_NAMED_LABELS = 500, 4
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from core.conditions import Condition, describe
-from gui.document import Document, RowFilter
+from core.tree.conditions import Condition, describe
+from gui.document.document import Document, RowFilter
 
 
 def rows_where(condition: Condition) -> RowFilter:

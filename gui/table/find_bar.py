@@ -7,15 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QIcon, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QToolButton, QWidget
 
+from core.support.wording import counted
 from core.table.editing.cell_edits import Block
 from core.table.editing.finding import Matches, Query, Replace, find
-from core.wording import counted
-from gui.action import make_action
-from gui.document import RowFilter
+from gui.controls.action import make_action
+from gui.controls.widgets import no_mnemonic, plain_label, with_role
+from gui.document.document import RowFilter
 from gui.table.filters import narrow
 from gui.table.grid import Grid
 from gui.table.soon import run_soon
-from gui.widgets import no_mnemonic, plain_label, with_role
 
 _JOB = "find"
 

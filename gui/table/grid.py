@@ -14,12 +14,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from core.table.editing.cell_edits import Block
+from gui.style.theme import colours
 from gui.table.cells import CellPainter
 from gui.table.entry import Entry
 from gui.table.headers import HEADER_HEIGHT, ROW_HEIGHT, ColumnHeader, RowHeader
 from gui.table.model import Index, TableModel
 from gui.table.widths import ColumnWidths
-from gui.theme import colours
 
 _KEY = Qt.Key
 _SHIFT = Qt.KeyboardModifier.ShiftModifier

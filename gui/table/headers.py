@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from core.table.column import Column, Kind, Role
 from core.table.editing.distribution import MOST_BARS, bars
-from gui.style_sheet import blend
+from gui.style.style_sheet import blend
+from gui.style.theme import colours, font
 from gui.table.cells import ONE_LINE, PADDING, one_line
 from gui.table.column_words import kind_and_blanks
 from gui.table.model import TableModel
 from gui.table.swatches import value_colour
-from gui.theme import colours, font
 
 HEADER_HEIGHT, NAME_HEIGHT, ROW_HEIGHT = 40, 24, 24
 _BARS_WIDTH, _BAR_STEP, _BARS_HEIGHT, _ARROW_ROOM, _GRIP = 30, 5, 12, 20, 4

@@ -19,10 +19,10 @@ from core.table.editing.edits import Edit
 from core.table.editing.entry import Entered
 from core.table.editing.ordering import shown_rows, sorted_rows
 from core.table.table import Table
-from gui.document import Document
+from gui.controls.widgets import plain_tip
+from gui.document.document import Document
 from gui.table.column_words import column_summary, is_flagged
 from gui.table.soon import run_soon
-from gui.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 
 from core.table.column import ColumnStyle, Notice
 from core.table.editing.column_edits import SetStyles
-from gui.document import Document
-from gui.widgets import no_mnemonic, plain_label, with_role
+from gui.controls.widgets import no_mnemonic, plain_label, with_role
+from gui.document.document import Document
 
 MOST_LISTED = 40
 _LIST_WIDTH, _LIST_HEIGHT = 520, 420

@@ -15,16 +15,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.progress import Progress, paced
+from core.files.read_options import ENCODINGS, SEPARATORS
+from core.support.progress import Progress, paced
 from core.table.column import Notice
 from core.table.limits import MOST_ROWS
-from core.table.read_options import ENCODINGS, SEPARATORS
-from gui.action import make_action
-from gui.document import Document
+from gui.controls.action import make_action
+from gui.controls.widgets import ElidedLabel, no_mnemonic, plain_label, plain_tip, with_role
+from gui.document.document import Document
+from gui.style.theme import colours
 from gui.table.notices import NoticeList, choice_buttons
 from gui.table.soon import run_soon
-from gui.theme import colours
-from gui.widgets import ElidedLabel, no_mnemonic, plain_label, plain_tip, with_role
 
 _HEIGHT, _WIDEST_VALUE, _LISTED_HEADER_ROWS = 33, 150, 8
 _OPTIONS = {

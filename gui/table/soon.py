@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from core.errors import GainwoodError
-from core.progress import Progress, silent
-from gui.document import Document
-from gui.history import INSTANT_CELLS
-from gui.jobs import Result
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, silent
+from gui.document.document import Document
+from gui.document.history import INSTANT_CELLS
+from gui.runtime.jobs import Result
 
 
 def run_soon(

@@ -5,10 +5,10 @@ from functools import lru_cache
 
 from PySide6.QtGui import QColor
 
-from core.dataset import MOST_CLASSES
-from core.palette import class_colours
+from core.drawing.palette import class_colours
+from core.model.dataset import MOST_CLASSES
 from core.table.column import Column, Kind, Role, format_value
-from gui.document import Document
+from gui.document.document import Document
 
 _MOST_UNTRAINED_CLASSES = 30
 
@@ -18,7 +18,7 @@ def value_colour(document: Document, column: Column, value: float) -> QColor | N
     if column.role is not Role.TARGET:
         return None
     model = document.model
-    is_trained = model is not None and model.tree.data.target.name == column.name
+    is_trained = model is not None and model.tree.schema.target.name == column.name
     if column.kind is not Kind.CATEGORY:
         is_class = is_trained and document.class_colours and not math.isnan(value)
         colour = document.colour_of(format_value(column.kind, value)) if is_class else None

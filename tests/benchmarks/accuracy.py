@@ -8,9 +8,9 @@ from sklearn.datasets import load_diabetes
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.tree import DecisionTreeRegressor
 
-from core.table.reading import read_table
-from core.table.table import Table
-from core.training import train
+from core.files.frames import table_from_frame
+from core.files.reading import read_table
+from core.model.training import train
 from resources import EXAMPLES
 from tests.benchmarks.measure import report
 
@@ -38,7 +38,7 @@ def cross_validated(table, seed=0):
         tree, test = train(table.take(rest)).tree, table.take(held)
         predicted = tree.prediction[tree.route_table(test)]
         truth = tree.data.outcomes_of(tree.data.target.read_like(test.target))
-        if tree.data.is_regression:
+        if tree.schema.is_regression:
             results.append((np.sqrt(np.nanmean((predicted - truth) ** 2)), tree.leaf_count))
         else:
             results.append((np.mean(predicted == truth), tree.leaf_count))
@@ -73,7 +73,7 @@ def coin_flips(repeats):
             for index in range(5):
                 frame[f"c{index}"] = random.choice(list("abcdefgh"[: 2 + index]), size)
             frame["coin"] = random.choice(["heads", "tails"], size)
-            models.append(train(Table.from_frame(frame)))
+            models.append(train(table_from_frame(frame)))
         expected = np.mean([model.expected_score for model in models])
         bare = np.mean([model.tree.leaf_count == 1 for model in models])
         rows.append([size, f"{expected:.1%}", f"{bare:.0%}"])
@@ -85,7 +85,7 @@ def regression():
     penguins = read_table(penguins).table
     mass = next(column.name for column in penguins.columns if "mass" in column.name.lower())
     tables = {
-        "diabetes progression": Table.from_frame(load_diabetes(as_frame=True, scaled=False).frame),
+        "diabetes progression": table_from_frame(load_diabetes(as_frame=True, scaled=False).frame),
         "penguins: body mass": penguins.with_target(mass),
     }
     for name, target in ("adult", "age"), ("credit-g", "credit_amount"), ("segment", "hue-mean"):

@@ -9,17 +9,17 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
-from core.progress import silent
+from core.files.frames import table_from_frame
+from core.model.settings import Method, Settings, Validation
+from core.model.training import train
 from core.project import Project
-from core.settings import Method, Settings, Validation
-from core.table.table import Table
-from core.training import train
+from core.support.progress import silent
 from gui.canvas.images import ImageOptions, render_image
 from gui.canvas.pane import CanvasPane
-from gui.collector import interface_first
-from gui.document import Document
-from gui.launch import import_for_first_tree
-from gui.theme import theme
+from gui.document.document import Document
+from gui.runtime.collector import interface_first
+from gui.shell.launch import import_for_first_tree
+from gui.style.theme import theme
 from tests.benchmarks.measure import report, seconds, synthetic_frame
 
 UNPRUNED = Settings(method=Method.ID3, validation=Validation.NONE)
@@ -63,7 +63,7 @@ def run(quick: bool) -> None:
 
 
 def _trained(frame):
-    return train(Table.from_frame(frame), UNPRUNED)
+    return train(table_from_frame(frame), UNPRUNED)
 
 
 def _wide_frame(values):
@@ -79,7 +79,7 @@ def _measure(application, name, model):
     pane = CanvasPane(document)
     pane.resize(*CANVAS)
     pane.show()
-    table = model.tree.data.table
+    table = model.table
     _until_drawn(application, pane, partial(document.load, table))
     project = Project(table, model.settings, model, None, {})
     shown, first_pause = _until_drawn(application, pane, partial(document.load_project, project))

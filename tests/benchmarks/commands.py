@@ -7,10 +7,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.id3 import compiling
+from core.files.reading import read_table
+from core.files.writing import write_table
 from core.project import Project, load_project, save_project
-from core.table.reading import read_table
-from core.table.writing import write_table
+from core.support import compiling
 from tests.benchmarks.measure import every_shape, report, seconds
 
 MAIN = Path(__file__).parents[2] / "main.py"

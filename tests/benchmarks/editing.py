@@ -6,6 +6,7 @@ import time
 
 import numpy as np
 
+from core.files.frames import table_from_frame
 from tests.benchmarks.measure import report, synthetic_frame
 
 
@@ -15,11 +16,11 @@ class Bench:
     def __init__(self, table):
         from PySide6.QtWidgets import QApplication, QSplitter
 
-        from gui.document import Document
+        from gui.document.document import Document
+        from gui.style.theme import theme
         from gui.table.column_list import ColumnList
         from gui.table.editor import TableEditor
         from gui.table.reading_bar import ReadingBar
-        from gui.theme import theme
 
         self.application = QApplication.instance()
         theme().set_mode("light")
@@ -83,7 +84,7 @@ class Bench:
 def measure(table, has_targets):
     from PySide6.QtGui import QAction, QGuiApplication
 
-    from gui.document import RowFilter
+    from gui.document.document import RowFilter
     from gui.table.model import Sort
 
     bench = Bench(table)
@@ -133,8 +134,7 @@ def measure(table, has_targets):
 def run(quick: bool) -> None:
     from PySide6.QtWidgets import QApplication
 
-    from core.table.table import Table
-    from gui.collector import interface_first
+    from gui.runtime.collector import interface_first
 
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if QApplication.instance() is None:
@@ -143,6 +143,6 @@ def run(quick: bool) -> None:
     for rows, columns in shapes:
         frame = synthetic_frame(rows, "mixed", columns)
         frame.insert(0, "id", [f"C{n:07}" for n in np.random.default_rng(0).permutation(rows)])
-        table = Table.from_frame(frame)
+        table = table_from_frame(frame)
         with interface_first():
             measure(table, has_targets=columns == 20)

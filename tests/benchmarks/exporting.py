@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from core.errors import GainwoodError
 from core.export.formats import DIALECT_TITLES, FORMATS, ExportOptions, export
-from core.predict import predict_table
-from core.settings import Method, Settings, Validation
-from core.table.table import Table
-from core.training import train
+from core.files.frames import table_from_frame
+from core.model.prediction import predict_table
+from core.model.settings import Method, Settings, Validation
+from core.model.training import train
+from core.support.errors import GainwoodError
 from tests.benchmarks.measure import report, seconds, synthetic_frame
 
 TEXTBOOK = Settings(method=Method.ID3, validation=Validation.NONE)
@@ -26,11 +26,11 @@ def run(quick: bool) -> None:
 def _prediction(rows, training_sizes):
     """Both grow a full tree on the same number columns, which gives the same tree but for ties."""
     frame = synthetic_frame(rows, "numbers")
-    table = Table.from_frame(frame)
+    table = table_from_frame(frame)
     matrix = np.ascontiguousarray(frame.iloc[:, :-1], np.float32)  # as scikit-learn wants it
     lines = []
     for size in training_sizes:
-        model = train(Table.from_frame(frame[:size]), TEXTBOOK)
+        model = train(table_from_frame(frame[:size]), TEXTBOOK)
         peer = DecisionTreeClassifier(criterion="entropy", random_state=0)
         peer.fit(matrix[:size], frame.iloc[:size, -1].astype("category").cat.codes)
         tree = model.tree
@@ -53,7 +53,7 @@ def _tree_with(rules, shape):
     """The first full tree with that many rules, on ever more rows."""
     rows = rules
     while True:
-        model = train(Table.from_frame(synthetic_frame(rows, shape)), TEXTBOOK)
+        model = train(table_from_frame(synthetic_frame(rows, shape)), TEXTBOOK)
         if model.tree.leaf_count >= rules:
             return model
         rows = int(rows * min(1.03 * rules / model.tree.leaf_count, 20))

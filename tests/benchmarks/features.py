@@ -42,9 +42,9 @@ def write_arff(frame, path):
 
 
 def every_feature(driver, name):
-    from gui import file_dialogs, questions
     from gui.canvas import image_dialog
     from gui.canvas.images import ImageOptions
+    from gui.controls import file_dialogs, questions
 
     path, problems, destination = Path(name), [], []
     file_dialogs.ask_save_path = lambda *_: destination[-1]
@@ -77,11 +77,11 @@ def _features(driver, path, saving):
     from PySide6.QtGui import QAction
 
     from core.export.formats import FORMATS
+    from core.files.clipboard import MOST_COPIED_CELLS
     from core.id3.splits import Split
-    from core.settings import Method, Settings
-    from core.steering import grow_from, make_leaf, split_node
+    from core.model.settings import Method, Settings
+    from core.model.steering import grow_from, make_leaf, split_node
     from core.table.editing.cell_edits import SetCells
-    from core.table.editing.clipboard import MOST_COPIED_CELLS
     from core.table.limits import MOST_CELLS
     from gui.table.model import Sort
 
@@ -178,7 +178,7 @@ def _features(driver, path, saving):
 
 
 def peak_memory(driver, name):
-    from core.settings import Method, Settings
+    from core.model.settings import Method, Settings
 
     window, document, rows = driver.window, driver.document, []
     driver.warm()

@@ -11,18 +11,18 @@ from pathlib import Path
 
 import numpy as np
 
-from core.id3 import compiling
-from core.settings import Method, Settings, Validation
-from core.table.table import Table
-from core.threads import CORES
-from core.training import train
+from core.files.frames import table_from_frame
+from core.model.settings import Method, Settings, Validation
+from core.model.training import train
+from core.support import compiling
+from core.support.threads import CORES
 from tests.benchmarks.measure import odd_frames, report, seconds, synthetic_frame
 
 SHAPES = "numbers", "mixed", "categories"
 
 
 def gainwood(frame, depth):
-    table = Table.from_frame(frame)
+    table = table_from_frame(frame)
     settings = Settings(Method.CUSTOM, validation=Validation.NONE, max_depth=depth)
     return lambda: len(train(table, settings).tree.prediction)
 
@@ -97,7 +97,7 @@ def run(quick):
             frame, case = synthetic_frame(rows, shape), f"{rows:,} {shape}"
             times, nodes = race(frame, None, list(LEARNERS)[:4])
             full.append([case, *times, min(times[1:]) / times[0], times[1] / times[0], nodes])
-            tuned = seconds(partial(automatic_score, Table.from_frame(frame)), 2)
+            tuned = seconds(partial(automatic_score, table_from_frame(frame)), 2)
             automatic.append([case, tuned, times[1], tuned / times[1]])
             times, _ = race(frame, 8, ["Gainwood", "XGBoost", "LightGBM"])
             shallow.append([case, *times, min(times[1:]) / times[0]])
@@ -127,7 +127,7 @@ def odd_shapes(rows):
     for name, frame in odd_frames(rows).items():
         frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
         peer = seconds(scikit_learn(frame, None))
-        tuned = seconds(partial(automatic_score, Table.from_frame(frame)))
+        tuned = seconds(partial(automatic_score, table_from_frame(frame)))
         results.append([name, seconds(gainwood(frame, None)), tuned, peer])
     header = ["Table", "Full tree", "Automatic", "scikit-learn, full tree"]
     report(f"Other shapes, {rows:,} rows unless stated, seconds", header, results)
@@ -135,9 +135,9 @@ def odd_shapes(rows):
 
 _PEAK = """
 import sys, pathlib, re, pandas
-from core.settings import Method, Settings
-from core.table.reading import read_table
-from core.training import train
+from core.model.settings import Method, Settings
+from core.files.reading import read_table
+from core.model.training import train
 from tests.benchmarks import growth
 if sys.argv[2] in ("auto", "id3"):
     train(read_table(pathlib.Path(sys.argv[1])).table, Settings(Method(sys.argv[2])))

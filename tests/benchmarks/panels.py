@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from core.files.frames import table_from_frame
 from tests.benchmarks.measure import report, synthetic_frame
 
 
@@ -92,16 +93,15 @@ def run(quick):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication, QWidget
 
-    from core.id3.compiling import load
-    from core.settings import Method, Settings
+    from core.model.settings import Method, Settings
+    from core.support.compiling import load
     from core.table.column import Role
-    from core.table.table import Table
-    from gui.collector import interface_first
-    from gui.document import Document
+    from gui.document.document import Document
     from gui.panels.evaluation.tab import EvaluationTab
     from gui.panels.node.panel import NodePanel
     from gui.panels.summary_bar import SummaryBar
-    from gui.theme import theme
+    from gui.runtime.collector import interface_first
+    from gui.style.theme import theme
 
     application = QApplication.instance() or QApplication([])
     theme().set_mode("light")
@@ -119,7 +119,7 @@ def run(quick):
     results = []
     with interface_first():
         for name, frame, method in tables(quick):
-            table = Table.from_frame(frame)
+            table = table_from_frame(frame)
             document.load(table.with_role(table.columns[0].name, Role.INPUT))
             document.set_settings(Settings(method=Method(method)))
             watch.milliseconds(document.train, lambda: document.model)

@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from core.files.reading import read_table
 from core.table.column import Column
-from core.table.reading import read_table
 from tests.benchmarks.measure import report, seconds, synthetic_frame
 
 # A new process, so that the peak is that of reading. Only Linux tells it apart from the parent's.
 PEAK_SCRIPT = """
 import pathlib, re, sys
-from core.table.reading import read_table
+from core.files.reading import read_table
 read_table(pathlib.Path(sys.argv[1]))
 print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
 """

@@ -12,7 +12,7 @@ YARDSTICK = "import pandas, PySide6.QtWidgets"
 LAUNCH = """
 import os, main
 from PySide6.QtCore import QTimer
-from gui.start_page import StartPage
+from gui.shell.start_page import StartPage
 StartPage.paintEvent = lambda *_: QTimer.singleShot(0, lambda: os._exit(0))
 main.main([])
 """

@@ -18,10 +18,10 @@ from core.commands import train as train_command
 from core.commands.arguments import parse
 from core.commands.settings import chosen_settings
 from core.export.formats import FORMATS
+from core.files.reading import read_table
+from core.files.writing import WRITABLE_SUFFIXES
+from core.model.settings import Method, Pruning, Settings, Validation
 from core.project import Project, load_project, save_project
-from core.settings import Method, Pruning, Settings, Validation
-from core.table.reading import read_table
-from core.table.writing import WRITABLE_SUFFIXES
 from resources import EXAMPLES
 
 ROOT = Path(__file__).parents[2]
@@ -68,7 +68,7 @@ def test_help_and_version(gainwood):
 
 def test_a_file_alone_opens_the_window(gainwood, monkeypatch):
     opened = []
-    monkeypatch.setattr("gui.app.run_window", lambda path: opened.append(path) or 7)
+    monkeypatch.setattr("gui.shell.app.run_window", lambda path: opened.append(path) or 7)
     gainwood("loan.csv", status=7)
     gainwood("", status=7)
     assert opened == [Path("loan.csv"), None]

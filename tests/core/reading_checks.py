@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from core.files.reading import ReadOptions, read_table
 from core.table.column import Kind, format_value
-from core.table.reading import ReadOptions, read_table
 
 
 def read_text(folder, text, name="table.csv", **options):

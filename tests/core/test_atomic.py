@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from core.atomic import check_writable, replacing
-from core.errors import GainwoodError
-from core.progress import Cancelled
+from core.support.atomic import check_writable, replacing
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and modes")
 
@@ -94,7 +94,7 @@ def test_a_link_stays_a_link_and_a_private_file_private(old):
 def test_what_is_read_only_is_left_alone(old, locked):
     # Root may write anywhere until it gives that power up.
     obeying = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
-    code = "import sys, pathlib, core.atomic as a; a.check_writable(pathlib.Path(sys.argv[1]))"
+    code = "import sys, core.support.atomic as a; a.check_writable(a.Path(sys.argv[1]))"
     path = old if locked == "file" else old.parent
     path.chmod(0o555)
     result = subprocess.run(

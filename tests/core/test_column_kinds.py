@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.files.frames import table_from_frame
 from core.table.cells.scanning import scan_cells
 from core.table.column import Column, ColumnStyle, Kind, format_value
-from core.table.table import Table
 from core.table.text_arrays import as_text
 from tests.core.reading_checks import read_text, seen
 
@@ -241,7 +241,7 @@ def test_a_cell_reads_the_same_whatever_its_neighbours(cells, neighbours):
     together = scan_cells(as_text([*cells, *neighbours]))
     for row, cell in enumerate(cells):
         alone = scan_cells(as_text([cell]))
-        assert alone.shapes[0] == together.shapes[row]
+        assert alone.types[0] == together.types[row]
         np.testing.assert_equal(alone.values[0], together.values[row])
 
 
@@ -266,7 +266,7 @@ def test_frames_keep_their_types():
             "gears": pd.Categorical(["3", "1"], ["3", "1"]),
         }
     )
-    table = Table.from_frame(frame)
+    table = table_from_frame(frame)
     pd.testing.assert_frame_equal(table.to_frame(), frame)
     assert table.column("big").cell(0) == "12345678901"
     assert not table.column("n").notices

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from core.table.column import EMPTY_REASON, Role
 from core.table.table import Table
 

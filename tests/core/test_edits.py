@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import GainwoodError
-from core.progress import Cancelled
+from core.files.clipboard import Paste, copied_text
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from core.table.column import Column, ColumnStyle, Kind, Role
 from core.table.editing.binning import Bin
 from core.table.editing.cell_edits import Block, Fill, FillDown, WriteCells
-from core.table.editing.clipboard import Paste, copied_text
 from core.table.editing.column_edits import (
     DeleteColumns,
     InsertBlankColumns,

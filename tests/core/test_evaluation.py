@@ -7,12 +7,13 @@ from scipy.stats import binomtest
 from sklearn import metrics as reference
 from sklearn.tree import DecisionTreeClassifier
 
-from core import metrics
-from core.evaluate import UNSEEN_CLASS, column_importance, evaluate
-from core.settings import Method, Settings, Validation
-from core.steering import make_leaf
+from core.files.frames import table_from_frame
+from core.model import metrics
+from core.model.evaluation import UNSEEN_CLASS, column_importance, evaluate
+from core.model.settings import Method, Settings, Validation
+from core.model.steering import make_leaf
+from core.model.training import train
 from core.table.table import Table
-from core.training import train
 
 SHALLOW = Settings(method=Method.CUSTOM, max_depth=3)
 
@@ -29,7 +30,7 @@ def noisy_frame(classes, rows=150, seed=0):
 @pytest.mark.parametrize("validation", [Validation.FOLDS, Validation.HOLD_OUT])
 def test_class_scores_equal_scikit_learns(classes, validation):
     settings = Settings(method=Method.CUSTOM, max_depth=3, validation=validation)
-    model = train(Table.from_frame(noisy_frame(classes)), settings)
+    model = train(table_from_frame(noisy_frame(classes)), settings)
     found, held = evaluate(model), model.held_out
     pair = held.truth, held.predicted
 
@@ -51,7 +52,7 @@ def test_class_scores_equal_scikit_learns(classes, validation):
 
 
 def test_regression_scores_equal_scikit_learns():
-    model = train(Table.from_frame(noisy_frame(0)), SHALLOW)
+    model = train(table_from_frame(noisy_frame(0)), SHALLOW)
     found, pair = evaluate(model), (model.held_out.truth, model.held_out.predicted)
     assert found.rmse == pytest.approx(reference.root_mean_squared_error(*pair))
     assert found.mae == pytest.approx(reference.mean_absolute_error(*pair))
@@ -60,7 +61,7 @@ def test_regression_scores_equal_scikit_learns():
 
 def test_importance_equals_scikit_learns():
     frame = noisy_frame(2, rows=400)
-    model = train(Table.from_frame(frame), Settings(method=Method.CUSTOM, max_depth=2))
+    model = train(table_from_frame(frame), Settings(method=Method.CUSTOM, max_depth=2))
     peer = DecisionTreeClassifier(criterion="entropy", max_depth=2).fit(frame[list("abc")], frame.y)
     expected = {n: s for n, s in zip("abc", peer.feature_importances_, strict=True) if s}
     assert len(expected) > 1
@@ -75,7 +76,7 @@ def test_the_interval_is_wilsons(successes, trials):
 
 def test_cells_hold_their_rows_and_mistakes_come_fullest_first():
     frame = noisy_frame(4)
-    found = evaluate(train(Table.from_frame(frame), SHALLOW))
+    found = evaluate(train(table_from_frame(frame), SHALLOW))
     cells = found.commonest_mistakes()
     sizes = [len(found.rows_in(*cell)) for cell in cells]
     assert sizes == sorted(sizes, reverse=True)
@@ -94,6 +95,6 @@ def test_a_class_only_in_the_test_file_counts_as_wrong():
 
 
 def test_a_hand_edited_tree_has_no_evaluation():
-    leaf = make_leaf(train(Table.from_frame(noisy_frame(2)), SHALLOW), 0)
+    leaf = make_leaf(train(table_from_frame(noisy_frame(2)), SHALLOW), 0)
     assert evaluate(leaf) is None
     assert column_importance(leaf) == []

@@ -12,12 +12,13 @@ from core.explanation.handout import as_latex, as_text
 from core.explanation.histogram import histogram
 from core.explanation.node import explain
 from core.explanation.trust import held_out_result, likely_range
+from core.files.frames import table_from_frame
+from core.files.reading import read_table
 from core.id3.candidates import Split
-from core.settings import Criterion, Method, Settings, Task, Validation, Weighting
-from core.steering import make_leaf, split_node, start_steps
-from core.table.reading import read_table
+from core.model.settings import Criterion, Method, Settings, Task, Validation, Weighting
+from core.model.steering import make_leaf, split_node, start_steps
+from core.model.training import train
 from core.table.table import Table
-from core.training import train
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +79,7 @@ def test_every_written_sum_holds_and_ends_in_the_score(criterion, weighting, tar
             "amount": random.normal(size=60).round(2),
         }
     )
-    table = Table.from_frame(frame[["kind", "size", target]])
+    table = table_from_frame(frame[["kind", "size", target]])
     model = train(table, custom(criterion=criterion, weighting=weighting, charge=True, max_depth=2))
     checked = 0
     for node in range(model.tree.node_count):

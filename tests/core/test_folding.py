@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.folding import MOST_BRANCHES, Folds, top_part
+from core.drawing.folding import MOST_BRANCHES, Folds, top_part
 from core.id3.candidates import candidates
-from core.settings import Method, Settings, Validation
-from core.steering import make_leaf, split_node
+from core.model.settings import Method, Settings, Validation
+from core.model.steering import make_leaf, split_node
+from core.model.training import train
 from core.table.table import Table
-from core.training import train
 
 UNPRUNED = Settings(method=Method.ID3, validation=Validation.NONE)
 

@@ -4,22 +4,23 @@ import itertools
 import numpy as np
 import pytest
 
-from core.conditions import describe
-from core.dataset import Dataset
-from core.errors import GainwoodError
-from core.id3 import compiling, threads
+from core.id3 import threads
 from core.id3.candidates import candidates
 from core.id3.encoding import Encoding
 from core.id3.growth import grow
+from core.id3.kernels.records import CASE_MASK, IS_BLANK
+from core.id3.kernels.sorting import LEAST_ROWS_FOR_RADIX, sort_cases
 from core.id3.recipe import Recipe
-from core.id3.records import CASE_MASK, IS_BLANK
-from core.id3.sorting import LEAST_ROWS_FOR_RADIX, sort_cases
 from core.id3.thresholds import thresholds_between
-from core.settings import Branching, Criterion, Method, Settings, Task, Validation, Weighting
+from core.model.dataset import Dataset
+from core.model.settings import Branching, Criterion, Method, Settings, Task, Validation, Weighting
+from core.model.training import train
+from core.support import compiling
+from core.support.errors import GainwoodError
 from core.table.column import Kind
 from core.table.table import Table
-from core.training import train
-from core.tree import Stop
+from core.tree.conditions import describe
+from core.tree.tree import Stop
 from tests.core import naive_id3
 from tests.core.learning_tables import noisy_table, random_columns, table_of
 
@@ -34,7 +35,7 @@ def fitted(table, method=Method.CUSTOM, **settings):
 
 
 def nested(tree, node=0):
-    regression = tree.data.is_regression
+    regression = tree.schema.is_regression
     prediction = round(float(tree.prediction[node]), 9) if regression else tree.outcome(node)
     column = None if tree.is_leaf(node) else int(tree.column[node])
     children = [nested(tree, child) for child in tree.children(node)]
@@ -120,7 +121,7 @@ def test_leaping_over_hopeless_cuts_loses_none(engine):
         model = fitted(table_of(x=cells, y=targets), max_depth=1, charge=True)
         ways = list(naive_id3.ways_to_split(cells, range(500)))
         _, best = naive_id3.first_best([(naive_id3.score(w, targets, "gain", {}), w) for w in ways])
-        assert model.tree.rows_at(1).tolist() == sorted(best[0])
+        assert model.rows_at(1).tolist() == sorted(best[0])
         tried = len(ways) if None in cells else len(ways) / 2
         assert candidates(model, 0)[0].charge == pytest.approx(np.log2(tried) / 500)
 

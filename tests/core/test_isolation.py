@@ -6,15 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from core import isolation
-from core.errors import GainwoodError
-from core.isolation import Child, ChildFailed
-from core.progress import Cancelled
+from core.files.readers import decoding
+from core.files.reading import read_table
+from core.files.writing import write_table
+from core.support import child_processes as isolation
+from core.support.child_processes import Child, ChildFailed
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from core.table.column import Column
-from core.table.readers import decoding
-from core.table.reading import read_table
 from core.table.table import Table
-from core.table.writing import write_table
 
 
 @pytest.fixture

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core import layout, progress
-from core.layout import Direction, tidy_layout
+from core.drawing import layout
+from core.drawing.layout import Direction, tidy_layout
+from core.support import progress
 
 SIBLING_GAP, SUBTREE_GAP, LEVEL_GAP = 7, 11, 23
 NEARLY = 1e-6

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from core.palette import class_colours, is_colour
+from core.drawing.palette import class_colours, is_colour
+from core.files.reading import read_table
+from core.model.training import train
 from core.table.column import Role
-from core.table.reading import read_table
-from core.training import train
 from resources import EXAMPLES
 
 

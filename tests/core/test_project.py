@@ -12,18 +12,18 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from core.conditions import describe
-from core.errors import GainwoodError
-from core.progress import Cancelled
+from core.files.reading import read_table
+from core.model.settings import Method, Settings, Validation, Weighting
+from core.model.steering import make_leaf, next_step, start_steps
+from core.model.training import resize, train
 from core.project import Project, load_project, save_project
 from core.project import blocks as project_blocks
-from core.rules import rule_numbers
-from core.settings import Method, Settings, Validation, Weighting
-from core.steering import make_leaf, next_step, start_steps
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from core.table.column import Column, ColumnStyle, Kind, Role
-from core.table.reading import read_table
 from core.table.table import Table
-from core.training import resize, train
+from core.tree.conditions import describe
+from core.tree.rules import rule_numbers
 from resources import EXAMPLES
 
 ROOT = Path(__file__).parents[2]
@@ -100,7 +100,7 @@ MODELS = {
 @pytest.mark.parametrize("name", MODELS)
 def test_a_tree_comes_back_with_its_scores(penguins, path, name):
     model = MODELS[name](penguins)
-    project = reopened(Project(model.tree.data.table, model.settings, model), path)
+    project = reopened(Project(model.table, model.settings, model), path)
     again = project.model
     assert again.tree.data.table is project.table
     assert project.settings == again.settings == model.settings
@@ -140,7 +140,7 @@ def test_a_stale_tree_keeps_its_rows_and_shares_unchanged_columns(melons, path):
     retyped = root.with_text(root.text.to_pylist())
     edited = Table((identity.with_name("Number"), changed, retyped, *others))
     project = reopened(Project(edited, model=train(melons)), path)
-    trained_on = project.model.tree.data.table
+    trained_on = project.model.table
     assert (facts(project.table), facts(trained_on)) == (facts(edited), facts(melons))
     assert len(json.loads(entries(path)["project.json"])["texts"]) == len(melons.columns) + 1
     assert trained_on.columns[-1].values is project.table.columns[-1].values

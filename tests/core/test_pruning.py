@@ -3,8 +3,8 @@ import pytest
 
 from core.id3.losses import Loss, held_out_errors, held_out_losses, row_losses, training_losses
 from core.id3.pruning import PruningSequence
-from core.settings import Method, Pruning, Settings, Validation, Weighting
-from core.training import resize, train
+from core.model.settings import Method, Pruning, Settings, Validation, Weighting
+from core.model.training import resize, train
 from tests.core.learning_tables import noisy_table
 
 FULL = Settings(Method.CUSTOM, validation=Validation.NONE)

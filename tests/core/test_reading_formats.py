@@ -11,10 +11,10 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 
-from core.errors import GainwoodError
+from core.files.reading import ReadOptions, read_table
+from core.support.errors import GainwoodError
 from core.table import limits
 from core.table.column import Kind
-from core.table.reading import ReadOptions, read_table
 from tests.core.reading_checks import contents, read_text, told
 
 ROWS = [["soil", "ph", "grows"], ["clay", 6.5, "yes"], ["sand", 5, "no"], ["loam", 7.125, "yes"]]

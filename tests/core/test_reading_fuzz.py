@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from core.table.column import Role
 from tests.core.reading_checks import contents, read_text
 from tests.core.test_reading_formats import ARFF, ROWS, with_sheet_xml, workbook

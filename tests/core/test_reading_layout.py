@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from tests.core.reading_checks import contents, read_text, told
 
 HEADER = "shop,area,sales,open\n"

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from core.errors import GainwoodError
-from core.table.reading import ReadOptions, read_table
+from core.files.reading import ReadOptions, read_table
+from core.support.errors import GainwoodError
 from tests.core.reading_checks import contents, told
 
 NEEDS_ITS_ENCODING = {"windows1252_one_sign.csv": ReadOptions(encoding="windows-1252")}

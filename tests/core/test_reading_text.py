@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import GainwoodError
-from core.progress import Cancelled
-from core.table import reading
-from core.table.readers import delimited
-from core.table.reading import read_clipboard, read_table, split_clipboard
+from core.files import reading
+from core.files.readers import delimited
+from core.files.reading import read_clipboard, read_table, split_clipboard
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from tests.core.reading_checks import contents, read_text, told
 
 CLEAN = {"name": ["bolt", "nut"], "size": [1.5, 2]}

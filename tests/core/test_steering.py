@@ -3,14 +3,14 @@ import json
 import numpy as np
 import pytest
 
-from core.conditions import describe
-from core.errors import GainwoodError
 from core.id3.candidates import Split, candidates, measure_split
+from core.model.settings import Method, Settings, Validation
+from core.model.steering import grow_from, make_leaf, next_step, split_node, start_steps
+from core.model.training import resize, train
 from core.project.model_record import from_record, to_record
-from core.settings import Method, Settings, Validation
-from core.steering import grow_from, make_leaf, next_step, split_node, start_steps
-from core.training import resize, train
-from core.tree import Stop
+from core.support.errors import GainwoodError
+from core.tree.conditions import describe
+from core.tree.tree import Stop
 from tests.core.learning_tables import noisy_table, random_columns, table_of
 
 
@@ -23,9 +23,7 @@ def outline(tree):
 
 def reopened(model):
     facts, arrays = to_record(model)
-    return from_record(
-        model.tree.data.table, json.loads(json.dumps(facts, allow_nan=False)), arrays
-    )
+    return from_record(model.table, json.loads(json.dumps(facts, allow_nan=False)), arrays)
 
 
 def test_steps_end_in_the_textbook_tree():
@@ -97,7 +95,7 @@ def test_a_damaged_record_gives_a_model_or_a_message():
                 damaged.dtype
             )
         try:
-            tree = from_record(model.tree.data.table, facts, {**arrays, name: damaged}).tree
+            tree = from_record(model.table, facts, {**arrays, name: damaged}).tree
             assert tree.rows[tree.column < 0].sum() == tree.rows[0]
         except GainwoodError:
             refused += 1

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
 from core.table.column import Column, Kind, Role
 from core.table.editing import binning, ordering
 from core.table.editing.cell_edits import Block

@@ -12,14 +12,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.errors import GainwoodError
-from core.progress import Cancelled
+from core.files.formula_guard import guard, unguard
+from core.files.reading import read_table
+from core.files.writers import lines, portable_cells, xlsx_writing
+from core.files.writing import WRITABLE_SUFFIXES, what_overwriting_loses, write_table
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from core.table.column import Column, ColumnStyle, Kind, Role
-from core.table.formula_guard import guard, unguard
-from core.table.reading import read_table
 from core.table.table import Table
-from core.table.writers import lines, portable_cells, xlsx_writing
-from core.table.writing import WRITABLE_SUFFIXES, what_overwriting_loses, write_table
 
 every_format = pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
 FORMULAS = ["=A1", "=1+1", "+SUM(A1)", "-2+3", "@cmd", " =x", "\t=x", "'=quoted", "-A"]

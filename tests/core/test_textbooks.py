@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pytest
 
+from core.files.reading import read_table
 from core.id3.candidates import candidates
-from core.settings import Criterion, Method, Pruning, Settings, Validation
-from core.table.reading import read_table
+from core.model.settings import Criterion, Method, Pruning, Settings, Validation
+from core.model.training import train
 from core.table.table import Table
-from core.training import train
 
 TABLES = [
     "buys_computer", "contact_lenses", "loan_zh", "play_tennis", "play_tennis_numeric",

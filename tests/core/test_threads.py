@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from core.threads import mapped
+from core.support.threads import mapped
 
 
 @pytest.mark.parametrize("threads", [1, 3])

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from core.errors import GainwoodError
 from core.id3 import fitting
 from core.id3.candidates import candidate_table, candidates, stability, threshold_curve
-from core.progress import Cancelled
-from core.settings import Method, Settings, Task, Validation, Weighting
+from core.model.settings import Method, Settings, Task, Validation, Weighting
+from core.model.training import column_gains, train
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from core.table.table import Table
-from core.training import column_gains, train
 from tests.core.learning_tables import noisy_table, random_columns, table_of
 
 
@@ -24,7 +24,7 @@ def test_automatic_finds_a_small_tree_on_the_columns_that_matter():
     assert gained[model.tree.column > 1].sum() < 0.03 * gained.sum()
     assert model.tree.leaf_count <= 12
     fresh = noisy_table(5000, seed=1)
-    predicted = np.array(model.tree.data.classes)[
+    predicted = np.array(model.tree.schema.classes)[
         model.tree.prediction[model.tree.route_table(fresh)]
     ]
     accuracy = np.mean(predicted == np.array(fresh.target.labels)[fresh.target.values])
@@ -98,7 +98,7 @@ def test_what_cannot_be_learnt_gets_a_plain_message():
 
 def test_few_numbers_are_classes_unless_the_user_says_otherwise():
     table = table_of(x=[1, 2, 3, 4], y=[1, 1, 0, 0.5])
-    assert train(table).tree.data.classes == ("1", "0", "0.5")
+    assert train(table).tree.schema.classes == ("1", "0", "0.5")
     assert train(table, Settings(task=Task.NUMBER)).tree.prediction[0] == 0.625
 
 

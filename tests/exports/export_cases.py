@@ -8,12 +8,12 @@ from functools import cache
 import numpy as np
 
 from core.export.formats import ExportOptions, export, format_named
-from core.model import Model
-from core.predict import asked_columns, predict_table
-from core.settings import Branching, Method, Settings, Validation
+from core.model.model import Model
+from core.model.prediction import asked_columns, predict_table
+from core.model.settings import Branching, Method, Settings, Validation
+from core.model.training import train
 from core.table.column import Column, ColumnStyle, Kind, format_value
 from core.table.table import Table
-from core.training import train
 
 TEXTBOOK = Settings(method=Method.ID3, validation=Validation.NONE)
 TWO_WAY = Settings(method=Method.CUSTOM, branching=Branching.TWO_WAY, validation=Validation.NONE)
@@ -145,14 +145,16 @@ class Probe:
 
     def read(self, results):
         """An export's results in the form of `predictions`."""
-        return [float(each) for each in results] if self.model.tree.data.is_regression else results
+        return (
+            [float(each) for each in results] if self.model.tree.schema.is_regression else results
+        )
 
 
 @cache
 def probe_of(case, gap=0.0, most_rows=1000):
     """`gap` is how far the values next to a threshold lie from it; 0 is the nearest float."""
     model = model_of(case)
-    tree, table = model.tree, model.tree.data.table
+    tree, table = model.tree, model.table
     columns = asked_columns(tree) or [table.columns[0]]
     rows = [{c.name: c.cell(row) for c in columns} for row in range(table.row_count)]
     for node in np.flatnonzero(tree.column >= 0).tolist():
@@ -168,7 +170,7 @@ def probe_of(case, gap=0.0, most_rows=1000):
         model,
         texts,
         {c.name: _typed(c, given.column(c.name)) for c in columns},
-        list(map(float, predictions)) if tree.data.is_regression else predictions,
+        list(map(float, predictions)) if tree.schema.is_regression else predictions,
         list(map(int, scored.column("rule").text.to_pylist())),
     )
 

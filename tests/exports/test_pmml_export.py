@@ -4,10 +4,10 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from export_cases import CASES, TEXTBOOK, exported, model_of, probe_of, table_of
 
-from core.errors import GainwoodError
-from core.training import train
+from core.model.training import train
+from core.support.errors import GainwoodError
+from tests.exports.export_cases import CASES, TEXTBOOK, exported, model_of, probe_of, table_of
 
 
 def scored(engine, model, rows, folder):

@@ -1,14 +1,14 @@
 """Predicting one case and whole files."""
 
 import pytest
-from export_cases import TEXTBOOK, model_of, probe_of, table_of
 
-from core.errors import GainwoodError
-from core.predict import predict_case, predict_reading, predict_table
-from core.rules import premise
-from core.table.reading import read_table
+from core.files.reading import read_table
+from core.model.prediction import predict_case, predict_reading, predict_table
+from core.model.training import train
+from core.support.errors import GainwoodError
 from core.table.table import Table
-from core.training import train
+from core.tree.rules import premise
+from tests.exports.export_cases import TEXTBOOK, model_of, probe_of, table_of
 
 
 @pytest.fixture(scope="module")

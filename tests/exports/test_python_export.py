@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from export_cases import CASES, TEXTBOOK, exported, model_of, probe_of, table_of
 
-from core.predict import predict_case
-from core.training import train
+from core.model.prediction import predict_case
+from core.model.training import train
+from tests.exports.export_cases import CASES, TEXTBOOK, exported, model_of, probe_of, table_of
 
 
 def model_of_days(texts):

@@ -8,20 +8,20 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from export_cases import CASES, HOSTILE, TEXTBOOK, exported, model_of, table_of
 from markdown_it import MarkdownIt
 
-from core import progress
-from core.errors import GainwoodError
 from core.export import lines
 from core.export.formats import FORMATS, ExportOptions, export, format_for, format_named
 from core.export.readable import one_line
+from core.files.reading import read_table
 from core.id3.candidates import candidates
-from core.progress import Cancelled
-from core.rules import RuleList, premise
-from core.table.reading import read_table
-from core.training import train
+from core.model.training import train
+from core.support import progress
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
+from core.tree.rules import RuleList, premise
 from resources import EXAMPLES
+from tests.exports.export_cases import CASES, HOSTILE, TEXTBOOK, exported, model_of, table_of
 
 SHOWN = {one_line(text) for text in HOSTILE}
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 import pytest
-from export_cases import CASES, TEXTBOOK, drawn, model_of, table_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.conditions import OneOf, narrowed
 from core.id3.candidates import Split
-from core.predict import asked_columns
-from core.rules import RuleList, premise, rule_numbers
-from core.settings import Branching, Method, Settings, Validation, Weighting
-from core.steering import split_node
-from core.training import train
+from core.model.prediction import asked_columns
+from core.model.settings import Branching, Method, Settings, Validation, Weighting
+from core.model.steering import split_node
+from core.model.training import train
+from core.tree.conditions import OneOf, narrowed
+from core.tree.rules import RuleList, premise, rule_numbers
+from tests.exports.export_cases import CASES, TEXTBOOK, drawn, model_of, table_of
 
 CHOICES = {
     "a": ["p", "q", "r", "s", ""],

@@ -6,7 +6,10 @@ from datetime import date, datetime
 import duckdb
 import pyarrow as pa
 import pytest
-from export_cases import (
+
+from core.export.formats import Dialect
+from core.model.training import train
+from tests.exports.export_cases import (
     CASES,
     TEXTBOOK,
     exported,
@@ -15,9 +18,6 @@ from export_cases import (
     probe_of,
     table_of,
 )
-
-from core.export.formats import Dialect
-from core.training import train
 
 _TYPES = {
     str: "TEXT",

@@ -7,11 +7,19 @@ from datetime import date, datetime
 import ironcalc
 import openpyxl
 import pytest
-from export_cases import CASES, HOSTILE, TEXTBOOK, exported, model_of, probe_of, table_of
 
-from core.errors import GainwoodError
 from core.export import workbook, workbook_formulas
-from core.training import train
+from core.model.training import train
+from core.support.errors import GainwoodError
+from tests.exports.export_cases import (
+    CASES,
+    HOSTILE,
+    TEXTBOOK,
+    exported,
+    model_of,
+    probe_of,
+    table_of,
+)
 
 ROWS = 5
 
@@ -24,7 +32,7 @@ def few_ready_rows(monkeypatch):
 def calculated(model, rows, folder):
     """Type the rows in, a few at a time, and read (prediction, confidence, rule) from each."""
     book = ironcalc.load_from_xlsx(str(exported(model, "workbook", folder)), "en", "UTC")
-    places = {column.name: n for n, column in enumerate(model.tree.data.table.columns, 4)}
+    places = {column.name: n for n, column in enumerate(model.table.columns, 4)}
     results = []
     for start in range(0, len(rows), ROWS):
         batch = list(enumerate(rows[start : start + ROWS], 2))
@@ -52,7 +60,7 @@ def test_it_agrees_with_the_app(case, tmp_path):
     probe = probe_of(case, gap=1e-12, most_rows=100 if case == "deep" else 1000)
     results = calculated(probe.model, probe.rows(True), tmp_path)
     expected = probe.predictions
-    if probe.model.tree.data.is_regression:
+    if probe.model.tree.schema.is_regression:
         expected = pytest.approx(expected, rel=1e-14)
     assert [result[0] for result in results] == expected
     assert [result[2] for result in results] == probe.rules

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.settings import Method, Settings, Validation
+from core.model.settings import Method, Settings, Validation
 from core.table.table import Table
 
 UNPRUNED = Settings(method=Method.ID3, validation=Validation.NONE)

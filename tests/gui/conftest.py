@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFileDialog
 
-from gui import questions
-from gui.collector import interface_first
-from gui.document import Document
-from gui.theme import theme
+from gui.controls import questions
+from gui.document.document import Document
+from gui.runtime.collector import interface_first
+from gui.style.theme import theme
 
 
 def wait_for_jobs(document, timeout=60):
@@ -55,7 +55,7 @@ def open_example(document):
     """`open_example("watermelon")` loads and trains the example with that in its title."""
 
     def open_example(title, train=True):
-        from core.table.reading import read_table
+        from core.files.reading import read_table
         from resources import EXAMPLES
 
         example = next(each for each in EXAMPLES if title.lower() in each.title.lower())
@@ -115,7 +115,7 @@ def chosen_files(monkeypatch):
 @pytest.fixture
 def window(document, answers, problems, qtbot):
     """The whole window, shown, around `document`."""
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
     window = MainWindow(document)
     window.build_workspace()

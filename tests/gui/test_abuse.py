@@ -17,14 +17,15 @@ from hypothesis.stateful import (
 from PySide6.QtWidgets import QApplication
 
 from core.id3.candidates import candidates
-from core.settings import Criterion
-from core.steering import grow_from, make_leaf, split_node
+from core.model.settings import Criterion
+from core.model.steering import grow_from, make_leaf, split_node
 from core.table.column import Role
 from core.table.editing.cell_edits import SetCells
 from core.table.editing.column_edits import DeleteColumns, InsertBlankColumns, RenameColumn
 from core.table.editing.edits import SetRoles
 from core.table.editing.row_edits import DeleteRows, InsertRows
-from gui import history, questions
+from gui.controls import questions
+from gui.document import history
 from resources import EXAMPLES
 
 SESSIONS = int(os.environ.get("GAINWOOD_SESSIONS", "6"))
@@ -151,7 +152,7 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
             if model is None:
                 return
             if not document.stale:
-                assert contents(model.tree.data.table) == contents(document.table)
+                assert contents(model.table) == contents(document.table)
             canvas = space.canvas.view
             assert canvas.diagram.tree is model.tree
             if node is not None:

@@ -2,18 +2,16 @@
 
 from itertools import combinations
 
-import canvas_trees
 import numpy as np
 import pytest
-from canvas_trees import UNPRUNED
 from PySide6.QtCore import QRectF, QSizeF
 
-from core.folding import Folds
-from core.layout import Direction
-from core.settings import Branching, Method, Settings, Validation
-from core.steering import make_leaf, next_step, start_steps
-from core.table.reading import read_table
-from core.training import train
+from core.drawing.folding import Folds
+from core.drawing.layout import Direction
+from core.files.reading import read_table
+from core.model.settings import Branching, Method, Settings, Validation
+from core.model.steering import make_leaf, next_step, start_steps
+from core.model.training import train
 from gui.canvas.card import Detail, Look
 from gui.canvas.deck import Deck
 from gui.canvas.diagram import arrange
@@ -21,6 +19,8 @@ from gui.canvas.edge_painter import EdgePainter
 from gui.canvas.lettering import text_width
 from gui.canvas.matching import matching_nodes
 from gui.canvas.opening import opening
+from tests.gui import canvas_trees
+from tests.gui.canvas_trees import UNPRUNED
 
 ROOM = QSizeF(700, 330)
 GROUPED = Settings(method=Method.CUSTOM, branching=Branching.TWO_WAY, validation=Validation.NONE)
@@ -105,7 +105,7 @@ def test_steered_and_pending_nodes_can_be_told_apart(open_example):
     model = open_example("watermelon").model
     by_hand = Deck(make_leaf(model, 1).tree)
     assert [card(by_hand, node).by_hand for node in (1, 2)] == [True, False]
-    stepped = Deck(next_step(start_steps(model.tree.data.table, model.settings))[0].tree)
+    stepped = Deck(next_step(start_steps(model.table, model.settings))[0].tree)
     assert [card(stepped, n).look for n in (1, 2, 3)] == [Look.PENDING, Look.PENDING, Look.LEAF]
 
 

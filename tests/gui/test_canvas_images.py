@@ -9,20 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
-import canvas_trees
 import numpy as np
 import pytest
-from canvas_trees import UNPRUNED
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from core.errors import GainwoodError
-from core.folding import Folds
-from core.layout import Direction
-from core.progress import Cancelled
-from core.settings import Settings
-from core.training import train
+from core.drawing.folding import Folds
+from core.drawing.layout import Direction
+from core.model.settings import Settings
+from core.model.training import train
+from core.support.errors import GainwoodError
+from core.support.progress import Cancelled
 from gui.canvas import surface
 from gui.canvas.image_dialog import ImageDialog
 from gui.canvas.images import ImageOptions, render_image
@@ -30,7 +28,9 @@ from gui.canvas.lettering import has_font
 from gui.canvas.pages import paginate
 from gui.canvas.pane import CanvasPane
 from gui.canvas.picture import Picture
-from gui.theme import theme
+from gui.style.theme import theme
+from tests.gui import canvas_trees
+from tests.gui.canvas_trees import UNPRUNED
 
 needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
 

@@ -1,16 +1,16 @@
 """The canvas as a user drives it."""
 
-import canvas_trees
 import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QHelpEvent, QTextDocument, QWheelEvent
 from PySide6.QtWidgets import QApplication, QColorDialog, QGraphicsView, QMenu, QToolTip
 
-from core.settings import Settings
+from core.model.settings import Settings
 from gui.canvas.card import Detail
 from gui.canvas.pane import CanvasPane
-from gui.theme import DARK, theme
+from gui.style.theme import DARK, theme
+from tests.gui import canvas_trees
 
 Key, LEFT = Qt.Key, Qt.MouseButton.LeftButton
 
@@ -390,7 +390,7 @@ def test_classes_that_do_not_fit_the_legend_are_in_its_menu(pane, show):
     )
     menu = pane.legend.more.menu()
     menu.aboutToShow.emit()
-    assert tuple(each.text() for each in (*buttons, *menu.actions())) == tree.data.classes
+    assert tuple(each.text() for each in (*buttons, *menu.actions())) == tree.schema.classes
 
 
 def test_it_follows_the_theme(pane, open_example):

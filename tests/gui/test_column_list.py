@@ -80,7 +80,7 @@ def test_the_gains_of_a_large_table_wait_for_training(columns, document, settle,
     beside_training = []
     monkeypatch.setattr("gui.table.column_list.INSTANT_CELLS", 0)
     monkeypatch.setattr(
-        "core.training.column_gains",
+        "core.model.training.column_gains",
         lambda *_: beside_training.append(document.training) or {"telling": 0.5},
     )
     document.load(document.table)

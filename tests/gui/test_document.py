@@ -5,15 +5,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pytest
 
-from core.errors import GainwoodError
-from core.settings import Criterion, Validation
-from core.steering import make_leaf
+from core.files.reading import ReadOptions
+from core.model.settings import Criterion, Validation
+from core.model.steering import make_leaf
+from core.support.errors import GainwoodError
 from core.table.editing.cell_edits import SetCells
 from core.table.editing.column_edits import DeleteColumns
 from core.table.editing.row_edits import DeleteRows
-from core.table.reading import ReadOptions
-from gui import history
-from gui.document import RowFilter
+from gui.document import history
+from gui.document.document import RowFilter
 
 
 def typed(row, column, text):
@@ -63,7 +63,7 @@ def test_an_edit_outdates_the_tree_and_undo_makes_it_current(tennis):
     tennis.undo_stack.undo()
     assert not tennis.stale
     assert tennis.model is model
-    assert tennis.as_project().table is model.tree.data.table
+    assert tennis.as_project().table is model.table
 
 
 def test_settings_outdate_the_tree(tennis):
@@ -77,7 +77,7 @@ def test_the_tree_follows_an_edit_and_keeps_the_selection(tennis, settle):
     title, rows = tennis.row_filter.title, tennis.row_filter.rows
     tennis.edit(typed(0, 2, "Freezing"))
     settle(tennis)
-    assert tennis.model.tree.data.table is tennis.table
+    assert tennis.model.table is tennis.table
     assert not tennis.stale
     assert (tennis.selected_node, tennis.row_filter.title) == (1, title)
     assert list(tennis.row_filter.rows) == list(rows)
@@ -145,7 +145,7 @@ def test_a_node_never_filters_to_rows_that_have_moved(tennis):
     assert tennis.row_filter is None
     tennis.undo_stack.undo()
     tennis.select_node(2)
-    assert list(tennis.row_filter.rows) == list(tennis.model.tree.rows_at(2))
+    assert list(tennis.row_filter.rows) == list(tennis.model.rows_at(2))
 
 
 def test_a_new_tree_drops_the_old_trees_filter_but_not_the_users(tennis, settle):
@@ -181,7 +181,7 @@ def test_edits_of_a_large_table_and_their_undoing_keep_their_order(large, settle
     large.train()
     assert large.edits_pending
     settle(large)
-    assert large.model.tree.data.table.columns[1].cell(0) == "a"
+    assert large.model.table.columns[1].cell(0) == "a"
     large.undo_stack.undo()
     settle(large)
     assert cells(large.table) == before
@@ -271,7 +271,7 @@ def test_an_edit_of_the_first_row_swaps_no_colours(open_example, settle):
     before = dict(document.colour_by_label)
     document.edit(typed(0, len(document.table.columns) - 1, "no"))
     settle(document)
-    assert document.model.tree.data.classes == ("no", "yes")
+    assert document.model.tree.schema.classes == ("no", "yes")
     assert document.colour_by_label == before
     assert document.class_colours == (before["no"], before["yes"])
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from core.settings import Validation
-from core.steering import make_leaf
+from core.model.settings import Validation
+from core.model.steering import make_leaf
+from core.support.wording import percent
 from core.table.editing.edits import SetTarget
-from core.wording import percent
-from gui import file_dialogs
+from gui.controls import file_dialogs
 from gui.panels.evaluation.tab import EvaluationTab
 from gui.panels.summary_bar import SummaryBar
 

@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from core.errors import GainwoodError
-from gui import jobs
+from core.support.errors import GainwoodError
+from gui.runtime import jobs
 
 
 def until_cancelled(progress):

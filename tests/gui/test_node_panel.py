@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QAbstractButton, QLabel
 
-from core.settings import Settings, Task, Validation
+from core.model.settings import Settings, Task, Validation
 from core.table.table import Table
 from gui.panels.evaluation.tab import EvaluationTab
 from gui.panels.node.group_dialog import GroupDialog

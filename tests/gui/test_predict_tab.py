@@ -4,8 +4,8 @@ import openpyxl
 import pytest
 from PySide6.QtCore import Qt
 
-from core.steering import make_leaf
-from core.table.reading import read_table
+from core.files.reading import read_table
+from core.model.steering import make_leaf
 from core.table.table import Table
 from gui.panels.predict import case as predict_case
 from gui.panels.predict.tab import PredictTab

@@ -2,9 +2,9 @@ import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from core.files.reading import read_table
 from core.table.column import format_value
 from core.table.editing.edits import blank_table
-from core.table.reading import read_table
 from gui.table.reading_bar import ReadingBar
 
 

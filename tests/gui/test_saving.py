@@ -12,14 +12,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTableView
 
+from core.files.reading import read_table
+from core.model.steering import make_leaf
 from core.project import load_project
-from core.steering import make_leaf
 from core.table.editing.cell_edits import SetCells
-from core.table.reading import read_table
-from gui import files, saving
-from gui.document import Document
-from gui.recovery import Copy
-from gui.window import MainWindow
+from gui.document.document import Document
+from gui.shell import files, saving
+from gui.shell.recovery import Copy
+from gui.shell.window import MainWindow
 from resources import EXAMPLES
 
 
@@ -124,7 +124,7 @@ def test_a_project_reopens_with_its_outdated_tree_marked(edited, chosen_files, t
     edited.start_page.recent_buttons[0].click()
     settle(document)
     assert first_cell(document.table) == "Hail"
-    assert first_cell(document.model.tree.data.table) == "Foggy"
+    assert first_cell(document.model.table) == "Foggy"
     assert document.stale
     assert not edited.isWindowModified()
 
@@ -236,9 +236,9 @@ CRASH = """
 import os, numpy
 from PySide6.QtWidgets import QApplication, QWidget
 from core.table.editing.cell_edits import SetCells
-from gui.document import Document
-from gui.files import Files
-from gui.recovery import Recovery
+from gui.document.document import Document
+from gui.shell.files import Files
+from gui.shell.recovery import Recovery
 from resources import EXAMPLES
 
 application, document = QApplication([]), Document()

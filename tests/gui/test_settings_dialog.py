@@ -3,7 +3,7 @@ from dataclasses import fields, replace
 import pytest
 from PySide6.QtWidgets import QDialogButtonBox
 
-from core.settings import Branching, Criterion, Method, Pruning, Settings, Task, Weighting
+from core.model.settings import Branching, Criterion, Method, Pruning, Settings, Task, Weighting
 from gui.panels.settings.dialog import SettingsDialog
 
 EVERYTHING = Settings(

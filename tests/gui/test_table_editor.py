@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from core.table.column import Kind, Role
 from core.table.editing.edits import blank_table
 from core.table.table import Table
-from gui.document import RowFilter
+from gui.document.document import RowFilter
 from gui.table.editor import TableEditor
 from gui.table.filter_chip import FilterChip
 from gui.table.model import Sort
@@ -151,7 +151,7 @@ def test_a_half_typed_cell_is_in_the_table_that_is_trained(editor, document, set
     write("fog")
     document.train()
     settle(document)
-    assert document.model.tree.data.table.column("sky").cell(0) == "fog"
+    assert document.model.table.column("sky").cell(0) == "fog"
 
 
 def test_opening_another_table_drops_a_half_typed_cell(editor, document):
@@ -237,7 +237,7 @@ def test_the_current_row_lights_its_path(editor, document, settle):
     document.train()
     settle(document)
     press("Down")
-    assert document.model.tree.rows_at(document.lit_node).tolist() == [1]
+    assert document.model.rows_at(document.lit_node).tolist() == [1]
     press("Esc")
     assert document.lit_node is None
 

@@ -27,12 +27,13 @@ from PySide6.QtWidgets import (
 import main
 from core import __version__
 from core.export.formats import FORMATS
-from core.settings import Criterion
-from gui import export_menu, theme
+from core.model.settings import Criterion
 from gui.canvas.card import Detail
-from gui.document import Document
-from gui.error_dialog import ErrorDialog, reporting_errors
-from gui.window import MainWindow
+from gui.document.document import Document
+from gui.shell import export_menu
+from gui.shell.error_dialog import ErrorDialog, reporting_errors
+from gui.shell.window import MainWindow
+from gui.style import theme
 from resources import EXAMPLES
 
 WATERMELON = EXAMPLES[1].path
@@ -212,7 +213,7 @@ def test_the_window_runs_twice_in_one_process(qtbot):
 
 FRESH_LAUNCH = """
 import sys, threading
-from gui.app import Document, MainWindow, QApplication
+from gui.shell.app import Document, MainWindow, QApplication
 
 application = QApplication([])
 window = MainWindow(Document())

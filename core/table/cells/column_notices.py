@@ -10,15 +10,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.support.wording import counted, listed
+from core.table.cells.cell_types import CellType
 from core.table.cells.contents import MANY_VALUES, read_contents
 from core.table.cells.dates import FIRST_SHORT_YEAR
 from core.table.cells.numbers import CURRENCY
 from core.table.cells.scanning import scan_cells
-from core.table.cells.shapes import Shape
-from core.table.cells.value_text import format_value
 from core.table.style import ColumnStyle, Kind, Notice
 from core.table.text_arrays import as_text, bytes_of, cells_at, flags, joined, matching, pieces
-from core.wording import counted, listed
+from core.tree.values import format_value
 
 if TYPE_CHECKING:
     from core.table.column import Column
@@ -38,14 +38,16 @@ def quoted(text: str, most: int = 40) -> str:
 def column_notices(column: "Column") -> Iterator[Notice]:
     contents = column.contents
     if contents.has_two_decimal_readings and column.style.decimal is None:
-        shapes = (Shape.POINT_OR_THOUSANDS, Shape.COMMA_OR_THOUSANDS)
+        types = (CellType.POINT_OR_THOUSANDS, CellType.COMMA_OR_THOUSANDS)
         styles = [replace(column.style, decimal=mark) for mark in ".,"]
         titles = ["Decimal point", "Decimal comma"]
-        yield _two_readings(column, shapes, titles, styles, contents.decimal == ",")
+        yield _two_readings(column, types, titles, styles, contents.decimal == ",")
     if contents.has_two_date_readings and column.style.day_first is None:
         styles = [replace(column.style, day_first=first) for first in (True, False)]
         titles = ["Day first", "Month first"]
-        yield _two_readings(column, (Shape.EITHER_ORDER,), titles, styles, not contents.day_first)
+        yield _two_readings(
+            column, (CellType.EITHER_ORDER,), titles, styles, not contents.day_first
+        )
     if len(contents.flagged):
         yield _flagged_cells(column)
     if contents.labels and contents.labels.look_alike:
@@ -84,12 +86,12 @@ def _habits(column: "Column") -> Iterator[str]:
         return
     sample = joined(column.text.slice(0, _SAMPLE_CELLS))
     if column.kind is Kind.DATE:
-        if tally[Shape.DAY_FIRST] and tally[Shape.MONTH_FIRST]:
+        if tally[CellType.DAY_FIRST] and tally[CellType.MONTH_FIRST]:
             yield "some dates have the day first and others the month"
         if pc.any(pc.match_substring_regex(sample, _SHORT_YEAR)).as_py():
             yield f"two-digit years are read as {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}"
         return
-    if tally[Shape.POINT] and tally[Shape.COMMA]:
+    if tally[CellType.POINT] and tally[CellType.COMMA]:
         yield "some numbers have a decimal point and others a decimal comma"
     values = column.values[:_SAMPLE_CELLS]
     values = values[~np.isnan(values)]
@@ -119,12 +121,12 @@ def _shared_unit(labels: pa.Array) -> str | None:
 
 def _two_readings(
     column: "Column",
-    shapes: tuple[Shape, ...],
+    types: tuple[CellType, ...],
     titles: list[str],
     styles: list[ColumnStyle],
     taken: int,
 ) -> Notice:
-    example = _first_cell_shaped(column, shapes)
+    example = _first_cell_of(column, types)
     values = [read_contents(as_text([example]), style).values[0] for style in styles]
     readings = [format_value(column.kind, value) for value in values]
     return _notice(
@@ -136,9 +138,9 @@ def _two_readings(
     )
 
 
-def _first_cell_shaped(column: "Column", shapes: tuple[Shape, ...]) -> str:
+def _first_cell_of(column: "Column", types: tuple[CellType, ...]) -> str:
     parts = chain([column.text.slice(0, 64)], (piece for _, piece in pieces(column.text)))
-    found = (part.filter(np.isin(scan_cells(part).shapes, shapes)) for part in parts)
+    found = (part.filter(np.isin(scan_cells(part).types, types)) for part in parts)
     return next(filter(len, found))[0].as_py().strip()
 
 

@@ -9,18 +9,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.table.cells.cell_types import (
+    DATE_TYPES,
+    FIRST_DATE,
+    FIRST_NUMBER,
+    NUMBER_TYPES,
+    CellType,
+    Scan,
+)
 from core.table.cells.dates import with_day_and_month_swapped
 from core.table.cells.labels import BLANK, Labels, Spellings
 from core.table.cells.numbers import as_thousands
 from core.table.cells.scanning import scan_cells
-from core.table.cells.shapes import (
-    DATE_SHAPES,
-    FIRST_DATE,
-    FIRST_NUMBER,
-    NUMBER_SHAPES,
-    Scan,
-    Shape,
-)
 from core.table.style import ColumnStyle, Kind
 from core.table.text_arrays import Text, cells_at
 
@@ -42,7 +42,7 @@ class Contents:
     kind: Kind
     values: np.ndarray
     tally: np.ndarray
-    """How many cells have each shape."""
+    """How many cells have each type."""
     decimal: str
     day_first: bool
     flagged: np.ndarray
@@ -54,31 +54,31 @@ class Contents:
     @property
     def missing(self) -> int:
         if self.kind is Kind.CATEGORY:
-            return int(self.tally[Shape.BLANK])
-        return len(self.values) - int(self.tally[_shapes_of(self.kind)].sum())
+            return int(self.tally[CellType.BLANK])
+        return len(self.values) - int(self.tally[_types_of(self.kind)].sum())
 
     @property
     def proved_decimal(self) -> str | None:
-        points, commas = self.tally[Shape.POINT], self.tally[Shape.COMMA]
+        points, commas = self.tally[CellType.POINT], self.tally[CellType.COMMA]
         return None if bool(points) == bool(commas) else "." if points else ","
 
     @property
     def proved_day_first(self) -> bool | None:
-        day_first, month_first = self.tally[Shape.DAY_FIRST], self.tally[Shape.MONTH_FIRST]
+        day_first, month_first = self.tally[CellType.DAY_FIRST], self.tally[CellType.MONTH_FIRST]
         return None if bool(day_first) == bool(month_first) else bool(day_first)
 
     @property
     def has_year_last_dates(self) -> bool:
-        return bool(self.tally[Shape.DAY_FIRST :].any())
+        return bool(self.tally[CellType.DAY_FIRST :].any())
 
     @property
     def has_two_decimal_readings(self) -> bool:
-        either = self.tally[Shape.POINT_OR_THOUSANDS] + self.tally[Shape.COMMA_OR_THOUSANDS]
+        either = self.tally[CellType.POINT_OR_THOUSANDS] + self.tally[CellType.COMMA_OR_THOUSANDS]
         return self.kind is Kind.NUMBER and bool(either) and self.proved_decimal is None
 
     @property
     def has_two_date_readings(self) -> bool:
-        either = self.tally[Shape.EITHER_ORDER]
+        either = self.tally[CellType.EITHER_ORDER]
         return self.kind is Kind.DATE and bool(either) and self.proved_day_first is None
 
 
@@ -138,34 +138,34 @@ def _repeats(text: Text) -> bool:
     return len(text) > 64 and len(pc.unique(sample)) < len(sample) * 0.85
 
 
-def _shapes_of(kind: Kind) -> slice:
-    return NUMBER_SHAPES if kind is Kind.NUMBER else DATE_SHAPES
+def _types_of(kind: Kind) -> slice:
+    return NUMBER_TYPES if kind is Kind.NUMBER else DATE_TYPES
 
 
 def _likely_kind(tally: np.ndarray) -> Kind:
-    numbers, dates = tally[NUMBER_SHAPES].sum(), tally[DATE_SHAPES].sum()
-    fitting, filled = max(numbers, dates), numbers + dates + tally[Shape.WORD]
+    numbers, dates = tally[NUMBER_TYPES].sum(), tally[DATE_TYPES].sum()
+    fitting, filled = max(numbers, dates), numbers + dates + tally[CellType.WORD]
     rare = max(1, RARE_SHARE * filled)
     if not fitting or filled - fitting > rare:
         return Kind.CATEGORY
     if dates > numbers:
         return Kind.DATE
-    fractions = tally[Shape.POINT : Shape.DATE].sum()
+    fractions = tally[CellType.POINT : CellType.DATE].sum()
     # One 05 among ages is a slip, but one 01067 among postcodes shows what they all are.
-    has_codes = tally[Shape.CODE] or tally[Shape.PADDED] > RARE_SHARE * filled
-    are_codes = has_codes and fractions <= tally[Shape.CODE] + tally[Shape.PADDED]
+    has_codes = tally[CellType.CODE] or tally[CellType.PADDED] > RARE_SHARE * filled
+    are_codes = has_codes and fractions <= tally[CellType.CODE] + tally[CellType.PADDED]
     return Kind.CATEGORY if are_codes else Kind.NUMBER
 
 
 def _decimal(tally: np.ndarray, style: ColumnStyle) -> str:
-    lead = tally[Shape.POINT] - tally[Shape.COMMA]
+    lead = tally[CellType.POINT] - tally[CellType.COMMA]
     return style.decimal or ("." if lead > 0 else "," if lead < 0 else style.likely_decimal or ".")
 
 
 def _day_first(tally: np.ndarray, style: ColumnStyle) -> bool:
     if style.day_first is not None:
         return style.day_first
-    lead = int(tally[Shape.DAY_FIRST] - tally[Shape.MONTH_FIRST])
+    lead = int(tally[CellType.DAY_FIRST] - tally[CellType.MONTH_FIRST])
     return lead > 0 if lead else style.likely_day_first is not False
 
 
@@ -173,20 +173,20 @@ def _settle(
     scan: Scan, tally: np.ndarray, kind: Kind, decimal: str, day_first: bool
 ) -> tuple[np.ndarray, np.ndarray]:
     """The scan's values, changed in place to one reading, and which cells are not of the kind."""
-    shapes, values = scan.shapes, scan.values
+    types, values = scan.types, scan.values
     if kind is Kind.NUMBER:
-        others = shapes >= FIRST_DATE
-        grouped = Shape.COMMA_OR_THOUSANDS if decimal == "." else Shape.POINT_OR_THOUSANDS
+        others = types >= FIRST_DATE
+        grouped = CellType.COMMA_OR_THOUSANDS if decimal == "." else CellType.POINT_OR_THOUSANDS
         if tally[grouped]:
-            cells = shapes == int(grouped)
+            cells = types == int(grouped)
             values[cells] = as_thousands(values[cells])
     else:
-        others = (shapes >= FIRST_NUMBER) & (shapes < FIRST_DATE)
+        others = (types >= FIRST_NUMBER) & (types < FIRST_DATE)
         if not day_first:
-            cells = shapes == int(Shape.EITHER_ORDER)
+            cells = types == int(CellType.EITHER_ORDER)
             values[cells] = with_day_and_month_swapped(values[cells])
     values[others] = np.nan
-    return values, others | (shapes == int(Shape.WORD))
+    return values, others | (types == int(CellType.WORD))
 
 
 def _has_many_values(values: np.ndarray) -> bool:

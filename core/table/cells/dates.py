@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.table.cells.shapes import Scan, Shape
+from core.table.cells.cell_types import CellType, Scan
 from core.table.cells.templates import Templates, digit_counts
-from core.table.cells.value_text import EPOCH
 from core.table.text_arrays import bytes_of, matching
+from core.tree.values import EPOCH
 
 FIRST_SHORT_YEAR = 1950
 """A two-digit year is in the hundred years from this one."""
@@ -67,7 +67,7 @@ def scan_iso_dates(text: pa.Array) -> Scan | None:
     if not ((values >= _EARLIEST) & (values < _LATEST)).all():
         return None
     values[empty] = np.nan
-    return Scan(np.where(empty, Shape.BLANK, Shape.DATE).astype(np.uint8), values)
+    return Scan(np.where(empty, CellType.BLANK, CellType.DATE).astype(np.uint8), values)
 
 
 def scan_dates(templates: Templates, rows: np.ndarray) -> tuple[np.ndarray, Scan]:
@@ -82,11 +82,11 @@ def scan_dates(templates: Templates, rows: np.ndarray) -> tuple[np.ndarray, Scan
     if not len(rows):
         return rows, Scan.of_words(0)
     parts = _Parts(templates, rows, pc.extract_regex(texts.take(found), _DATE), which)
-    shapes, days = _read_days(parts)
+    types, days = _read_days(parts)
     values = days * 86_400 + _read_times(parts)
     unreadable = ~((values >= _EARLIEST) & (values < _LATEST))
-    shapes[unreadable], values[unreadable] = Shape.WORD, np.nan
-    return rows, Scan(shapes, values)
+    types[unreadable], values[unreadable] = CellType.WORD, np.nan
+    return rows, Scan(types, values)
 
 
 class _Parts:
@@ -117,7 +117,7 @@ class _Parts:
 
 
 def _read_days(parts: _Parts) -> tuple[np.ndarray, np.ndarray]:
-    """Shapes, and days since 1970 (NaN for a date that doesn't exist)."""
+    """Types, and days since 1970 (NaN for a date that doesn't exist)."""
     (a, a_digits), (b, b_digits), (c, c_digits) = map(parts.number, "abc")
     a += parts.each(lambda name: _MONTHS.get(name, 0), "a")
     b += parts.each(lambda name: _MONTHS.get(name, 0), "b")
@@ -148,13 +148,13 @@ def _read_days(parts: _Parts) -> tuple[np.ndarray, np.ndarray]:
         np.nan,
     )
     fits_day_first, fits_month_first = ~np.isnan(day_first), ~np.isnan(month_first)
-    shapes = np.select(
+    types = np.select(
         [~numeric | (a == b), fits_day_first & fits_month_first, fits_day_first],
-        [Shape.DATE, Shape.EITHER_ORDER, Shape.DAY_FIRST],
-        Shape.MONTH_FIRST,
+        [CellType.DATE, CellType.EITHER_ORDER, CellType.DAY_FIRST],
+        CellType.MONTH_FIRST,
     )
     days = np.where(numeric, np.where(fits_day_first, day_first, month_first), certain)
-    return shapes.astype(np.uint8), days
+    return types.astype(np.uint8), days
 
 
 def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:

@@ -18,8 +18,8 @@ from core.table.text_arrays import (
     joined,
     trimmed,
 )
+from core.tree.values import BLANK, NEW
 
-BLANK, NEW_LABEL = -1, -2
 _MOST_RUNS = 100
 
 
@@ -85,7 +85,7 @@ class Labels:
         texts, of_cell = _encoded(text)
         texts = trimmed(texts)
         keys = _keys(texts) if self.folded else texts
-        codes = pc.index_in(keys, self.keys).fill_null(NEW_LABEL).to_numpy().copy()
+        codes = pc.index_in(keys, self.keys).fill_null(NEW).to_numpy().copy()
         codes[flags(pc.equal(texts, ""))] = BLANK
         return codes[of_cell]
 
@@ -106,7 +106,7 @@ class Labels:
         theirs = Labels.of(spellings, None)
         if not all(labels.folded and labels.is_as_typed for labels in (self, theirs)):
             return None
-        code_of_theirs = np.full(len(theirs.keys) + 1, NEW_LABEL, np.int32)
+        code_of_theirs = np.full(len(theirs.keys) + 1, NEW, np.int32)
         if len(theirs.keys):  # ours are looked up among theirs, which are quicker to hash
             keys = theirs.keys
             hit = pc.equal(self.keys, keys[0]) if len(keys) == 1 else pc.is_in(self.keys, keys)
@@ -116,7 +116,7 @@ class Labels:
                 return None
             code_of_theirs[matches] = ours
         code_of_theirs[BLANK] = BLANK
-        new = np.flatnonzero(code_of_theirs == NEW_LABEL)
+        new = np.flatnonzero(code_of_theirs == NEW)
         count = len(self.keys)
         if freed is not None and len(new) == 1:  # an id for an id: no code has to change
             codes = change(np.array([freed], np.int32))

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.table.cells.shapes import Scan, Shape
+from core.table.cells.cell_types import CellType, Scan
 from core.table.cells.templates import Templates, digit_counts
-from core.table.cells.value_text import EXACT_DIGITS
 from core.table.text_arrays import bytes_of, flags, matching
+from core.tree.values import EXACT_DIGITS
 
 _PLAIN = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _GAP = "[ \xa0\u202f\u2009]"
@@ -36,7 +36,7 @@ def scan_plain_numbers(text: pa.Array) -> Scan | None:
     starts, ends = offsets[:-1], offsets[1:]
     lengths = ends - starts
     if not len(data):
-        return Scan(np.full(len(text), Shape.BLANK, np.uint8), np.full(len(text), np.nan))
+        return Scan(np.full(len(text), CellType.BLANK, np.uint8), np.full(len(text), np.nan))
     empty = lengths == 0
     validity = pa.py_buffer(np.packbits(~empty, bitorder="little")) if empty.any() else None
     with_nulls = pa.Array.from_buffers(
@@ -57,18 +57,18 @@ def scan_plain_numbers(text: pa.Array) -> Scan | None:
     unsure = np.flatnonzero(~has_point & (digits > 1))
     if len(unsure) and (data == ord(".")).any():
         has_point[unsure] = flags(pc.match_substring(text.take(unsure), "."))
-    shapes = np.uint8(Shape.WHOLE) + has_point * np.uint8(Shape.POINT - Shape.WHOLE)
+    types = np.uint8(CellType.WHOLE) + has_point * np.uint8(CellType.POINT - CellType.WHOLE)
     may_group = (digits >= 5) & (digits <= 7) & ~leading_zero
     may_group &= data.take(ends - 4, mode="clip") == ord(".")
     if may_group.any() and data.max() > ord("9"):
         may_group &= ~flags(pc.match_substring(text, "e", ignore_case=True))
-    shapes += may_group * np.uint8(Shape.POINT_OR_THOUSANDS - Shape.POINT)
+    types += may_group * np.uint8(CellType.POINT_OR_THOUSANDS - CellType.POINT)
     odd = np.flatnonzero(~has_point & ((leading_zero & (digits > 1)) | (digits > EXACT_DIGITS)))
     if len(odd):
         odd = odd[flags(pc.ascii_is_decimal(text.take(odd)))]
-        shapes[odd] = np.where(digits[odd] == 2, Shape.PADDED, Shape.CODE)
-    shapes[empty] = Shape.BLANK
-    return Scan(shapes, values + 0.0)  # adding zero turns -0 into 0
+        types[odd] = np.where(digits[odd] == 2, CellType.PADDED, CellType.CODE)
+    types[empty] = CellType.BLANK
+    return Scan(types, values + 0.0)  # adding zero turns -0 into 0
 
 
 def scan_numbers(text: pa.Array, templates: Templates) -> Scan:
@@ -77,7 +77,7 @@ def scan_numbers(text: pa.Array, templates: Templates) -> Scan:
         return _scan_each(text)
     model, counts = _scan_each(templates.texts), digit_counts(templates.texts)
     is_odd = (counts > EXACT_DIGITS) | matching(templates.texts, r"[\d.][eE][-+]?\d")
-    scan = Scan(model.shapes.take(templates.of_cell), model.values.take(templates.of_cell))
+    scan = Scan(model.types.take(templates.of_cell), model.values.take(templates.of_cell))
 
     # A template's own value shows its sign and the power of ten that its digits are divided by.
     scaled = np.flatnonzero((np.abs(model.values) > 0) & ~is_odd)
@@ -106,7 +106,7 @@ def _scan_each(text: pa.Array) -> Scan:
     if (decorated := matching(others, _DECORATED)).any():
         scan.put(rest[decorated], _scan_decorated(others.filter(decorated)))
     zeros = rest[matching(others, _ACCOUNTING_ZERO)]
-    scan.shapes[zeros], scan.values[zeros] = Shape.WHOLE, 0.0
+    scan.types[zeros], scan.values[zeros] = CellType.WHOLE, 0.0
     return scan
 
 
@@ -118,7 +118,7 @@ def _scan_decorated(text: pa.Array) -> Scan:
     fits_point = framed & flags(pc.match_substring_regex(digits, _FITS_POINT))
     fits_comma = framed & flags(pc.match_substring_regex(digits, _FITS_COMMA))
     has_point, has_comma = (flags(pc.match_substring(digits, mark)) for mark in ".,")
-    shapes = np.select(
+    types = np.select(
         [
             ~fits_point & ~fits_comma,
             ~fits_comma,
@@ -126,25 +126,31 @@ def _scan_decorated(text: pa.Array) -> Scan:
             has_point,
             has_comma,
         ],
-        [Shape.WORD, Shape.POINT, Shape.COMMA, Shape.POINT_OR_THOUSANDS, Shape.COMMA_OR_THOUSANDS],
-        Shape.WHOLE,
+        [
+            CellType.WORD,
+            CellType.POINT,
+            CellType.COMMA,
+            CellType.POINT_OR_THOUSANDS,
+            CellType.COMMA_OR_THOUSANDS,
+        ],
+        CellType.WHOLE,
     ).astype(np.uint8)
 
     digits = pc.replace_substring(digits, "_", "")
     plain = pc.if_else(
-        np.isin(shapes, (Shape.COMMA, Shape.COMMA_OR_THOUSANDS)),
+        np.isin(types, (CellType.COMMA, CellType.COMMA_OR_THOUSANDS)),
         pc.replace_substring(pc.replace_substring(digits, ".", ""), ",", "."),
         pc.replace_substring(digits, ",", ""),
     )
     # Scaling in the text keeps 7.5% the float nearest to 0.075, which dividing would not.
     plain = pc.binary_join_element_wise(plain, pc.if_else(percent, "e-2", exponent), "")
-    values = pc.if_else(shapes != Shape.WORD, plain, "nan").cast(pa.float64()).to_numpy()
+    values = pc.if_else(types != CellType.WORD, plain, "nan").cast(pa.float64()).to_numpy()
     values = np.where(negative, -values, values) + 0.0
     unreadable = ~np.isfinite(values)
-    shapes[unreadable], values[unreadable] = Shape.WORD, np.nan
+    types[unreadable], values[unreadable] = CellType.WORD, np.nan
     too_long = pc.binary_length(digits).to_numpy() > EXACT_DIGITS
-    shapes[too_long & (shapes == Shape.WHOLE)] = Shape.CODE
-    return Scan(shapes, values)
+    types[too_long & (types == CellType.WHOLE)] = CellType.CODE
+    return Scan(types, values)
 
 
 def _read_frames(frames: pa.Array) -> tuple[np.ndarray, ...]:

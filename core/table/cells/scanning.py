@@ -1,4 +1,4 @@
-"""Finds the shape and value of every cell of a column, by the quickest path that fits."""
+"""Finds the type and value of every cell of a column, by the quickest path that fits."""
 
 from dataclasses import replace
 
@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.table.cells.cell_types import CellType, Scan
 from core.table.cells.dates import scan_dates, scan_iso_dates
 from core.table.cells.numbers import scan_numbers, scan_plain_numbers
-from core.table.cells.shapes import Scan, Shape
 from core.table.cells.templates import Templates, are_digits
 from core.table.text_arrays import PIECE_ROWS, Text, bytes_of, flags, joined, trimmed
 
@@ -61,9 +61,9 @@ def _scan_thoroughly(text: pa.Array) -> Scan:
     may_hold_numbers = len(templates.digits) or ord("-") in data
     scan = scan_numbers(text, templates) if may_hold_numbers else Scan.of_words(len(text))
     marks = flags(pc.is_in(lower, pa.array(_MISSING_MARKS.split("|"), pa.string())))
-    scan.shapes[marks.take(templates.of_cell)] = Shape.MISSING_MARK
-    scan.shapes[(np.diff(offsets) == 0).take(templates.of_cell)] = Shape.BLANK
-    words = np.flatnonzero(scan.shapes == int(Shape.WORD))
+    scan.types[marks.take(templates.of_cell)] = CellType.MISSING_MARK
+    scan.types[(np.diff(offsets) == 0).take(templates.of_cell)] = CellType.BLANK
+    words = np.flatnonzero(scan.types == int(CellType.WORD))
     if len(templates.digits) and len(words):
         scan.put(*scan_dates(replace(templates, texts=lower), words))
     return scan

@@ -8,14 +8,14 @@ from itertools import pairwise
 
 import numpy as np
 
-from core.conditions import Interval, branch_label
-from core.errors import GainwoodError
-from core.progress import Progress, silent
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, silent
 from core.table.column import Column, ColumnStyle, Kind, Role
 from core.table.editing.column_edits import DeleteColumns, InsertColumns, RenameColumn
 from core.table.editing.edits import Edit, SetRoles, Steps
 from core.table.names import distinct_names
 from core.table.table import Table
+from core.tree.conditions import Interval, branch_label
 
 MOST_RANGES = 50
 BINNED_REASON = "was binned"

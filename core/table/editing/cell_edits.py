@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 from core.table.column import Column
 from core.table.editing.column_edits import InsertBlankColumns
 from core.table.editing.edits import Edit, Steps, with_columns

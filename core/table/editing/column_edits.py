@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.errors import GainwoodError
-from core.progress import Progress, silent
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, silent
 from core.table.column import Column, ColumnStyle
 from core.table.editing.edits import Edit, named, with_columns
 from core.table.limits import check_size

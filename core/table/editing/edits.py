@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from core.errors import GainwoodError
-from core.progress import Progress, portion, silent
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion, silent
 from core.table.column import Column, Role
 from core.table.table import Table
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.dataset import is_blank
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 from core.table.column import Column, Role
 from core.table.editing.edits import Edit, SetRoles, SetTarget, Steps
 from core.table.roles import ID_REASON, NAMES_REASON, with_guessed_roles
 from core.table.table import Table
+from core.tree.values import is_blank
 
 MOST_TYPED_ROWS = 500
 MOST_TYPED_COLUMNS = 30
@@ -69,5 +69,5 @@ def _new_id_roles(
 
 
 def _repeats(column: Column) -> bool:
-    values = column.values[~is_blank(column, column.values)]
+    values = column.values[~is_blank(column.kind, column.values)]
     return len(np.unique(values)) < len(values)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.progress import Progress, portion, silent
+from core.support.progress import Progress, portion, silent
 from core.table.column import Column
 from core.table.editing.cell_edits import Block, SetCells
 from core.table.editing.edits import Edit

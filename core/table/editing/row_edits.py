@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.progress import Progress, silent
+from core.support.progress import Progress, silent
 from core.table.editing.edits import Edit
 from core.table.limits import check_size
 from core.table.table import Table

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from core.wording import percent
-from gui.document import Document
+from core.support.wording import percent
+from gui.document.document import Document
 from gui.panels.chart import Captioned, Chart
 from gui.panels.evaluation.confusion_matrix import ConfusionMatrix
 from gui.panels.figure_list import FigureList, Heading, Row
-from gui.theme import colours
+from gui.style.theme import colours
 
 if TYPE_CHECKING:
-    from core.evaluate import ClassEvaluation
-    from core.model import Model
+    from core.model.evaluation import ClassEvaluation
+    from core.model.model import Model
 
 _ROW_HEIGHT = 22
 _SCORE_HEADINGS = (

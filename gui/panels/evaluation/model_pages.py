@@ -10,17 +10,17 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from core.explanation.formulas import quantity, score
-from core.wording import counted, percent
-from gui.document import Document
+from core.support.wording import counted, percent
+from gui.document.document import Document
 from gui.panels.chart import Captioned, Chart, Ticks
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.theme import colours, theme
+from gui.style.theme import colours, theme
 
 if TYPE_CHECKING:
-    from core.evaluate import NumberEvaluation
-    from core.model import Model, SizeCurve
+    from core.model.evaluation import NumberEvaluation
+    from core.model.model import Model, SizeCurve
 
 _MOST_DOTS = 1000
 _SIDE_WIDTH = 280
@@ -99,7 +99,7 @@ class SizePage(QWidget):
 
     def show_curve(self, curve: SizeCurve, model: Model) -> None:
         self._shown = curve, model
-        numbers, rules = model.tree.data.is_regression, model.tree.leaf_count
+        numbers, rules = model.tree.schema.is_regression, model.tree.leaf_count
         self._plot.caption.setText(f"{'RMSE' if numbers else '% RIGHT'} ↑   RULES →")
         scale = 1 if numbers else 100
         lines = [line * scale for line in (curve.training, curve.validated) if line is not None]

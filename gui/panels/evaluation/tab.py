@@ -9,18 +9,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QStackedLayout, QVBoxLayout, QWidget
 
-from core.progress import Progress
-from core.wording import counted, percent
-from gui.document import Document
+from core.support.progress import Progress
+from core.support.wording import counted, percent
+from gui.controls.widgets import ElidedLabel, EmptyState, with_role
+from gui.document.document import Document
 from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
 from gui.panels.summary_bar import why_not_validated
-from gui.widgets import ElidedLabel, EmptyState, with_role
 
 if TYPE_CHECKING:
-    from core.evaluate import Evaluation
-    from core.model import Model, SizeCurve
+    from core.model.evaluation import Evaluation
+    from core.model.model import Model, SizeCurve
 
 _Page = ConfusionPage | ScoresPage | RocPage | ErrorsPage | SizePage | ImportancePage
 _JOB = "evaluation"
@@ -101,7 +101,7 @@ class EvaluationTab(QWidget):
             return
 
         def work(progress: Progress) -> _Findings:
-            from core.evaluate import column_importance, evaluate
+            from core.model.evaluation import column_importance, evaluate
 
             evaluation = evaluate(model, progress)
             return _Findings(model, evaluation, model.size_curve, column_importance(model))
@@ -116,7 +116,7 @@ class EvaluationTab(QWidget):
             for page in self._pages.values():
                 page.clear()
         else:
-            numbers = findings.model.tree.data.is_regression
+            numbers = findings.model.tree.schema.is_regression
             unsuited = (self.confusion, self.scores, self.roc) if numbers else (self.errors,)
             for row, page in enumerate(self._pages.values()):
                 self.views.setRowHidden(row, page in unsuited)
@@ -131,7 +131,7 @@ class EvaluationTab(QWidget):
         if not evaluation:
             self.headline.setText("")
             return
-        from core.evaluate import ClassEvaluation
+        from core.model.evaluation import ClassEvaluation
 
         held_out = evaluation.held_out
         text = f"{counted(len(held_out.rows), 'row')}, {held_out.method}"
@@ -154,7 +154,7 @@ class EvaluationTab(QWidget):
             self._fill(list(self._pages.values())[self.views.currentRow()], findings)
 
     def _fill(self, page: _Page, findings: _Findings) -> None:
-        from core.evaluate import ClassEvaluation
+        from core.model.evaluation import ClassEvaluation
 
         evaluation, model = findings.evaluation, findings.model
         if page is self.importance:

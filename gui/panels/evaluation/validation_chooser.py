@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
 
-from core.progress import Progress
-from core.settings import Validation
-from core.wording import counted
-from gui import file_dialogs
-from gui.document import Document
-from gui.widgets import plain_label, plain_tip
+from core.model.settings import Validation
+from core.support.progress import Progress
+from core.support.wording import counted
+from gui.controls import file_dialogs
+from gui.controls.widgets import plain_label, plain_tip
+from gui.document.document import Document
 
 if TYPE_CHECKING:
     from core.table.table import Table
@@ -82,7 +82,7 @@ class ValidationChooser(QWidget):
             self._change(validation=validation)
 
     def _choose_file(self) -> None:
-        from core.table.reading import READABLE_SUFFIXES, read_table
+        from core.files.reading import READABLE_SUFFIXES, read_table
 
         self._show_settings()  # the choice stands only once the file has been read
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
@@ -92,7 +92,7 @@ class ValidationChooser(QWidget):
         table, model = self._document.table, self._document.model
 
         def read(progress: Progress) -> Table:
-            from core.tree import read_as_trained
+            from core.tree.tree import read_as_trained
 
             test_table = read_table(path, progress=progress).table
             if model is not None:  # a file that lacks columns is refused now, with their names

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from core.progress import Progress
-from gui.action import fill_menu, make_action
-from gui.document import Document
-from gui.widgets import with_role
+from core.support.progress import Progress
+from gui.controls.action import fill_menu, make_action
+from gui.controls.widgets import with_role
+from gui.document.document import Document
 
 if TYPE_CHECKING:
     from core.explanation.node import Explanation

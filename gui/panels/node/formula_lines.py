@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
 
-from gui.theme import font
-from gui.widgets import plain_label, plain_tip
+from gui.controls.widgets import plain_label, plain_tip
+from gui.style.theme import font
 
 if TYPE_CHECKING:
     from core.explanation.arithmetic import Line

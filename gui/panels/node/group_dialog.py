@@ -19,14 +19,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.dataset import BLANK
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate, Split
 from core.id3.splits import stump
-from core.tree import Tree
-from core.wording import counted, percent
+from core.model.dataset import BLANK
+from core.support.wording import counted, percent
+from core.tree.tree import Tree
+from gui.controls.widgets import plain_label
 from gui.panels.figure_list import Index
-from gui.widgets import plain_label
 
 _HEADINGS = ("Value", "Rows", "Predicts", "Branch")
 _BRANCH = 3
@@ -136,7 +136,7 @@ class _Values(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         tree, child, code = self._alone, index.row() + 1, self.codes[index.row()]
-        has_class = tree.rows[child] > 0 and not tree.data.is_regression
+        has_class = tree.rows[child] > 0 and not tree.schema.is_regression
         if role == _Role.DecorationRole and index.column() == 2 and has_class:
             return QColor(self._colours[tree.prediction[child]])
         if role not in (_Role.DisplayRole, _Role.EditRole):

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QStackedLayout, QVBoxLayout, QWidget
 
-from core.progress import Progress
-from gui.document import Document
+from core.support.progress import Progress
+from gui.controls.widgets import EmptyState
+from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.copy_button import CopyButton
 from gui.panels.node.steering_bar import SteeringBar
@@ -20,11 +21,10 @@ from gui.panels.node.trust import NodeTrust
 from gui.panels.node.worked_split import Worked, WorkedSplit, work_out
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.widgets import EmptyState
 
 if TYPE_CHECKING:
     from core.explanation.node import Explanation
-    from core.model import Model
+    from core.model.model import Model
 
     Answer = tuple[Explanation, Worked | None]
 

@@ -9,15 +9,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
-from core.progress import Progress
-from gui.action import make_action
-from gui.document import Document
-from gui.widgets import with_role
+from core.support.progress import Progress
+from gui.controls.action import make_action
+from gui.controls.widgets import with_role
+from gui.document.document import Document
 
 if TYPE_CHECKING:
     from core.explanation.node import Explanation
     from core.id3.candidates import Candidate
-    from core.model import Model
+    from core.model.model import Model
 
 
 class SteeringBar(QWidget):
@@ -112,19 +112,19 @@ class SteeringBar(QWidget):
         start.setVisible(not stepping)
 
     def _split(self) -> None:
-        from core.steering import split_node
+        from core.model.steering import split_node
 
         if candidate := self._candidate:
             title = f"Split on {candidate.column.name}"
             self._steer(title, lambda model, node, _: split_node(model, node, candidate.split))
 
     def _make_leaf(self) -> None:
-        from core.steering import make_leaf
+        from core.model.steering import make_leaf
 
         self._steer("Make leaf", lambda model, node, _: make_leaf(model, node))
 
     def _grow(self) -> None:
-        from core.steering import grow_from
+        from core.model.steering import grow_from
 
         self._steer("Grow from here", grow_from)
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from core.wording import percent, shortened
+from core.support.wording import percent, shortened
+from gui.controls.widgets import paint_class_bar
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.formula_lines import FormulaLines
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.widgets import paint_class_bar
 
 if TYPE_CHECKING:
     from core.explanation.node import Explanation

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import Signal
 
-from core.progress import Progress
+from core.support.progress import Progress
 from core.table.column import Kind, format_value
-from gui.document import Document
+from gui.document.document import Document
 from gui.panels.chart import Chart, Ticks
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.theme import colours
+from gui.style.theme import colours
 
 if TYPE_CHECKING:
     from core.explanation.histogram import Histogram

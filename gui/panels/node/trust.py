@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from core.wording import percent
-from gui.document import Document
+from core.support.wording import percent
+from gui.controls.widgets import plain_label, plain_tip
+from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.widgets import plain_label, plain_tip
 
 if TYPE_CHECKING:
     from core.explanation.node import Explanation
-    from core.model import Model
+    from core.model.model import Model
 
 _JOB = "node trust"
 _WORKING = "…"

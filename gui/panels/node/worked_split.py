@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
 
-from core.errors import GainwoodError
+from core.support.errors import GainwoodError
+from core.support.wording import counted
 from core.table.column import Column, ColumnStyle, Kind, format_value
-from core.wording import counted
-from gui.document import Document
+from gui.controls.widgets import plain_label
+from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.formula_lines import FormulaLines
 from gui.panels.node.threshold_charts import ThresholdCharts
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.widgets import plain_label
 
 if TYPE_CHECKING:
     from core.explanation.arithmetic import Line
     from core.explanation.node import Explanation
     from core.id3.candidates import Candidate, Split
-    from core.tree import Tree
+    from core.tree.tree import Tree
 
 _JOB = "worked split"
 _MOST_TERMS = 6

@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from core.wording import counted, listed, measurement, percent
+from core.support.wording import counted, listed, measurement, percent
+from gui.controls.widgets import ElidedLabel, paint_class_bar
 from gui.panels.paragraph import Paragraph
-from gui.widgets import ElidedLabel, paint_class_bar
 
 if TYPE_CHECKING:
-    from core.predict import Answer
-    from core.tree import Tree
+    from core.model.prediction import Answer
+    from core.tree.tree import Tree
 
 _MOST_CLASSES = 5
 
@@ -55,20 +55,20 @@ class AnswerCard(QScrollArea):
         self.rule.say(hint)
 
     def show_answer(self, tree: Tree, answer: Answer, colours: Sequence[str]) -> None:
-        from core.rules import premise
+        from core.tree.rules import premise
 
         node = answer.node
         source = int(tree.informant[node])
         self.outcome.setText(tree.outcome(node))
         self.basis.setText(f"from {counted(int(tree.rows[source]), 'training row')}")
-        self._bar.setVisible(not tree.data.is_regression)
-        if tree.data.is_regression:
+        self._bar.setVisible(not tree.schema.is_regression)
+        if tree.schema.is_regression:
             spread = measurement(float(tree.impurity[source]) ** 0.5)
             self.shares.say(f"Their mean, with a standard deviation of {spread}")
         else:
             shares = tree.shares_at(node).tolist()
             self._bar.show_shares(shares, colours)
-            pairs = sorted(zip(shares, tree.data.classes, strict=True), key=lambda pair: -pair[0])
+            pairs = sorted(zip(shares, tree.schema.classes, strict=True), key=lambda pair: -pair[0])
             words = [
                 f"{label} {percent(share)}" for share, label in pairs if share or len(pairs) == 2
             ]

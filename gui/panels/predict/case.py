@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from core.progress import Progress
-from gui.document import Document
+from core.support.progress import Progress
+from gui.document.document import Document
 from gui.panels.predict.answer import AnswerCard
 from gui.panels.predict.form import CaseForm
 
 if TYPE_CHECKING:
-    from core.predict import Answer
+    from core.model.prediction import Answer
     from core.table.column import Column
-    from core.tree import Tree
+    from core.tree.tree import Tree
 
 _JOB = "predict case"
 _FIRST_FIELDS = 24  # further columns get a field once the case is asked about them
@@ -59,7 +59,7 @@ class CasePage(QWidget):
         tree, cells = model.tree, dict(self.form.cells)
 
         def work(progress: Progress) -> tuple[Answer, list[tuple[Column, str]]]:
-            from core.predict import predict_case
+            from core.model.prediction import predict_case
 
             answer = predict_case(tree, cells)
             return answer, [(column, _example(column)) for column in _asked(tree, answer, cells)]
@@ -91,7 +91,7 @@ def _asked(tree: Tree, answer: Answer, cells: dict[str, str]) -> list[Column]:
     """The columns to offer, in the order in which the tree first asks about them."""
     indices = dict.fromkeys(tree.column[tree.column >= 0].tolist())
     on_path = {condition.column for condition in answer.conditions}
-    columns = (tree.data.inputs[index] for index in indices)
+    columns = (tree.schema.inputs[index] for index in indices)
     return [
         column
         for place, column in enumerate(columns)

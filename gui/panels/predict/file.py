@@ -11,19 +11,19 @@ from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView, QVBoxLayout, QWidget
 
-from core.progress import Progress
-from core.wording import counted
-from gui import file_dialogs, questions
-from gui.document import Document
-from gui.jobs import EXPORT_JOB, Result
+from core.support.progress import Progress
+from core.support.wording import counted
+from gui.controls import file_dialogs, questions
+from gui.controls.widgets import ElidedLabel
+from gui.document.document import Document
 from gui.panels.predict.rows import PredictedRows
 from gui.panels.rules.cells import CellPainter
-from gui.widgets import ElidedLabel
+from gui.runtime.jobs import EXPORT_JOB, Result
 
 if TYPE_CHECKING:
-    from core.model import Model
-    from core.predict import Predictions
-    from core.table.reading import Reading
+    from core.files.reading import Reading
+    from core.model.model import Model
+    from core.model.prediction import Predictions
 
 _JOB = "predict file"
 _SAVE_FILTER = "CSV (*.csv);;Excel workbook (*.xlsx)"
@@ -69,7 +69,7 @@ class FilePage(QWidget):
         document.colours_changed.connect(view.viewport().update)
 
     def choose(self) -> None:
-        from core.table.reading import READABLE_SUFFIXES
+        from core.files.reading import READABLE_SUFFIXES
 
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
         filter = f"Tables ({patterns});;All files (*)"
@@ -78,7 +78,7 @@ class FilePage(QWidget):
 
     def read(self, path: Path, sheet: str | None = None) -> None:
         def work(progress: Progress) -> Reading:
-            from core.table.reading import ReadOptions, read_table
+            from core.files.reading import ReadOptions, read_table
 
             return read_table(path, ReadOptions(sheet=sheet), progress)
 
@@ -91,7 +91,7 @@ class FilePage(QWidget):
         self._show(None, None, None)
 
     def save(self) -> None:
-        from core.table.writing import what_overwriting_loses
+        from core.files.writing import what_overwriting_loses
 
         predictions, source = self.rows.predictions, self.reading.path if self.reading else None
         if predictions is None or source is None:
@@ -126,7 +126,7 @@ class FilePage(QWidget):
             return
 
         def work(progress: Progress) -> Predictions:
-            from core.predict import predict_reading
+            from core.model.prediction import predict_reading
 
             return predict_reading(model, reading, progress)
 
@@ -146,7 +146,7 @@ class FilePage(QWidget):
         self, reading: Reading | None, model: Model | None, predictions: Predictions | None
     ) -> None:
         self.reading, self._model = reading, model
-        self.rows.show(predictions, model is not None and model.tree.data.is_regression)
+        self.rows.show(predictions, model is not None and model.tree.schema.is_regression)
         notices = predictions.notices if predictions else ()
         self.notices.setText(" ".join(notices))
         self.notices.setVisible(bool(notices))
@@ -159,7 +159,7 @@ class FilePage(QWidget):
             self._document.light_node(int(self.rows.predictions.nodes[selected.first().top()]))
 
     def _write(self, predictions: Predictions, path: Path, loss: str | None) -> None:
-        from core.table.writing import write_table
+        from core.files.writing import write_table
 
         question = f"Replace all of “{path.name}” with these predictions?"
         if loss and not questions.ask(self, question, loss, ["Replace"], "Replace"):

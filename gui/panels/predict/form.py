@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.widgets import ElidedLabel, with_role
+from gui.controls.widgets import ElidedLabel, with_role
 
 if TYPE_CHECKING:
     from core.table.column import Column

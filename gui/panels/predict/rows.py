@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from core.wording import measurement, shortened
-from gui.document import Document
+from core.support.wording import measurement, shortened
+from gui.controls.widgets import plain_tip
+from gui.document.document import Document
 from gui.panels.figure_list import Index
 from gui.panels.rules.cells import SWATCH_ROLE
-from gui.theme import colours, font
-from gui.widgets import plain_tip
+from gui.style.theme import colours, font
 
 if TYPE_CHECKING:
-    from core.predict import Predictions
+    from core.model.prediction import Predictions
     from core.table.column import Column
 
 _ROLE = Qt.ItemDataRole

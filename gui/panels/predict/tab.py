@@ -9,11 +9,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.wording import counted
-from gui.document import Document
+from core.support.wording import counted
+from gui.controls.widgets import ElidedLabel, EmptyState, with_role
+from gui.document.document import Document
 from gui.panels.predict.case import CasePage
 from gui.panels.predict.file import FilePage
-from gui.widgets import ElidedLabel, EmptyState, with_role
 
 
 class PredictTab(QWidget):
@@ -72,7 +72,7 @@ class PredictTab(QWidget):
         self.save.setVisible(reading is not None)
         self.save.setEnabled(predictions is not None)
         self.sheet.setVisible(reading is not None and len(reading.sheets) > 1)
-        headline = f"Predict {model.tree.data.target.name} for one case"
+        headline = f"Predict {model.tree.schema.target.name} for one case"
         if reading is not None and reading.path is not None:
             self.sheet.clear()
             self.sheet.addItems(reading.sheets)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from gui.panels.figure_list import Index
-from gui.theme import colours
+from gui.style.theme import colours
 
 PADDING = 8  # as the header's
 SWATCH_ROLE = Qt.ItemDataRole.UserRole  # a class colour, as hex

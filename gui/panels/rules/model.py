@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from core.wording import measurement, percent, shortened
+from core.support.wording import measurement, percent, shortened
+from gui.controls.widgets import plain_tip
 from gui.panels.figure_list import Index
 from gui.panels.rules.cells import SWATCH_ROLE
-from gui.theme import colours
-from gui.widgets import plain_tip
+from gui.style.theme import colours
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from core.model import Model
-    from core.rules import Rule, RuleList
+    from core.model.model import Model
+    from core.tree.rules import Rule, RuleList
 
 NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT = range(6)
 _ROLE = Qt.ItemDataRole
@@ -117,13 +117,13 @@ class RulesModel(QAbstractTableModel):
 
     def _word(self, index: int) -> tuple[Rule, list[str]]:
         from core.export.readable import one_line
-        from core.rules import premise
+        from core.tree.rules import premise
 
         assert self.rules is not None
         rule = self.rules[index]
         words = [rule.label, one_line(premise(rule.conditions, _unbroken)), one_line(rule.outcome)]
         words.append("–" if rule.is_fallback else f"{rule.rows:,} · {percent(rule.coverage)}")
-        if self.rules.tree.data.is_regression:
+        if self.rules.tree.schema.is_regression:
             return rule, [*words, measurement(rule.spread)]
         return rule, [*words, percent(rule.confidence), f"{rule.lift:.2f}"]
 
@@ -137,7 +137,7 @@ class RulesModel(QAbstractTableModel):
         if rules is None:
             self._shown = ()
             return
-        regression = rules.tree.data.is_regression
+        regression = rules.tree.schema.is_regression
         fits = rules.coverage >= wanted.coverage - _ROUNDING
         if not regression:
             fits &= rules.confidence >= wanted.confidence - _ROUNDING
@@ -173,7 +173,7 @@ def _headings(model: Model) -> list[tuple[str, str]]:
     return [
         ("#", "The rule's number, as in exports and predictions."),
         ("If", "All of these conditions hold."),
-        ("Then", f"The prediction for {model.tree.data.target.name}."),
+        ("Then", f"The prediction for {model.tree.schema.target.name}."),
         ("Coverage", "The training rows that the rule applies to, and their share of them all."),
         *statistics,
     ]

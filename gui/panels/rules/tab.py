@@ -18,10 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.progress import Progress
-from core.wording import counted, shortened
-from gui.action import fill_menu, make_action
-from gui.document import Document
+from core.support.progress import Progress
+from core.support.wording import counted, shortened
+from gui.controls.action import fill_menu, make_action
+from gui.controls.widgets import ElidedLabel, EmptyState, with_role
+from gui.document.document import Document
 from gui.panels.rules.model import (
     CONFIDENCE,
     COVERAGE,
@@ -32,11 +33,10 @@ from gui.panels.rules.model import (
     RulesModel,
 )
 from gui.panels.rules.view import RulesView
-from gui.widgets import ElidedLabel, EmptyState, with_role
 
 if TYPE_CHECKING:
-    from core.model import Model
-    from core.rules import RuleList
+    from core.model.model import Model
+    from core.tree.rules import RuleList
 
 _JOB = "rules"
 _ORDERS = {"Number": NUMBER, "Prediction": OUTCOME, "Coverage": COVERAGE}
@@ -157,7 +157,7 @@ class RulesTab(QWidget):
         merge, fallbacks = self.merge.isChecked(), self.fallbacks.isChecked()
 
         def work(progress: Progress) -> RuleList:
-            from core.rules import RuleList
+            from core.tree.rules import RuleList
 
             return RuleList(model.tree, merge, fallbacks, progress)
 
@@ -169,7 +169,7 @@ class RulesTab(QWidget):
         self._listed = model
         self.rules.set_rules(None, None)
         if model is not None:
-            self._offer_classes(model.tree.data.classes)
+            self._offer_classes(model.tree.schema.classes)
             self._show_colours()
             self._filter()
             self.rules.set_rules(model, rules)
@@ -246,9 +246,9 @@ class RulesTab(QWidget):
         self._following = False
 
     def _copy(self) -> None:
-        from core.rules import premise
+        from core.tree.rules import premise
 
         if self._listed and (index := self.view.currentIndex()).isValid():
-            rule, target = self.rules.rule(index.row()), self._listed.tree.data.target.name
+            rule, target = self.rules.rule(index.row()), self._listed.tree.schema.target.name
             text = f"IF {premise(rule.conditions)} THEN {target} = {rule.outcome}"
             QGuiApplication.clipboard().setText(text)

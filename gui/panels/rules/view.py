@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from gui.panels.rules.cells import PADDING, CellPainter
 from gui.panels.rules.model import COVERAGE, NUMBER, OUTCOME, PREMISE, RulesModel
-from gui.theme import TEXT_PIXELS, font
+from gui.style.theme import TEXT_PIXELS, font
 
 _ROW_HEIGHT = 26
 _ROW_PADDING = 9

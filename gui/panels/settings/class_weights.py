@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from core.errors import GainwoodError
-from core.settings import Task
-from gui.document import Document
+from core.model.settings import Task
+from core.support.errors import GainwoodError
+from gui.document.document import Document
 
 Weights = tuple[tuple[str, float], ...]
 
@@ -58,7 +58,7 @@ class ClassWeights(QTableWidget):
         return tuple(pairs)
 
     def _classes(self, task: Task) -> tuple[str, ...]:
-        from core.dataset import Dataset
+        from core.model.dataset import Dataset
 
         try:
             return Dataset(self._table, task).classes if self._table else ()

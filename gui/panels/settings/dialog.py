@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from core.errors import GainwoodError
-from core.settings import (
+from core.model.settings import (
     BRANCHING_TITLES,
     CRITERION_TITLES,
     METHOD_HELP,
@@ -20,12 +19,13 @@ from core.settings import (
     Task,
     Weighting,
 )
+from core.support.errors import GainwoodError
 from core.table.column import Kind
-from gui.document import Document
+from gui.controls.widgets import plain_label
+from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
 from gui.panels.settings.class_weights import ClassWeights
 from gui.panels.settings.fields import Choice, Count, Decimal, Field, Form, RowList, Share, Switch
-from gui.widgets import plain_label
 
 _SIDE_WIDTH = 372
 

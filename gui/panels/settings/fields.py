@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.errors import GainwoodError
-from core.settings import Settings
-from core.wording import counted
-from gui.widgets import plain_label, plain_tip
+from core.model.settings import Settings
+from core.support.errors import GainwoodError
+from core.support.wording import counted
+from gui.controls.widgets import plain_label, plain_tip
 
 _LABEL_WIDTH = 140
 

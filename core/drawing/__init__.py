@@ -1,0 +1,1 @@
+"""Where nodes stand, which of them are shown, and their colours."""

@@ -1,0 +1,1 @@
+"""Reading tables from files, data frames and the clipboard, and writing them."""

@@ -1,0 +1,1 @@
+"""The row loops of the learner, which Numba compiles."""

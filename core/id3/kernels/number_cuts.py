@@ -1,0 +1,224 @@
+"""The exact search for a number column's best cut. Its entries are sorted, with blanks last."""
+
+import math
+
+import numpy as np
+
+from core.id3.kernels.costs import class_term, group_cost, spread
+from core.id3.kernels.records import (
+    CASE_MASK,
+    ENTROPY,
+    IS_BLANK,
+    NEW_SHIFT,
+    NEW_VALUE,
+    TIE,
+    VARIANCE,
+    Node,
+    Scoring,
+    Scratch,
+    class_of,
+)
+from core.support.compiling import inlined
+
+_LEAST_ROWS_TO_LEAP = 200
+
+
+@inlined
+def has_two_values(entries: np.ndarray) -> bool:
+    """Whether the numbers vary, where blank counts as one more."""
+    if len(entries) == 0 or entries[0] & IS_BLANK:
+        return False
+    place = 1
+    while place < len(entries) and not entries[place] & NEW_VALUE:
+        place += 1
+    return place < len(entries)
+
+
+@inlined
+def best_cut(
+    entries: np.ndarray, residuals: np.ndarray, node: Node, scoring: Scoring, scratch: Scratch
+) -> tuple[int, int, bool, int]:
+    """The rows below the cut (0 if there is none), the rows that are not blank, whether blanks
+    go below, and the cuts tried. Leaves the two sides in bins 0 and 1.
+
+    There must be two different values. Ties go to the lowest cut, and then to blanks below it.
+    """
+    known = _first_blank(entries) if entries[len(entries) - 1] & IS_BLANK else len(entries)
+    one_number = known < len(entries) and not has_two_values(entries[:known])
+    tie = TIE if scoring.by_ratio else TIE * node.mass
+
+    best, cut, blanks_below, tried = -math.inf, 0, False, 0
+    for attempt in range(2 if known < len(entries) else 1):
+        below = attempt == 1
+        # One step further puts the blanks alone above the cut.
+        apart = known < len(entries) and not below and (scoring.blanks_apart or one_number)
+        steps = known if apart else known - 1
+        blanks = len(entries) - known if below else 0
+        _set_sides(entries[: known if below else 0], int(below), residuals, node, scoring, scratch)
+        if scoring.impurity == ENTROPY and not scoring.weighted and not scoring.by_ratio:
+            # Constants let the compiler strip the default criterion's loop bare.
+            merit, place, count = _sweep(
+                ENTROPY, False, False,
+                tie, entries, steps, blanks, residuals, node, scoring, scratch
+            )  # fmt: skip
+        else:
+            merit, place, count = _sweep(
+                scoring.impurity, scoring.weighted, scoring.by_ratio,
+                tie, entries, steps, blanks, residuals, node, scoring, scratch,
+            )  # fmt: skip
+        tried += count
+        if place > 0 and (merit > best + tie or (merit >= best - tie and place <= cut)):
+            best, cut, blanks_below = merit, place, below
+
+    # Counting afresh spares the score the rounding that a long sweep gathers.
+    if blanks_below or (known == len(entries) and 2 * cut > known):
+        _set_sides(entries[cut:known], 1, residuals, node, scoring, scratch)
+    else:
+        _set_sides(entries[:cut], 0, residuals, node, scoring, scratch)
+    return cut, known, blanks_below, tried
+
+
+@inlined
+def _sweep(
+    impurity: int,
+    weighted: bool,
+    by_ratio: bool,
+    tie: float,
+    entries: np.ndarray,
+    steps: int,
+    blanks: int,
+    residuals: np.ndarray,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
+) -> tuple[float, int, int]:
+    """Move rows one by one below the cut: the best merit, its place, and the cuts tried."""
+    table = scoring.n_log_n
+    low, high = scratch.counts, scratch.counts[scoring.class_count :]
+    low_mass = low_terms = high_terms = 0.0
+    for label in node.classes:
+        weight = scoring.weights[label]
+        low_mass += weight * low[label]
+        low_terms += class_term(impurity, weight, low[label], table)
+        high_terms += class_term(impurity, weight, high[label], table)
+    if impurity == VARIANCE:
+        low_terms, high_terms = scratch.sums[0], scratch.sums[1]
+    node_spread = spread(weighted, node.rows, node.mass, table)
+
+    to_beat, cut, tried = -math.inf, 0, 0
+    first, last = scoring.min_rows - blanks - 1, node.rows - scoring.min_rows - blanks
+    done, steps = 0, min(steps, last)
+    may_leap = impurity == ENTROPY and not weighted and not by_ratio and len(node.classes) == 2
+    may_leap = may_leap and steps >= _LEAST_ROWS_TO_LEAP
+    stride = 8 + int(math.sqrt(steps)) // 3 if may_leap else steps
+    while done < steps:
+        start, done = done, min(done + stride, steps)
+        if may_leap and start >= first:
+            cuts = _leap(
+                entries[start : done + 1], node.cost - to_beat + tie, node, scoring, scratch
+            )
+            if cuts >= 0:
+                tried += cuts
+                low_terms = table[low[node.classes[0]]] + table[low[node.classes[1]]]
+                high_terms = table[high[node.classes[0]]] + table[high[node.classes[1]]]
+                continue
+        for step in range(start, done):
+            entry = entries[step]
+            weight = 1.0
+            if impurity == VARIANCE:
+                low_terms += residuals[entry & CASE_MASK]
+                high_terms = -low_terms
+            else:
+                label = class_of(entry, scoring.labels)
+                if weighted:
+                    weight = scoring.weights[label]
+                # The masks change nothing, but tell the compiler that no index is negative.
+                was_low, now_high = low[label] & CASE_MASK, (high[label] - 1) & CASE_MASK
+                low[label], high[label] = was_low + 1, now_high
+                low_terms += class_term(impurity, weight, was_low + 1, table) - class_term(
+                    impurity, weight, was_low, table
+                )
+                high_terms += class_term(impurity, weight, now_high, table) - class_term(
+                    impurity, weight, now_high + 1, table
+                )
+            low_mass += weight
+            if not entries[step + 1] & NEW_VALUE or step < first:
+                continue
+            tried += 1
+            low_rows = (blanks + step + 1) & CASE_MASK
+            high_mass = node.mass - low_mass
+            low_spread = spread(weighted, low_rows, low_mass, table)
+            high_spread = spread(weighted, (node.rows - low_rows) & CASE_MASK, high_mass, table)
+            merit = node.cost - (
+                group_cost(impurity, low_spread, low_mass, low_terms)
+                + group_cost(impurity, high_spread, high_mass, high_terms)
+            )
+            if by_ratio:
+                merit /= max(node_spread - low_spread - high_spread, TIE)
+            if merit > to_beat:
+                to_beat, cut = merit + tie, step + 1
+    return to_beat - tie, cut, tried
+
+
+@inlined
+def _leap(entries: np.ndarray, bar: float, node: Node, scoring: Scoring, scratch: Scratch) -> int:
+    """Move all but the last of these rows at once, unless a cut among them could cost under `bar`.
+
+    Returns the cuts passed, or -1. With two classes, the counts below any of those cuts lie in a
+    box, and since entropy is concave, no point of the box costs less than its best corner.
+    """
+    one, other = node.classes[0], node.classes[1]
+    ones = cuts = 0
+    for place in range(len(entries) - 1):
+        ones += class_of(entries[place], scoring.labels) == one
+        cuts += entries[place + 1] >> NEW_SHIFT & 1
+    others = len(entries) - 1 - ones
+    low, high, table = scratch.counts, scratch.counts[scoring.class_count :], scoring.n_log_n
+    for corner in range(4 if cuts > 0 else 0):
+        a, b = ones * (corner & 1), others * (corner >> 1)
+        below = table[low[one] + a + low[other] + b] - table[low[one] + a] - table[low[other] + b]
+        above = (
+            table[high[one] - a + high[other] - b] - table[high[one] - a] - table[high[other] - b]
+        )
+        if below + above < bar:
+            return -1
+    low[one], high[one] = low[one] + ones, high[one] - ones
+    low[other], high[other] = low[other] + others, high[other] - others
+    return cuts
+
+
+@inlined
+def _first_blank(entries: np.ndarray) -> int:
+    low, high = 0, len(entries)
+    while low < high:
+        middle = (low + high) // 2
+        if entries[middle] & IS_BLANK:
+            high = middle
+        else:
+            low = middle + 1
+    return low
+
+
+@inlined
+def _set_sides(
+    entries: np.ndarray,
+    side: int,
+    residuals: np.ndarray,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
+) -> None:
+    """Put these entries on one side of the cut, and the node's other rows on the other."""
+    mine = scratch.counts[side * scoring.class_count :]
+    others = scratch.counts[(1 - side) * scoring.class_count :]
+    for label in node.classes:
+        mine[label] = 0
+    total = 0.0
+    for entry in entries:
+        mine[class_of(entry, scoring.labels)] += 1
+        if scoring.impurity == VARIANCE:
+            total += residuals[entry & CASE_MASK]
+    for place in range(len(node.classes)):
+        others[node.classes[place]] = node.totals[place] - mine[node.classes[place]]
+    scratch.sums[side], scratch.sums[1 - side] = total, -total
+    scratch.sizes[side], scratch.sizes[1 - side] = len(entries), node.rows - len(entries)

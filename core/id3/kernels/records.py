@@ -1,0 +1,105 @@
+"""The plain records that kernels pass around. Every array is flat.
+
+A *case* is a row's position among the rows being learnt from. An *entry* packs a case into 32 bits
+with its class and two flags about one number column, so that a scan reads memory in order. A *line*
+is one column's entries, and a *finding* is what the search reports on one column at one node.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.support.compiling import inlined
+
+TIE = 1e-12
+BARRED = -1e300  # the score of a column whose splits leave too few rows; -inf if it is constant
+
+INDEX_MASK = (1 << 40) - 1  # spares the compiler its check for negative indices
+CASE_MASK = (1 << 24) - 1
+NEW_SHIFT = 24
+NEW_VALUE = 1 << NEW_SHIFT  # its number differs from that of the entry before it in the node
+IS_BLANK = 1 << 25
+CLASS_SHIFT = 26
+CLASS_MASK = (1 << 5) - 1  # the sign bit stays clear
+
+ENTROPY, GINI, VARIANCE = range(3)
+PER_VALUE, GROUPED, TWO_WAY = range(3)
+SORTED, NARROW, WIDE = range(3)  # how a column is stored: numbers, byte codes, wider codes
+
+# The fields of one finding. The blank branch is -1 where the node has no blank number.
+GAIN, SPLIT_INFO, GINI_AFTER, CHARGE, BRANCHES, VALUES, LOW_CASE, HIGH_CASE, BLANK_BRANCH = range(9)
+FINDING_SIZE = 9
+
+
+class Scoring(NamedTuple):
+    impurity: int
+    by_ratio: bool
+    weighted: bool
+    branching: int
+    charged: bool
+    blanks_apart: bool
+    min_rows: int
+    class_count: int  # 1 in regression
+    weights: np.ndarray
+    n_log_n: np.ndarray
+    labels: np.ndarray  # by case; empty if the classes fit in the entries
+
+
+class Columns(NamedTuple):
+    storage: np.ndarray
+    offset: np.ndarray  # where each column starts in the array that `storage` names
+    value_count: np.ndarray
+    entries: np.ndarray
+    narrow: np.ndarray
+    wide: np.ndarray
+    cases_offset: int  # where the entries in case order start
+    residuals: np.ndarray  # by case: the target, standardised within its node
+
+
+class Level(NamedTuple):
+    """The open nodes. Node i owns `bounds[i]:bounds[i + 1]` of each column's entries."""
+
+    bounds: np.ndarray
+    class_bounds: np.ndarray  # likewise for the classes that occur in the node, and their counts
+    classes: np.ndarray
+    totals: np.ndarray
+    parents: np.ndarray  # by node: its parent's place among the open nodes of the level above
+    parent_scores: np.ndarray  # column × those nodes; empty if unknown
+
+
+class Node(NamedTuple):
+    rows: int
+    mass: float  # rows, weighted
+    classes: np.ndarray
+    totals: np.ndarray
+    cost: float
+    bit: float  # one bit of charge, in the units of `cost`
+
+
+class Scratch(NamedTuple):
+    """One thread's tallies. A *bin* holds a value's or a branch's rows, and is zero when idle."""
+
+    counts: np.ndarray  # bin × class
+    sums: np.ndarray  # bin: residuals
+    sizes: np.ndarray  # bin: rows
+    bins: np.ndarray  # the bins in use
+    best_order: np.ndarray
+    keys: np.ndarray
+    branch_of: np.ndarray  # by bin
+    group_end: np.ndarray  # by position in `bins`
+
+
+class Results(NamedTuple):
+    scores: np.ndarray  # column × node
+    findings: np.ndarray
+    perfect: np.ndarray  # by node: 1 + a column already found to leave every branch pure, or 0
+    branch: np.ndarray  # by case
+    member_value: np.ndarray  # from each node's first position: its values and their branches
+    member_branch: np.ndarray
+
+
+@inlined
+def class_of(entry: int, labels: np.ndarray) -> int:
+    if len(labels):
+        return labels[entry & CASE_MASK] & CASE_MASK
+    return entry >> CLASS_SHIFT & CLASS_MASK

@@ -1,0 +1,227 @@
+"""Scores columns at the open nodes. Growth, the panel and the JSON export all ask here."""
+
+import math
+
+import numpy as np
+
+from core.id3.kernels import records
+from core.id3.kernels.costs import empty, node_cost, split_cost
+from core.id3.kernels.number_cuts import best_cut, has_two_values
+from core.id3.kernels.records import (
+    CASE_MASK,
+    ENTROPY,
+    FINDING_SIZE,
+    GINI,
+    NARROW,
+    PER_VALUE,
+    SORTED,
+    TIE,
+    VARIANCE,
+    Columns,
+    Level,
+    Node,
+    Results,
+    Scoring,
+    Scratch,
+)
+from core.id3.kernels.value_groups import group_values, tally_values
+from core.support.compiling import Kernel, inlined
+
+# What a search leaves behind: scores; findings too; or, for each node's chosen column, a finding
+# and the branch of every case.
+SCORE, REPORT, APPLY = range(3)
+
+# Past this, a value with no rows at a node gets no branch there. It stops at the node, with the
+# prediction that an empty leaf would have had, and the tree no longer grows with values × nodes.
+MOST_VALUES_WITH_EMPTY_BRANCHES = 256
+
+# The charge is the bits needed to say which split was meant: log₂ of the cuts tried, or this much
+# for each value past two, plus half a bit per class for each branch past two.
+_BITS_PER_VALUE = 1.5
+
+
+@Kernel
+def search(
+    task: int,
+    first: int,
+    end: int,
+    chosen: np.ndarray,
+    columns: Columns,
+    level: Level,
+    scoring: Scoring,
+    scratch: Scratch,
+    results: Results,
+) -> None:
+    """Search the columns from `first` to `end` at every open node."""
+    node_count = len(level.bounds) - 1
+    parent_count = len(level.parent_scores) // len(columns.storage)
+    may_be_perfect = scoring.impurity == ENTROPY  # then a cost of zero cannot be beaten
+    may_be_perfect &= not (scoring.charged or scoring.by_ratio or scoring.weighted)
+    for column in range(first, end):
+        offset, value_count = columns.offset[column], columns.value_count[column]
+        storage = columns.storage[column]
+        for index in range(node_count):
+            if task == APPLY and chosen[index] != column:
+                continue
+            place = index if task == APPLY else column * node_count + index
+            if task == SCORE:
+                # What is constant stays so, and a tie with a perfect split goes to the left.
+                parent = column * parent_count + level.parents[index]
+                if parent_count and level.parent_scores[parent] == -math.inf:
+                    results.scores[place] = -math.inf
+                    continue
+                if 0 < results.perfect[index] <= column:
+                    results.scores[place] = records.BARRED
+                    continue
+            start, stop = level.bounds[index], level.bounds[index + 1]
+            node = _node(index, level, scoring)
+            finding = results.findings[place * FINDING_SIZE :]
+
+            if storage == SORTED:
+                entries = columns.entries[offset + start : offset + stop]
+                varies = has_two_values(entries)
+                cut, known, below, tried = 0, 0, False, 0
+                if varies:
+                    cut, known, below, tried = best_cut(
+                        entries, columns.residuals, node, scoring, scratch
+                    )
+                branches, allowed = 2, cut > 0
+                bits = math.log2(tried) if scoring.charged and allowed else 0.0
+                if task != SCORE and allowed:
+                    _report_cut(entries, cut, known, below, finding)
+                    if task == APPLY:
+                        _assign(entries[:cut], 0, results)
+                        _assign(entries[cut:known], 1, results)
+                        _assign(entries[known:], 0 if below else 1, results)
+                scratch.bins[0], scratch.bins[1] = 0, 1
+            else:
+                cases = columns.entries[columns.cases_offset + start : columns.cases_offset + stop]
+                narrow, wide = columns.narrow[offset:], columns.wide[offset:]
+                if storage == NARROW:
+                    used = tally_values(
+                        narrow, value_count, cases, columns.residuals, node, scoring, scratch
+                    )
+                else:
+                    used = tally_values(
+                        wide, value_count, cases, columns.residuals, node, scoring, scratch
+                    )
+                branches = _form_branches(task, used, value_count, node, scoring, scratch)
+                varies, allowed = used > 1, branches > 1
+                if scoring.min_rows > 1:
+                    for value in scratch.bins[:branches]:
+                        allowed = allowed and scratch.sizes[value] >= scoring.min_rows
+                bits = _BITS_PER_VALUE * (used - 2) + 0.5 * (branches - 2) * len(node.classes)
+                if task == APPLY:
+                    _report_values(
+                        used, branches, value_count, start, scoring, scratch, results, finding
+                    )
+                    for entry in cases:
+                        case = entry & CASE_MASK
+                        branch = scratch.branch_of[
+                            narrow[case] if storage == NARROW else wide[case]
+                        ]
+                        results.branch[case] = branch
+
+            score = records.BARRED if varies else -math.inf
+            if allowed:
+                charge = bits * node.bit if scoring.charged else 0.0
+                cost, information = split_cost(scoring.impurity, branches, node, scoring, scratch)
+                score = (node.cost - cost - charge) / (
+                    max(information, TIE) if scoring.by_ratio else node.mass
+                )
+                if may_be_perfect and cost == 0:
+                    results.perfect[index] = column + 1
+                if task != SCORE:
+                    finding[records.SPLIT_INFO] = information / node.mass
+                    finding[records.CHARGE] = charge / node.mass
+                    _report_gains(branches, node, scoring, scratch, finding)
+            if task != APPLY:
+                results.scores[place] = score
+            for value in scratch.bins[:branches]:
+                empty(value, node, scoring, scratch)
+
+
+@inlined
+def _node(index: int, level: Level, scoring: Scoring) -> Node:
+    rows = level.bounds[index + 1] - level.bounds[index]
+    first, end = level.class_bounds[index], level.class_bounds[index + 1]
+    classes, totals = level.classes[first:end], level.totals[first:end]
+    cost, mass = node_cost(scoring.impurity, rows, classes, totals, scoring)
+    # A bit of log-likelihood is 2·ln 2 of chi-square, to which the other criteria convert.
+    bit = mass / rows
+    if scoring.impurity == VARIANCE:
+        bit = 2 * math.log(2)
+    elif scoring.impurity == GINI:
+        bit *= 2 * math.log(2) * (1 + cost / mass) / max(len(classes) - 1, 1)
+    return Node(rows, mass, classes, totals, cost, bit)
+
+
+@inlined
+def _form_branches(
+    task: int, used: int, value_count: int, node: Node, scoring: Scoring, scratch: Scratch
+) -> int:
+    """The number of branches with rows, whose tallies are the first bins in use."""
+    if scoring.branching != PER_VALUE and used > 2:
+        return group_values(used, value_count, node, scoring, scratch)
+    if task == APPLY:
+        every_value = _branches_for_all(value_count, scoring)
+        for place in range(used):
+            value = scratch.bins[place]
+            scratch.best_order[place] = value
+            scratch.branch_of[value] = value if every_value else place
+    return used
+
+
+@inlined
+def _branches_for_all(value_count: int, scoring: Scoring) -> bool:
+    return scoring.branching == PER_VALUE and value_count <= MOST_VALUES_WITH_EMPTY_BRANCHES
+
+
+@inlined
+def _assign(entries: np.ndarray, branch: int, results: Results) -> None:
+    for entry in entries:
+        results.branch[entry & CASE_MASK] = branch
+
+
+@inlined
+def _report_cut(
+    entries: np.ndarray, cut: int, known: int, below: bool, finding: np.ndarray
+) -> None:
+    finding[records.BRANCHES] = 2.0
+    finding[records.LOW_CASE] = float(entries[cut - 1] & CASE_MASK)
+    finding[records.HIGH_CASE] = float(entries[cut] & CASE_MASK)
+    finding[records.BLANK_BRANCH] = -1.0 if known == len(entries) else 0.0 if below else 1.0
+
+
+@inlined
+def _report_values(
+    used: int,
+    branches: int,
+    value_count: int,
+    start: int,
+    scoring: Scoring,
+    scratch: Scratch,
+    results: Results,
+    finding: np.ndarray,
+) -> None:
+    """List the values' branches, unless each value of the column simply has its own."""
+    if _branches_for_all(value_count, scoring):
+        used, branches = 0, value_count
+    finding[records.BRANCHES], finding[records.VALUES] = float(branches), float(used)
+    finding[records.BLANK_BRANCH] = -1.0
+    for place in range(used):
+        results.member_value[start + place] = scratch.best_order[place]
+        results.member_branch[start + place] = scratch.branch_of[scratch.best_order[place]]
+
+
+@inlined
+def _report_gains(
+    branches: int, node: Node, scoring: Scoring, scratch: Scratch, finding: np.ndarray
+) -> None:
+    """The plain gain and the Gini index, whichever criterion is in use."""
+    impurity = VARIANCE if scoring.impurity == VARIANCE else ENTROPY
+    before, _ = node_cost(impurity, node.rows, node.classes, node.totals, scoring)
+    after, _ = split_cost(impurity, branches, node, scoring, scratch)
+    finding[records.GAIN] = max(before - after, 0.0) / node.mass
+    after, _ = split_cost(GINI, branches, node, scoring, scratch)
+    finding[records.GINI_AFTER] = max(1 + after / node.mass, 0.0)

@@ -1,0 +1,221 @@
+"""Tallies a category column's values at a node, and gathers similar ones into branches."""
+
+import math
+
+import numpy as np
+
+from core.id3.kernels.costs import bin_cost, empty, pour
+from core.id3.kernels.records import (
+    CASE_MASK,
+    TIE,
+    TWO_WAY,
+    VARIANCE,
+    Node,
+    Scoring,
+    Scratch,
+    class_of,
+)
+from core.support.compiling import inlined
+
+_MOST_ORDERS = 8
+_MOST_MOVES = 3
+
+
+@inlined
+def tally_values(
+    codes: np.ndarray,
+    value_count: int,
+    cases: np.ndarray,
+    residuals: np.ndarray,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
+) -> int:
+    """Fill one bin per value, list the bins in use in order, and return their number."""
+    width = scoring.class_count & CASE_MASK
+    for place in range(len(cases)):
+        entry = cases[place]
+        label = class_of(entry, scoring.labels)
+        scratch.counts[(codes[entry & CASE_MASK] & CASE_MASK) * width + label] += 1
+    if scoring.impurity == VARIANCE:
+        for entry in cases:
+            scratch.sums[codes[entry & CASE_MASK]] += residuals[entry & CASE_MASK]
+
+    used = 0
+    if value_count * len(node.classes) <= 4 * len(cases) + 16:
+        for value in range(value_count):
+            size = 0
+            for label in node.classes:
+                size += scratch.counts[value * width + label]
+            scratch.sizes[value], scratch.bins[used] = size, value
+            used += size > 0
+        return used
+    for entry in cases:
+        value = codes[entry & CASE_MASK]
+        scratch.bins[used], scratch.keys[value] = value, 0.0
+        used += scratch.sizes[value] == 0
+        scratch.sizes[value] += 1
+    _sort(scratch.bins[:used], scratch.keys)
+    return used
+
+
+@inlined
+def group_values(used: int, spare: int, node: Node, scoring: Scoring, scratch: Scratch) -> int:
+    """Group the bins in use, and return the number of groups (1 if no split is allowed).
+
+    The values are cut in two. Unless the split is two-way, each part is cut again while that
+    gains more than chance would. `best_order` is left listing the values, `branch_of` their
+    groups, and the first `bins` the groups' tallies. Two bins from `spare` on are free.
+    """
+    scratch.group_end[0] = used
+    groups, first = 1, 0
+    while first < used:
+        end = scratch.group_end[first]
+        size = 0
+        if end - first > 1 and (groups == 1 or scoring.branching != TWO_WAY):
+            size, gain = _bisect(scratch.bins[first:end], spare, node, scoring, scratch)
+            chance = end - first - 1 + 0.5 * math.log2(node.rows)
+            if groups > 1 and gain <= chance * node.bit:
+                size = 0
+        if size > 0:
+            scratch.group_end[first], scratch.group_end[first + size] = first + size, end
+            groups += 1
+        else:
+            first = end
+
+    first = 0
+    for group in range(groups):
+        end, leader = scratch.group_end[first], scratch.bins[first]
+        for place in range(first, end):
+            value = scratch.bins[place]
+            scratch.best_order[place], scratch.branch_of[value] = value, leader
+            if value != leader:
+                pour(value, leader, 1, node, scoring, scratch)
+                empty(value, node, scoring, scratch)
+        scratch.bins[group], scratch.keys[leader] = leader, float(leader)
+        for place in range(first, end):
+            scratch.keys[leader] = min(scratch.keys[leader], float(scratch.best_order[place]))
+        first = end
+
+    # Branches stand in the order in which their values first occur in the table.
+    _sort(scratch.bins[:groups], scratch.keys)
+    for group in range(groups):
+        scratch.keys[scratch.bins[group]] = float(group)
+    for value in scratch.best_order[:used]:
+        scratch.branch_of[value] = int(scratch.keys[scratch.branch_of[value]])
+    return groups
+
+
+@inlined
+def _bisect(
+    values: np.ndarray, spare: int, node: Node, scoring: Scoring, scratch: Scratch
+) -> tuple[int, float]:
+    """Reorder the values so that the best cut's one side comes first: its length and its gain.
+
+    Sorting by a class's share finds the best of all cuts for two classes, as does sorting by the
+    mean in regression. With more classes, the commoner ones each suggest an order, and single
+    values then change sides while that helps.
+    """
+    low, high = spare, spare + 1
+    for value in values:
+        pour(value, high, 1, node, scoring, scratch)
+    whole, _ = bin_cost(scoring.impurity, high, node.classes, scoring, scratch)
+    rows, class_count, tie = scratch.sizes[high], len(node.classes), TIE * node.mass
+    best, size, orders = math.inf, 0, 0
+    for label in node.classes:
+        common = 2 * class_count * scratch.counts[high * scoring.class_count + label] >= rows
+        if not common or orders == (1 if class_count <= 2 else _MOST_ORDERS):
+            continue
+        orders += 1
+        for value in values:
+            amount = scratch.sums[value]
+            if scoring.impurity != VARIANCE:
+                amount = scratch.counts[value * scoring.class_count + label]
+            scratch.keys[value] = amount / scratch.sizes[value]
+        _sort(values, scratch.keys)
+        improved = False
+        for place in range(len(values) - 1):
+            cost = _shift(values[place], high, low, node, scoring, scratch)
+            if cost < best - tie:
+                best, size, improved = cost, place + 1, True
+        pour(low, high, 1, node, scoring, scratch)
+        empty(low, node, scoring, scratch)
+        if improved:
+            for place in range(len(values)):
+                scratch.best_order[place] = values[place]
+
+    if size > 0:
+        for place in range(len(values)):
+            values[place] = scratch.best_order[place]
+    if size > 0 and class_count > 2 and len(values) > 3:
+        size, best = _improve(values, size, best, spare, node, scoring, scratch)
+    empty(low, node, scoring, scratch)
+    empty(high, node, scoring, scratch)
+    return size, whole - best
+
+
+@inlined
+def _improve(
+    values: np.ndarray,
+    size: int,
+    best: float,
+    spare: int,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
+) -> tuple[int, float]:
+    """Let single values change sides while that lowers the cost."""
+    for place in range(len(values)):
+        scratch.keys[values[place]] = 0.0 if place < size else 1.0
+        if place < size:
+            pour(values[place], spare + 1, -1, node, scoring, scratch)
+            pour(values[place], spare, 1, node, scoring, scratch)
+    for _ in range(_MOST_MOVES):
+        before = best
+        for value in values:
+            side = int(scratch.keys[value])
+            cost = _shift(value, spare + side, spare + 1 - side, node, scoring, scratch)
+            if cost < best - TIE * node.mass:
+                best, scratch.keys[value] = cost, 1.0 - side
+                size += 2 * side - 1
+            else:
+                pour(value, spare + 1 - side, -1, node, scoring, scratch)
+                pour(value, spare + side, 1, node, scoring, scratch)
+        if best == before:
+            break
+    _sort(values, scratch.keys)
+    return size, best
+
+
+@inlined
+def _shift(
+    value: int, source: int, target: int, node: Node, scoring: Scoring, scratch: Scratch
+) -> float:
+    """Move a value to the other side, and return the cost of both (infinite if one is small)."""
+    pour(value, source, -1, node, scoring, scratch)
+    pour(value, target, 1, node, scoring, scratch)
+    if min(scratch.sizes[source], scratch.sizes[target]) < scoring.min_rows:
+        return math.inf
+    return (
+        bin_cost(scoring.impurity, source, node.classes, scoring, scratch)[0]
+        + bin_cost(scoring.impurity, target, node.classes, scoring, scratch)[0]
+    )
+
+
+@inlined
+def _sort(values: np.ndarray, keys: np.ndarray) -> None:
+    """Shell sort by key and then by value: it needs no memory, and the lists are mostly short."""
+    gap = 1
+    while gap < len(values) // 3:
+        gap = 3 * gap + 1
+    while gap > 0:
+        for place in range(gap, len(values)):
+            value, hole = values[place], place
+            while hole >= gap:
+                other = values[hole - gap]
+                if keys[other] < keys[value] or (keys[other] == keys[value] and other < value):
+                    break
+                values[hole] = other
+                hole -= gap
+            values[hole] = value
+        gap //= 3

@@ -1,0 +1,82 @@
+"""Predictions for rows that the predicting tree never saw."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.id3.fitting import Fit
+from core.id3.losses import held_out_errors
+from core.tree.tree import Tree
+
+
+@dataclass(frozen=True)
+class Fold:
+    """A fit, and the rows kept from it: where they end in its unpruned tree, and the truth."""
+
+    fit: Fit
+    rows: np.ndarray
+    ends: np.ndarray
+    truth: np.ndarray
+
+    @classmethod
+    def of_rows(cls, fit: Fit, rows: np.ndarray) -> Fold:
+        """For rows of the training table."""
+        tree = fit.sequence.tree
+        return cls(fit, rows, tree.route_rows(rows), tree.data.outcomes[rows])
+
+
+@dataclass(frozen=True)
+class Folds:
+    folds: tuple[Fold, ...]
+    method: str  # "5-fold cross-validation"
+    from_test_file: bool
+
+    def curve(self, alphas: np.ndarray) -> np.ndarray:
+        """Errors per row (or mean squared error) with every fold's tree pruned at each alpha."""
+        total = np.zeros(len(alphas))
+        for fold in self.folds:
+            sequence = fold.fit.sequence
+            total += sequence.curve(*held_out_errors(sequence.tree, fold.ends, fold.truth), alphas)
+        return total / sum(len(fold.rows) for fold in self.folds)
+
+
+class HeldOut:
+    """The folds' predictions, each fold pruned as it chose for itself unless `alpha` is given.
+
+    `truth` and `predicted` are class indices (NEW for a class never trained on) or numbers.
+    `rows` are rows of the training table or, if `from_test_file`, of the test table.
+    """
+
+    def __init__(self, source: Folds, alpha: float | None) -> None:
+        self.method, self.from_test_file = source.method, source.from_test_file
+        self._folds, self._alpha = source.folds, alpha
+        self._stops = [
+            (fold.fit.sequence.tree, fold.fit.sequence.stops(fold.ends, self._alpha_of(fold)))
+            for fold in source.folds
+        ]
+        self.rows = np.concatenate([fold.rows for fold in source.folds])
+        self.truth = np.concatenate([fold.truth for fold in source.folds])
+        self.predicted = np.concatenate([tree.prediction[stops] for tree, stops in self._stops])
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """Rows × classes."""
+        return np.concatenate([tree.shares_at(stops) for tree, stops in self._stops])
+
+    def within(self, tree: Tree, node: int) -> np.ndarray:
+        """Which of the rows reach a node of the model's tree."""
+        if self.from_test_file:
+            (fold,) = self._folds
+            ids = np.cumsum(fold.fit.sequence.kept(self._alpha_of(fold))) - 1
+            return tree.shape.contains(node, ids[self._stops[0][1]])
+        reaches = np.zeros(tree.data.table.row_count, bool)
+        reaches[tree.rows_at(node)] = True
+        if len(tree.sample) < len(tree.data.rows):  # some rows served only to prune
+            reaches[self.rows] = tree.shape.contains(node, tree.route_rows(self.rows))
+        return reaches[self.rows]
+
+    def _alpha_of(self, fold: Fold) -> float:
+        return fold.fit.alpha if self._alpha is None else self._alpha

@@ -1,0 +1,139 @@
+"""Runs each row loop compiled by Numba or, while the work is small, as plain Python.
+
+A kernel is written once. It takes numbers, flat arrays and named tuples of those, and allocates
+nothing. Uncompiled, it sees the arrays as memoryviews, which index three times faster than NumPy
+and give Python numbers that cannot overflow.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import platformdirs
+
+from core.support.child_processes import start_python
+from core.support.progress import Progress, silent
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PLAIN_SECONDS_PER_STEP = 2e-6
+# Plain Python may use about as long as its replacement would take to get ready.
+_SECONDS_TO_LOAD = 0.3
+_SECONDS_TO_COMPILE = 4.0
+# Nothing is allocated, so nothing needs reference counts.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+
+_unregistered: list[Callable[..., Any]] = []
+_lock = threading.Lock()
+_use_compiled = threading.Event()
+_warming: threading.Thread | None = None
+_plain_seconds = 0.0
+
+
+def inlined(function: Function) -> Function:
+    """Marks a function that kernels call."""
+    _unregistered.append(function)
+    return function
+
+
+class Kernel:
+    """Call it with the rough number of steps that it will take, then with its own arguments."""
+
+    def __init__(self, source: Callable[..., Any]) -> None:
+        self.source = source
+        self.compiled: Callable[..., Any] | None = None
+
+    def __call__(self, steps: int, *arguments: Any) -> Any:
+        global _plain_seconds
+        if prepare(steps):
+            return (self.compiled or self._compile())(*arguments)
+        started = time.thread_time()
+        result = self.source(*map(_plain, arguments))
+        _plain_seconds += time.thread_time() - started
+        return result
+
+    def _compile(self) -> Callable[..., Any]:
+        with _lock:
+            numba = import_module("numba")
+            numba.config.CACHE_DIR = str(_cache_folder())
+            while _unregistered:
+                numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
+            if self.compiled is None:
+                self.compiled = numba.njit(cache=_can_cache(), nogil=True, **_OPTIONS)(self.source)
+            return self.compiled
+
+
+def prepare(steps: int, progress: Progress = silent) -> bool:
+    """Whether work of this size runs compiled. Waits for a warm-up if the work needs it."""
+    if _use_compiled.is_set():
+        return True
+    warming = _warming if _warming is not None and _warming.is_alive() else None
+    seconds = steps * _PLAIN_SECONDS_PER_STEP + (0 if warming else _plain_seconds)
+    if seconds < _SECONDS_TO_LOAD or (seconds < _SECONDS_TO_COMPILE and not _is_cached()):
+        return False
+    while warming and warming.is_alive() and not _use_compiled.wait(0.05):
+        progress(0.0, "Preparing for large tables (needed once)")
+    _use_compiled.set()
+    return True
+
+
+def warm_up() -> None:
+    """Get the compiled kernels ready in the background."""
+    global _warming
+    if _warming is None and not _use_compiled.is_set():
+        _warming = threading.Thread(target=_compile_elsewhere_and_load, daemon=True)
+        _warming.start()
+
+
+def load() -> None:
+    """Load every kernel, compiling those that are not on disk yet."""
+    _use_compiled.set()
+    import_module("core.id3.warm_up").rehearse()
+
+
+def _compile_elsewhere_and_load() -> None:
+    # Compiling holds the interpreter lock for long spells, which would freeze the window.
+    if _can_cache() and not _is_cached():
+        start_python(load, subprocess.DEVNULL).wait()
+    import_module("numba")
+    load()
+
+
+def _can_cache() -> bool:
+    with suppress(OSError):
+        _cache_folder().mkdir(parents=True, exist_ok=True)
+    return os.access(_cache_folder(), os.W_OK)
+
+
+def _is_cached() -> bool:
+    # The search takes most of the compile time.
+    return any(_cache_folder().glob("*/search.*.nbi"))
+
+
+@cache
+def _cache_folder() -> Path:
+    # Numba notices changes to a kernel's own file, but not to the functions inlined into it.
+    sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    digest = hashlib.sha256(f"{__file__}{sys.version}{metadata.version('numba')}".encode())
+    for source in sources:
+        if b"@inlined" in source or b"@Kernel" in source:
+            digest.update(source)
+    return platformdirs.user_cache_path("gainwood") / "kernels" / digest.hexdigest()[:16]
+
+
+def _plain(argument: Any) -> Any:
+    if isinstance(argument, np.ndarray):
+        return argument.data
+    if isinstance(argument, tuple):
+        return type(argument)(*map(_plain, argument))
+    return argument

@@ -1,1 +1,0 @@
-"""One module per table format; `core.table.writing` lists them."""

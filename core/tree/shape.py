@@ -1,0 +1,181 @@
+"""A tree's questions and branches, apart from any rows. This is what a project stores."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+
+from core.support.compiling import Kernel
+
+
+class Stop(IntEnum):
+    """Why a node is a leaf. Projects store these numbers."""
+
+    NONE = 0
+    PURE = 1
+    NO_COLUMN_VARIES = 2
+    NO_ROWS = 3
+    MAX_DEPTH = 4
+    MIN_ROWS = 5
+    MIN_GAIN = 6
+    PRUNED = 7
+    BY_HAND = 8
+    PENDING = 9
+    NEGLIGIBLE = 10
+
+
+_NODE_FIELDS = ("column", "threshold", "takes_blank", "stop", "by_hand")
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """Arrays by node id. Ids run breadth first, so a node's children are consecutive."""
+
+    parent: np.ndarray
+    column: np.ndarray  # the input that the node asks about; -1 on a leaf
+    threshold: np.ndarray  # NaN unless it asks about a number or date
+    takes_blank: np.ndarray  # whether a blank follows the branch into this node
+    stop: np.ndarray
+    by_hand: np.ndarray
+    member_node: np.ndarray  # ascending: label `member_code[i]` follows the branch into this node
+    member_code: np.ndarray
+
+    @classmethod
+    def of_leaves(cls, parent: np.ndarray, stop: np.ndarray) -> Shape:
+        """Nodes that ask nothing yet, for their maker to fill in."""
+        count, none = len(parent), np.empty(0, np.int32)
+        return cls(
+            parent.astype(np.int32),
+            np.full(count, -1, np.int32),
+            np.full(count, np.nan),
+            np.zeros(count, bool),
+            stop.astype(np.uint8),
+            np.zeros(count, bool),
+            none,
+            none,
+        )
+
+    def with_members(self, nodes: np.ndarray, codes: np.ndarray) -> Shape:
+        pairs = np.sort(nodes.astype(np.int64) << 32 | codes, kind="stable")
+        return replace(
+            self, member_node=(pairs >> 32).astype(np.int32), member_code=pairs.astype(np.int32)
+        )
+
+    def __len__(self) -> int:
+        return len(self.parent)
+
+    @cached_property
+    def child_count(self) -> np.ndarray:
+        return np.bincount(self.parent[1:], minlength=len(self))
+
+    @cached_property
+    def first_child(self) -> np.ndarray:
+        return np.cumsum(self.child_count) - self.child_count + 1
+
+    @cached_property
+    def depth(self) -> np.ndarray:
+        return self.summed_down(np.ones(len(self), np.int32)) - 1
+
+    @cached_property
+    def subtree_size(self) -> np.ndarray:
+        return self.summed_up(np.ones(len(self), np.int32))
+
+    @cached_property
+    def preorder_rank(self) -> np.ndarray:
+        """Each node's place in depth-first order, where a subtree is one run."""
+        before = np.cumsum(self.subtree_size, dtype=np.int64) - self.subtree_size
+        steps = 1 + before - before[self.first_child[self.parent] % len(self)]
+        steps[0] = 0
+        return self.summed_down(steps.astype(np.int32))
+
+    def codes(self, first: int, end: int) -> np.ndarray:
+        """The labels that follow the branches into the nodes from `first` to `end`."""
+        return self.member_code[self._member_starts.item(first) : self._member_starts.item(end)]
+
+    @cached_property
+    def _member_starts(self) -> np.ndarray:
+        # A search would drop and retake the interpreter lock, so often that the window starves.
+        return np.bincount(self.member_node + 1, minlength=len(self) + 1).cumsum()
+
+    def contains(self, top: int, nodes: np.ndarray) -> np.ndarray:
+        """Which of the nodes lie in the subtree of `top`."""
+        steps = self.preorder_rank - self.preorder_rank[top]
+        return ((steps >= 0) & (steps < self.subtree_size[top]))[nodes]
+
+    def summed_up(self, values: np.ndarray) -> np.ndarray:
+        """Add to each node's values (int32 or float64), in place, those of its descendants."""
+        _sum_up(values.size // 8, self.parent, values.size // len(self), values.reshape(-1))
+        return values
+
+    def summed_down(self, values: np.ndarray) -> np.ndarray:
+        """Add to each node's value (int32), in place, those of its ancestors."""
+        _sum_down(len(self) // 8, self.parent, values)
+        return values
+
+    def nearest(self, marked: np.ndarray) -> np.ndarray:
+        """For each node, itself if it is marked, or else its nearest marked ancestor."""
+        found = np.where(marked, np.arange(len(self), dtype=np.int32), self.parent)
+        found[0] = 0
+        while not np.array_equal(further := found[found], found):
+            found = further
+        return found
+
+    def pruned(self, leaves: np.ndarray) -> tuple[Shape, np.ndarray]:
+        """The shape with the marked nodes as leaves, and where each old node's rows now end."""
+        cut = leaves & (self.column >= 0)
+        kept = self.summed_down(cut.astype(np.int32)) == cut
+        ids = np.cumsum(kept, dtype=np.int32) - 1
+        parent = ids[self.parent[kept]]
+        parent[0] = -1
+        members = kept[self.member_node]
+        shape = Shape(
+            parent,
+            **{name: getattr(self, name)[kept] for name in _NODE_FIELDS},
+            member_node=ids[self.member_node[members]],
+            member_code=self.member_code[members],
+        )
+        cut = cut[kept]
+        shape.column[cut], shape.threshold[cut] = -1, np.nan
+        shape.stop[cut], shape.by_hand[cut] = Stop.PRUNED, False
+        return shape, ids[self.nearest(kept)]
+
+    def grafted(self, leaf: int, scion: Shape) -> tuple[Shape, np.ndarray, np.ndarray]:
+        """The shape with `scion` in a leaf's place, and the new ids of each one's nodes."""
+        joined = np.concatenate([[leaf], np.arange(1, len(scion)) + len(self) - 1])
+        depth = np.concatenate([self.depth, scion.depth[1:] + self.depth[leaf]])
+        across = np.concatenate(
+            [self.preorder_rank, np.full(len(scion) - 1, self.preorder_rank[leaf])]
+        )
+        order = np.lexsort((across, depth))
+        ids = np.empty(len(order), np.int32)
+        ids[order] = np.arange(len(order))
+        parent = ids[np.concatenate([self.parent, joined[scion.parent[1:]]])[order]]
+        parent[0] = -1
+        fields = {}
+        for name in _NODE_FIELDS:
+            values = np.concatenate([getattr(self, name), getattr(scion, name)[1:]])
+            if name != "takes_blank":
+                values[leaf] = getattr(scion, name)[0]
+            fields[name] = values[order]
+        shape = replace(self, parent=parent, **fields).with_members(
+            ids[np.concatenate([self.member_node, joined[scion.member_node]])],
+            np.concatenate([self.member_code, scion.member_code]),
+        )
+        return shape, ids[: len(self)], ids[joined]
+
+
+@Kernel
+def _sum_up(parent: np.ndarray, width: int, values: np.ndarray) -> None:
+    for node in range(len(parent) - 1, 0, -1):
+        above = parent[node] * width
+        for place in range(width):
+            values[above + place] += values[node * width + place]
+
+
+@Kernel
+def _sum_down(parent: np.ndarray, values: np.ndarray) -> None:
+    for node in range(1, len(parent)):
+        values[node] += values[parent[node]]

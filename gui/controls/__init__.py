@@ -1,0 +1,1 @@
+"""Widgets, commands and dialogs that several views use."""

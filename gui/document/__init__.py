@@ -1,0 +1,1 @@
+"""The one holder of mutable state, with its history and its training."""

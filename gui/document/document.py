@@ -1,0 +1,269 @@
+"""The only holder of mutable state. Views read it and send it edits; they never call each other."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from core.drawing.palette import class_colours
+from core.model.settings import Settings, Validation
+from core.project import Project
+from core.support.progress import Progress
+from gui.document import trainer
+from gui.document.history import History
+from gui.document.selection import Selection
+from gui.document.snapshots import Marks, RowFilter, TableState, Trained
+from gui.runtime.jobs import Jobs
+
+if TYPE_CHECKING:
+    from core.files.reading import Reading, ReadOptions
+    from core.model.model import Model
+    from core.table.editing.edits import Edit
+    from core.table.table import Table
+
+__all__ = ["Document", "RowFilter"]
+
+_REREAD_JOB = "reread"
+
+
+class Document(Selection):
+    """All of its state is up to date before any signal is sent."""
+
+    opened = Signal()  # another file, or none
+    table_changed = Signal()
+    reading_changed = Signal()
+    settings_changed = Signal()
+    model_changed = Signal()
+    stale_changed = Signal()
+    colours_changed = Signal()
+    changed = Signal()  # anything that is saved or can be undone
+    finish_typing = Signal()  # a half-typed cell belongs in what is about to be trained or saved
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs = Jobs(self)
+        self.history = History(self.jobs, self)
+        self.undo_stack = self.history.stack
+        self.stale = False
+        self.chosen_colours: dict[str, str] = {}
+        self.class_colours: tuple[str, ...] = ()
+        # Asked (question, detail, button) before work is set aside. The window asks the user.
+        self.confirm: Callable[[str, str, str], bool] = lambda question, detail, button: True
+        self._trainer = trainer.Trainer(self.jobs, self.history, self)
+        self.colour_by_label: dict[str, str] = {}
+        self._colour_order: list[str] = []
+        self._test_table_mark = object()
+
+        self.jobs.failed.connect(self.failed)
+        self.history.failed.connect(self.failed)
+        self.history.replaced.connect(self._table_replaced)
+        self._trainer.replaced.connect(self._tree_replaced)
+        self._trainer.stepped.connect(self.select_node)
+        self._trainer.told.connect(self.told)
+        for signal in (
+            self.table_changed,
+            self.settings_changed,
+            self.model_changed,
+            self.colours_changed,
+            self.undo_stack.indexChanged,
+        ):
+            signal.connect(self.changed)
+
+    @property
+    def _state(self) -> TableState | None:
+        return self.history.state
+
+    @property
+    def _trained(self) -> Trained | None:
+        return self._trainer.trained
+
+    @property
+    def reading(self) -> Reading | None:
+        return self._state.reading if self._state else None
+
+    @property
+    def settings(self) -> Settings:
+        return self._trainer.settings
+
+    @property
+    def test_table(self) -> Table | None:
+        return self._trainer.test_table
+
+    @property
+    def training(self) -> bool:
+        """Whether another tree is on its way."""
+        return self._trainer.busy
+
+    @property
+    def edits_pending(self) -> bool:
+        return not self.history.settled
+
+    @property
+    def retrain_on_edit(self) -> bool:
+        return self._trainer.retrains
+
+    def load(self, table: Table | None, reading: Reading | None = None) -> None:
+        """Start afresh with a table, or with none."""
+        self._start(TableState(table, reading) if table is not None else None, None)
+
+    def load_project(self, project: Project) -> None:
+        self._start(TableState(project.table, None), project)
+
+    def as_project(self) -> Project:
+        assert self._state is not None
+        table, test_table, trained = self._state.table, self.test_table, self._trained
+        if trained and trained.version.table is self._state.version.table:
+            table = trained.model.table  # the same cells, which are then stored once
+        if trained and trained.model.settings.validation is Validation.TEST_FILE:
+            test_table = trained.test_table  # or its score would reopen as that of another file
+        return Project(table, self.settings, self.model, test_table, self.chosen_colours)
+
+    def marks(self) -> Marks:
+        if self._state is None:
+            return Marks()
+        version, tree = self._state.version, self._trained and self._trained.mark
+        steering = tree if self._has_hand_made_splits() else None, self.chosen_colours
+        everything = version.table, tree, self.settings, self._test_table_mark, self.chosen_colours
+        return Marks(version.work, steering, everything)
+
+    def edit(self, edit: Edit) -> None:
+        self.history.edit(edit)
+
+    def reread(self, options: ReadOptions) -> None:
+        """Read the file again in another way."""
+        if self._state is None or self.reading is None or self.reading.path is None:
+            return
+        if self._state.version.work is not None and not self.confirm(
+            "Read the file again without your edits?", "Undo brings them back.", "Read Again"
+        ):
+            self.reading_changed.emit()
+            return
+        from core.files.reading import read_table
+
+        path = self.reading.path
+        self.jobs.start(
+            _REREAD_JOB,
+            lambda progress: read_table(path, options, progress),
+            lambda new: self.history.replace("Read the file again", TableState(new.table, new)),
+            f"Reading {path.name}",
+            stopped=self.reading_changed.emit,
+        )
+
+    def set_settings(self, settings: Settings) -> None:
+        if settings != self.settings:
+            self._trainer.settings = settings
+            self._follow_change()
+            self.settings_changed.emit()
+
+    def set_test_table(self, table: Table | None) -> None:
+        if table is not self.test_table:
+            self._trainer.test_table, self._test_table_mark = table, object()
+            self._follow_change()
+            self.settings_changed.emit()
+
+    def set_retrain_on_edit(self, on: bool) -> None:
+        self._trainer.retrain_choice = on
+        if self.stale and not self.training:
+            self._follow_change()
+
+    def train(self) -> None:
+        if self._may_replace_tree("Train"):
+            self.history.in_turn(self._trainer.train)
+
+    def when_trained(self, then: Callable[[], object]) -> None:
+        """Call `then` once the edits are made and the tree that is on its way, if any, is here."""
+        self.history.in_turn(lambda: self.jobs.after(trainer.JOB, then))
+
+    def steer(self, title: str, change: Callable[[Model, Progress], Model]) -> None:
+        self._trainer.steer(title, change)
+
+    def resize(self, most_rules: int) -> None:
+        from core.model.training import resize
+
+        self._trainer.steer("Resize the tree", lambda model, _: resize(model, most_rules), True)
+
+    def start_steps(self) -> None:
+        """Go back to the bare root, to grow the tree one split at a time."""
+        if self._may_replace_tree("Start Again"):
+            self.history.in_turn(self._trainer.start_steps)
+
+    def step(self) -> None:
+        self._trainer.step()
+
+    def colour_of(self, label: str) -> str | None:
+        return self.colour_by_label.get(label)
+
+    def set_class_colour(self, label: str, colour: str) -> None:
+        self.chosen_colours = {**self.chosen_colours, label: colour}
+        self._choose_colours()
+        self.colours_changed.emit()
+
+    def _start(self, state: TableState | None, project: Project | None) -> None:
+        self.jobs.cancel(_REREAD_JOB)
+        self.history.restart(state)
+        self._trainer.restart(project)
+        self.stale = self._trainer.stale
+        self.chosen_colours = dict(project.colours) if project else {}
+        self._colour_order = []
+        self._choose_colours()
+        with self._selection_reset():
+            for signal in (
+                self.opened,
+                self.table_changed,
+                self.reading_changed,
+                self.settings_changed,
+                self.model_changed,
+                self.colours_changed,
+                self.stale_changed,
+            ):
+                signal.emit()
+
+    def _table_replaced(self, before: TableState) -> None:
+        with self._selection_following_rows(before):
+            self._follow_change()
+            self.table_changed.emit()
+            if before.reading is not self.reading:
+                self.reading_changed.emit()
+
+    def _tree_replaced(self, before: Trained | None) -> None:
+        old_colours, was_stale = self.colour_by_label, self.stale
+        self.stale = self._trainer.stale
+        self._choose_colours()
+        with self._selection_following_tree(before):
+            self.model_changed.emit()
+            if list(old_colours.items()) != list(self.colour_by_label.items()):
+                self.colours_changed.emit()
+            if was_stale != self.stale:
+                self.stale_changed.emit()
+
+    def _follow_change(self) -> None:
+        was_stale, self.stale = self.stale, self._trainer.stale
+        self._trainer.follow_change()
+        if was_stale != self.stale:
+            self.stale_changed.emit()
+
+    def _has_hand_made_splits(self) -> bool:
+        return self.model is not None and self.model.hand_edited
+
+    def _may_replace_tree(self, button: str) -> bool:
+        if self._state is None:
+            return False
+        self.finish_typing.emit()
+        return not self._has_hand_made_splits() or self.confirm(
+            "Replace the tree that you changed by hand?",
+            "The new tree will not have your own splits. Undo brings them back.",
+            button,
+        )
+
+    def _choose_colours(self) -> None:
+        classes = self.model.tree.schema.classes if self.model else ()
+        # Classes are in the table's order, and an edit of its first rows must not swap colours.
+        kept = set(classes).intersection(self._colour_order)
+        known = self._colour_order if 2 * len(kept) > len(self._colour_order) else []
+        order = self._colour_order = list(dict.fromkeys([*known, *classes]))
+        colours = dict(zip(order, class_colours(order, self.chosen_colours), strict=True))
+        self.colour_by_label = {label: colours[label] for label in classes}
+        self.class_colours = tuple(self.colour_by_label.values())

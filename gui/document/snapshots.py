@@ -1,0 +1,75 @@
+"""Frozen states of the document, with marks that tell whether two are the same without a search."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from core.model.settings import Settings
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from core.files.reading import Reading
+    from core.model.model import Model
+    from core.table.table import Table
+
+
+@dataclass(frozen=True)
+class Version:
+    """Each mark is replaced when its part of the table changes, and comes back with Undo."""
+
+    table: object = field(default_factory=object)
+    rows: object = field(default_factory=object)  # what row numbers mean
+    work: object = None  # the user's edits, apart from choosing which columns are used
+
+
+@dataclass(frozen=True, eq=False)
+class TableState:
+    table: Table
+    reading: Reading | None
+    version: Version = field(default_factory=Version)
+
+    @property
+    def shape(self) -> tuple[object, int]:
+        return self.version.rows, len(self.table.columns)
+
+    def version_after(self, edited: Table) -> Version:
+        if edited.row_count != self.table.row_count:
+            return Version(work=object())
+        old, new = self.table.columns, edited.columns
+        only_roles = len(old) == len(new) and all(
+            a is b or (a.text is b.text and a.name == b.name and a.style == b.style)
+            for a, b in zip(old, new, strict=True)
+        )
+        work = self.version.work if only_roles else object()
+        return replace(self.version, table=object(), work=work)
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    """A model, and what it was made from."""
+
+    model: Model
+    version: Version
+    settings: Settings
+    test_table: Table | None
+    mark: object = field(default_factory=object)
+
+    def with_model(self, model: Model) -> Trained:
+        return replace(self, model=model, mark=object())
+
+
+@dataclass(frozen=True)
+class Marks:
+    """Compared with those of the last save, to tell what closing would lose."""
+
+    cells: object = None
+    steering: object = None  # hand-made splits and chosen colours
+    everything: object = None  # that a project holds
+
+
+@dataclass(frozen=True, eq=False)
+class RowFilter:
+    title: str
+    rows: np.ndarray

@@ -1,0 +1,1 @@
+"""Background jobs, garbage collection and preferences."""

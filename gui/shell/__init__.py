@@ -1,0 +1,1 @@
+"""The window around the views: menus, start page, opening and saving."""

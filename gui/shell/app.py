@@ -1,0 +1,45 @@
+"""Runs the window."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from core import __version__
+from gui.document.document import Document
+from gui.runtime.collector import interface_first
+from gui.runtime.preferences import preferences
+from gui.shell.error_dialog import reporting_errors
+from gui.shell.launch import warm_up_when_idle
+from gui.shell.window import MainWindow
+from gui.style.theme import theme
+from resources import ICON
+
+
+def run_window(path: Path | None) -> int:
+    """Show the window, with `path` opened in it, until it is closed. Returns the exit status."""
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(application, QApplication)
+    application.setApplicationName("Gainwood")
+    application.setApplicationVersion(__version__)
+    application.setWindowIcon(QIcon(str(ICON)))
+    theme().set_mode(str(preferences().value("appearance", "system")))
+
+    with interface_first():
+        document = Document()
+        window = MainWindow(document)
+        window.became_ready.connect(lambda: warm_up_when_idle(document.jobs))
+        try:
+            with reporting_errors(window, window.recovery.save_soon):
+                window.prepare_workspace()
+                if path is not None:
+                    window.build_workspace()
+                    window.files.open(path)
+                window.show()
+                return application.exec()
+        finally:
+            window.shut_down()
+            window.deleteLater()
+            application.sendPostedEvents(None, QEvent.Type.DeferredDelete)

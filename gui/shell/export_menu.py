@@ -1,0 +1,141 @@
+"""The Export menu, and the way from a click in it to a file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from core.export.formats import DIALECT_TITLES, FORMATS, ExportOptions, Format, Group, export
+from core.support.progress import Progress, portion
+from gui.controls import file_dialogs, questions
+from gui.controls.action import make_action
+from gui.document.document import Document
+from gui.runtime.jobs import EXPORT_JOB
+from gui.shell.files import Files
+
+if TYPE_CHECKING:
+    from gui.canvas.pane import CanvasPane
+
+_WHAT_IT_HOLDS = {Group.IMAGE: "tree", Group.REPORT: "report"}
+
+
+class ExportMenu(QMenu):
+    def __init__(self, document: Document, files: Files, window: QWidget) -> None:
+        super().__init__("&Export", window)
+        self._document = document
+        self._files = files
+        self._window = window
+        document.model_changed.connect(self._refresh)
+        self._refresh()
+
+    def fill(self, canvas: CanvasPane, merge: QAction) -> None:
+        self._canvas, self._merge = canvas, merge
+        for group, formats in groupby(FORMATS, lambda format: format.group):
+            self.addSeparator()
+            for format in formats:
+                self._add(format)
+            if group is Group.IMAGE:
+                self.addAction(canvas.copy_image)
+            elif group is Group.RULES:
+                self.addAction(merge)
+
+    def _add(self, format: Format) -> None:
+        name = f"export-{format.key}"
+        if format.key != "sql":
+            run = partial(self._begin, format, ExportOptions())
+            self.addAction(make_action(self, f"{_title(format)}…", run, name=name))
+            return
+        dialects = self.addMenu(_title(format))
+        for dialect, title in DIALECT_TITLES.items():
+            run = partial(self._begin, format, ExportOptions(dialect=dialect))
+            dialects.addAction(make_action(self, f"{title}…", run, name=f"{name}-{dialect}"))
+
+    def _refresh(self) -> None:
+        self.menuAction().setEnabled(self._document.model is not None)
+
+    def _begin(self, format: Format, options: ExportOptions) -> None:
+        self._with_wanted_tree(lambda: self._export(format, options))
+
+    def _with_wanted_tree(self, then: Callable[[], None]) -> None:
+        """Never export an out-of-date tree unasked."""
+        document = self._document
+
+        def unless_it_failed() -> None:
+            if document.model is not None and not document.stale:
+                then()
+
+        document.finish_typing.emit()
+        if document.training or document.edits_pending:
+            document.when_trained(lambda: self._with_wanted_tree(then))
+            return
+        if document.model is None:
+            return
+        train, anyway = "Train and Export", "Export the Old Tree"
+        answer: str | None = anyway
+        if document.stale:
+            detail = "The table or the settings have changed since it was trained."
+            question = "This tree is out of date."
+            answer = questions.ask(self._window, question, detail, [train, anyway], anyway)
+        if answer == anyway:
+            then()
+        elif answer == train:
+            document.train()
+            document.when_trained(unless_it_failed)
+
+    def _export(self, format: Format, options: ExportOptions) -> None:
+        from gui.canvas.image_dialog import ask_image_options
+        from gui.canvas.images import ImageOptions, render_image
+
+        document, model = self._document, self._document.model
+        assert model is not None
+        options = replace(
+            options,
+            colours=document.colour_by_label,
+            merge_siblings=format.group is Group.RULES and self._merge.isChecked(),
+            nodes=self._canvas.shown_nodes() if format.key == "dot" else None,
+        )
+        image: ImageOptions | None = ImageOptions(colours=document.colour_by_label)
+        if format.drawn and format.group is Group.IMAGE:
+            image = ask_image_options(self._window, model, format.key, self._canvas)
+        if image is None:
+            return
+        name = f"{self._files.stem} {_WHAT_IT_HOLDS.get(format.group, 'rules')}{format.suffix}"
+        filter = f"{format.title} (*{format.suffix})"
+        path = file_dialogs.ask_save_path(self._window, "Export", name, filter)
+        if path is None:
+            return
+        source = document.reading and document.reading.path
+        if source and path.resolve() == source.resolve():
+            document.failed.emit(f"“{path.name}” holds your table. Export under another name.")
+            return
+
+        def work(progress: Progress) -> None:
+            def draw(kind: str, **changes: Any) -> bytes:
+                return render_image(
+                    model, kind, replace(image, **changes), portion(progress, 0, 0.9)
+                )
+
+            export(model, path, replace(options, draw=draw), progress, format)
+
+        def start() -> None:
+            if document.jobs.running(EXPORT_JOB):
+                document.jobs.after(EXPORT_JOB, start)
+                return
+            document.jobs.start(
+                EXPORT_JOB,
+                work,
+                lambda _: document.told.emit(f"Exported {path}"),
+                f"Exporting {path.name}",
+            )
+
+        start()
+
+
+def _title(format: Format) -> str:
+    return f"Rules: {format.title}" if format.group is Group.RULES else format.title

@@ -1,0 +1,50 @@
+"""What is got ready in the background, once the start page is up."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from PySide6 import QtCore, QtGui, QtWidgets
+from PySide6.QtCore import QTimer
+
+from core.support.progress import Progress
+from gui.runtime.jobs import Jobs
+from resources import EXAMPLES
+
+_LOOK_AGAIN_MS = 50
+_FOR_FIRST_TREE = (
+    "core.model.training",
+    "core.explanation.node",
+    "core.drawing.layout",
+    "networkx",
+)
+
+
+def import_for_first_tree(progress: Progress) -> None:
+    EXAMPLES[0].read(progress)  # which imports just what reading needs
+    for name in _FOR_FIRST_TREE:
+        progress(0, "")
+        import_module(name)
+
+
+def define_qt_classes() -> Iterator[None]:
+    """Have every Qt class that a job may need defined here first, pausing between libraries.
+
+    PySide defines classes on first use, and under Python 3.11 notes them in a table that Qt reads
+    without the interpreter lock. A class defined on a worker can so crash the interface thread.
+    """
+    for module in (QtCore, QtGui, QtWidgets):
+        for name in dir(module):
+            getattr(module, name)
+        yield
+    import_module("pyqtgraph")
+    yield
+
+
+def warm_up_when_idle(jobs: Jobs) -> None:
+    """Get the compiled kernels ready, but not ahead of what the user has already asked for."""
+    if jobs.titled:
+        QTimer.singleShot(_LOOK_AGAIN_MS, jobs, lambda: warm_up_when_idle(jobs))
+    elif not jobs.closed:
+        from core.support.compiling import warm_up
+
+        warm_up()

@@ -1,0 +1,111 @@
+"""The row of controls that leads from Open to Export."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
+
+from core.model.settings import METHOD_HELP, METHOD_TITLES, Method
+from gui.controls.widgets import plain_label, with_role
+from gui.document.document import Document
+from gui.shell.commands import Commands
+
+
+class Toolbar(QToolBar):
+    def __init__(self, document: Document, commands: Commands, export_menu: QMenu) -> None:
+        super().__init__("Toolbar", movable=False)
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
+        self.setIconSize(QSize(14, 14))
+        self.toggleViewAction().setVisible(False)
+        self._document = document
+        self._commands = commands
+        self._column_names: list[str] = []
+
+        self.target = QComboBox(placeholderText="Choose a column")
+        self.target.setToolTip("The column whose value the tree learns to predict.")
+        self.target.setMaxVisibleItems(20)
+        self.method = QComboBox()
+        self.method.setObjectName("method")
+        self.method.setToolTip("How the tree is grown and pruned.")
+        for index, (method, title) in enumerate(METHOD_TITLES.items()):
+            self.method.addItem(title)
+            self.method.setItemData(index, METHOD_HELP[method], Qt.ItemDataRole.ToolTipRole)
+
+        self.addWidget(QWidget())  # a margin: the style sheet pads all four sides alike
+        self._add_button(commands.open)
+        self._add_button(commands.save)
+        self._add_choice("Predict", self.target, 170)
+        self._add_choice("Method", self.method, 130)
+        self._add_button(commands.settings)
+        self.train_button = with_role(self._add_button(commands.train), "primary")
+        self.train_button.setMinimumWidth(96)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(spacer)
+        self.export_button = with_role(QToolButton(), "menu")
+        self.export_button.setText("Export")
+        self.export_button.setToolTip("Save the tree as an image, as rules or as code.")
+        self.export_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.export_button.setMenu(export_menu)
+        self.addWidget(self.export_button)
+        self.export_button.setAutoRaise(False)
+        self.addWidget(QWidget())
+
+        self.target.currentIndexChanged.connect(self._choose_target)
+        self.method.currentIndexChanged.connect(self._choose_method)
+        self.method.activated.connect(self._offer_settings)
+        document.table_changed.connect(self._show_target)
+        document.failed.connect(self._show_target)
+        document.settings_changed.connect(self._show_method)
+        document.model_changed.connect(self._offer_export)
+        self._offer_export()
+
+    def _add_button(self, action: QAction) -> QToolButton:
+        self.addAction(action)
+        button = self.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        button.setAutoRaise(False)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return button
+
+    def _add_choice(self, title: str, box: QComboBox, width: int) -> None:
+        label = plain_label(title, "muted")
+        label.setContentsMargins(14, 0, 0, 0)
+        label.setBuddy(box)
+        box.setAccessibleName(title)
+        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box.setFixedWidth(width)
+        self.addWidget(label)
+        self.addWidget(box)
+
+    def _show_target(self) -> None:
+        table = self._document.table
+        names = [column.name for column in table.columns] if table is not None else []
+        target = table.target if table is not None else None
+        with QSignalBlocker(self.target):
+            if names != self._column_names:
+                self._column_names = names
+                self.target.clear()
+                self.target.addItems(names)
+            self.target.setCurrentIndex(names.index(target.name) if target is not None else -1)
+
+    def _choose_target(self, index: int) -> None:
+        from core.table.editing.edits import SetTarget
+
+        if index >= 0:
+            self._document.edit(SetTarget(self._column_names[index]))
+
+    def _show_method(self) -> None:
+        with QSignalBlocker(self.method):
+            self.method.setCurrentIndex(list(Method).index(self._document.settings.method))
+
+    def _choose_method(self, index: int) -> None:
+        self._document.set_settings(replace(self._document.settings, method=list(Method)[index]))
+
+    def _offer_settings(self) -> None:
+        if self._document.settings.method is Method.CUSTOM:
+            self._commands.settings.trigger()
+
+    def _offer_export(self) -> None:
+        self.export_button.setEnabled(self._document.model is not None)

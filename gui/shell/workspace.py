@@ -1,0 +1,242 @@
+"""The views around an open table, and their layout.
+
+Each view is imported as it is built, so that the window can build one between two frames.
+"""
+
+from collections.abc import Generator
+from functools import partial
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from gui.controls.action import make_action
+from gui.document.document import Document
+from gui.runtime.preferences import preferences
+from gui.shell.launch import define_qt_classes
+
+_COLUMNS_WIDTH = 220
+_PANEL_WIDTH = 356
+_TREE_SHARE = 0.72
+_SHARE_WITHOUT_TREE = 0.25
+_RESULTS_HEIGHT = 290  # the least in which a chart, or more than one rule, can be read
+_TAB_TIPS = {
+    "Data": "The table, which you can edit",
+    "Rules": "The tree as if-then rules",
+    "Evaluation": "How well the tree does on rows that it has not seen",
+    "Predict": "Apply the tree to one case or to a whole file",
+}
+
+
+class Workspace(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._across = _splitter(Qt.Orientation.Horizontal)
+        self._down = _splitter(Qt.Orientation.Vertical)
+        self._usual: QByteArray | None = None  # the heights to go back to, while a tab borrows some
+        self._has_tree = False
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Details")
+        self.menu_actions: list[QAction | None] = []
+        # Connected before the canvas is, so that the first tree is fitted to its final room.
+        document.opened.connect(self._start_afresh)
+        document.model_changed.connect(self._follow_model)
+
+    def build(self) -> Generator[None, None, None]:
+        """Build the views, pausing after each."""
+        document = self._document
+        yield from define_qt_classes()
+        from gui.table.reading_bar import ReadingBar
+
+        self.reading_bar = ReadingBar(document, self)
+        yield
+        from gui.table.column_list import ColumnList
+
+        self.column_list = ColumnList(document, self)
+        yield
+        from gui.panels.summary_bar import SummaryBar
+
+        self.summary_bar = SummaryBar(document, self)
+        yield
+        from gui.canvas.pane import CanvasPane
+
+        yield
+        self.canvas = CanvasPane(document, self)
+        yield
+        from gui.table.editor import TableEditor
+        from gui.table.filter_chip import FilterChip
+
+        yield
+        self.editor = TableEditor(document, self)
+        self.tabs.setCornerWidget(FilterChip(document, self))
+        yield
+        from gui.panels.rules.tab import RulesTab
+
+        self.rules_tab = RulesTab(document, self)
+        yield
+        from gui.panels.evaluation.tab import EvaluationTab
+
+        self.evaluation_tab = EvaluationTab(document, self)
+        yield
+        from gui.panels.predict.tab import PredictTab
+
+        self.predict_tab = PredictTab(document, self)
+        yield
+        from gui.panels.node.panel import NodePanel
+
+        yield
+        self.node_panel = NodePanel(document, self)
+        yield
+        yield from self._arrange()
+        self._make_actions()
+        for view in (*map(self.tabs.widget, range(self.tabs.count())), self.node_panel, self):
+            yield
+            assert view is not None
+            view.ensurePolished()  # now, or the first table would wait for all of them
+
+    def make_room_for_table(self) -> None:
+        """Until there is a tree, the table has most of its room."""
+        document = self._document
+        if document.model is None and not document.training:
+            self._lend_height(_SHARE_WITHOUT_TREE)
+        if document.table is not None and document.table.row_count == 0:
+            self._show_tab(0)
+
+    def remember_layout(self) -> None:
+        settings = preferences()
+        settings.setValue("across", self._across.saveState())
+        settings.setValue("down", self._usual or self._down.saveState())
+
+    def _arrange(self) -> Generator[None, None, None]:
+        """Pauses too, since a view that gets a new parent is styled all over again."""
+        pages = (self.editor, self.rules_tab, self.evaluation_tab, self.predict_tab)
+        for page, (title, tip) in zip(pages, _TAB_TIPS.items(), strict=True):
+            self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
+            yield
+        self.tabs.currentChanged.connect(self._make_room)
+        self._down.splitterMoved.connect(self._keep_heights)
+        self.tabs.tabBarDoubleClicked.connect(self._toggle_tall_tabs)
+        tree = QWidget()
+        _stack(tree, self.summary_bar, self.canvas)
+        self._down.addWidget(tree)
+        yield
+        self._down.addWidget(self.tabs)
+        for part in (self.column_list, self._down, self.node_panel):
+            yield
+            self._across.addWidget(part)
+        self._across.setStretchFactor(1, 1)
+        self._across.setCollapsible(1, False)
+        yield
+        _stack(self, self.reading_bar, self._across)
+        self._reset_layout()
+        for splitter, key in ((self._across, "across"), (self._down, "down")):
+            if isinstance(state := preferences().value(key), QByteArray):
+                splitter.restoreState(state)
+
+    def _make_actions(self) -> None:
+        for index, title in enumerate(_TAB_TIPS):
+            show = partial(self._show_tab, index)
+            self.menu_actions.append(make_action(self, title, show, f"Ctrl+{index + 1}"))
+        self.menu_actions += [
+            None,
+            make_action(self, "Next Pane", self._focus_next_pane, "F6"),
+            make_action(self, "Tree Only", self._toggle_tree_only, "F11"),
+            make_action(self, "Tall Tabs", self._toggle_tall_tabs, "Shift+F11"),
+            make_action(self, "&Reset Layout", self._reset_layout),
+        ]
+
+    def _reset_layout(self) -> None:
+        middle = max(self._across.width() - _COLUMNS_WIDTH - _PANEL_WIDTH, 1)
+        self._across.setSizes([_COLUMNS_WIDTH, middle, _PANEL_WIDTH])
+        self._share_height(_TREE_SHARE)
+
+    def _lend_height(self, tree_share: float) -> None:
+        usual = self._usual or self._down.saveState()
+        self._share_height(tree_share)
+        self._usual = usual
+
+    def _keep_heights(self) -> None:
+        self._usual = None
+
+    def _share_height(self, tree_share: float) -> None:
+        self._keep_heights()
+        # Far more than any screen has, so that the splitter scales them and keeps the shares.
+        self._down.setSizes([round(10_000 * share) for share in (tree_share, 1 - tree_share)])
+
+    def _toggle_tree_only(self) -> None:
+        if self._down.sizes()[1] == 0:
+            self._reset_layout()
+        else:
+            self._across.setSizes([0, self._across.width(), 0])
+            self._share_height(1)
+
+    def _toggle_tall_tabs(self) -> None:
+        tree, tabs = self._down.sizes()
+        self._share_height(_TREE_SHARE if tabs > tree else _SHARE_WITHOUT_TREE)
+
+    def _show_tab(self, index: int) -> None:
+        if self._down.sizes()[1] == 0:
+            self._share_height(_TREE_SHARE)
+        self.tabs.setCurrentIndex(index)
+        _focus(self.tabs.currentWidget())
+
+    def _focus_next_pane(self) -> None:
+        panes = [self.column_list, self.canvas, self.tabs.currentWidget(), self.node_panel]
+        focused = QApplication.focusWidget()
+        here = next((i for i, pane in enumerate(panes) if focused and _holds(pane, focused)), -1)
+        for pane in panes[here + 1 :] + panes[: here + 1]:
+            if _focus(pane):
+                return
+
+    def _start_afresh(self) -> None:
+        self._has_tree = False
+        self.tabs.setCurrentIndex(0)
+        self._give_room_back()
+
+    def _follow_model(self) -> None:
+        had_tree, self._has_tree = self._has_tree, self._document.model is not None
+        if not had_tree:
+            self._make_room()
+
+    def _make_room(self) -> None:
+        """In a low window, rules and charts borrow height from the tree while they are shown."""
+        if not self._has_tree:
+            return
+        self._give_room_back()
+        tree, tabs = self._down.sizes()
+        if self.tabs.currentWidget() in (self.rules_tab, self.evaluation_tab):
+            wanted = min(_RESULTS_HEIGHT, (tree + tabs) / 2)
+            if 0 < tabs < wanted:
+                self._lend_height(1 - wanted / (tree + tabs))
+
+    def _give_room_back(self) -> None:
+        if self._usual is not None:
+            self._down.restoreState(self._usual)
+            self._usual = None
+
+
+def _splitter(orientation: Qt.Orientation) -> QSplitter:
+    return QSplitter(orientation, handleWidth=1)
+
+
+def _stack(parent: QWidget, bar: QWidget, body: QWidget) -> None:
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    layout.addWidget(bar)
+    layout.addWidget(body, 1)
+
+
+def _holds(pane: QWidget, widget: QWidget) -> bool:
+    return pane is widget or pane.isAncestorOf(widget)
+
+
+def _focus(pane: QWidget) -> bool:
+    """Give the keyboard to a pane, or to the first control in it that takes it."""
+    for widget in (pane.focusProxy() or pane, *pane.findChildren(QWidget)):
+        takes_keys = widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        if takes_keys and widget.isVisible() and widget.isEnabled():
+            widget.setFocus(Qt.FocusReason.ShortcutFocusReason)
+            return True
+    return False
