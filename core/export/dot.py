@@ -9,9 +9,9 @@ from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.export.readable import one_line
 from core.model.model import Model
-from core.support.progress import Progress, paced
+from core.support.progress import Progress, paced, portion
 from core.support.wording import counted, measurement
-from core.tree.conditions import branch_label
+from core.tree.graph import NodeData, to_networkx
 from core.tree.tree import Tree
 
 _HEAD = """digraph tree {
@@ -28,38 +28,38 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 
 
 def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[str]:
-    colours = class_colours(tree.schema.classes, options.colours)
-    shown = range(tree.node_count) if options.nodes is None else set(options.nodes)
+    classes = tree.schema.classes
+    colours = dict(zip(classes, class_colours(classes, options.colours), strict=True))
+    graph = to_networkx(tree, options.nodes, portion(progress, 0, 0.5))
+    writing = portion(progress, 0.5, 1)
     yield _HEAD
-    for node in paced(sorted(shown), len(shown), progress, "Writing the graph"):
-        lines = _card(tree, node)
-        if not tree.is_leaf(node):
+    for node, data in paced(graph.nodes.items(), len(graph), writing, "Writing the graph"):
+        lines = _card(data)
+        if data["question"] is not None:
             style = "style=rounded"
-            if not any(child in shown for child in tree.children(node)):
+            if not graph.succ[node]:
                 lines.append(f"+{counted(int(tree.subtree_size[node]) - 1, 'node')}")
         else:
-            colour = colours[tree.prediction[node]] if colours else "#b8c0cc"
-            style = f'style=filled, fillcolor="{colour}{_TINT}"'
+            style = f'style=filled, fillcolor="{colours.get(data["prediction"], "#b8c0cc")}{_TINT}"'
         yield f"  n{node} [label={_label(lines)}, {style}]"
-        parent, condition = int(tree.parent[node]), tree.condition(node)
-        if condition is not None and parent in shown:
-            width = 1 + 5 * int(tree.rows[node]) / int(tree.rows[0])
-            label = _label([f" {branch_label(condition)}"])
+        for parent, edge in graph.pred[node].items():
+            width = 1 + 5 * data["rows"] / int(tree.rows[0])
+            label = _label([f" {edge['answer']}"])
             yield f"  n{parent} -> n{node} [label={label}, penwidth={width:.2f}]"
     yield "}"
 
 
-def _card(tree: Tree, node: int) -> list[str]:
-    impurity, gain = float(tree.impurity[node]), float(tree.gain[node])
-    if tree.schema.is_regression:
-        mixture, gained = f"SD {measurement(impurity**0.5)}", measurement(gain)
+def _card(data: NodeData) -> list[str]:
+    if "variance" in data:
+        outcome, gain = measurement(data["prediction"]), measurement(data["gain"])
+        impurity = f"SD {measurement(data['variance'] ** 0.5)}"
     else:
-        mixture, gained = f"H {impurity:.3f}", f"{gain:.3f}"
-    statistics = f"{counted(int(tree.rows[node]), 'row')} · {mixture}"
-    question = tree.question(node)
-    if question is None:
-        return [tree.outcome(node), statistics]
-    return [f"{question.name}?", statistics, f"gain {gained}"]
+        outcome, gain = data["prediction"], f"{data['gain']:.3f}"
+        impurity = f"H {data['entropy']:.3f}"
+    statistics = f"{counted(data['rows'], 'row')} · {impurity}"
+    if data["question"] is None:
+        return [outcome, statistics]
+    return [f"{data['question']}?", statistics, f"gain {gain}"]
 
 
 def _label(texts: list[str]) -> str:
