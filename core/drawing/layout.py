@@ -24,6 +24,7 @@ class Direction(StrEnum):
 
 def tidy_layout(
     graph: nx.DiGraph[Node],
+    root: Node,
     sizes: Mapping[Node, tuple[float, float]],
     direction: Direction = Direction.TOP_DOWN,
     sibling_gap: float = 12,
@@ -31,7 +32,7 @@ def tidy_layout(
     level_gap: float = 40,
     progress: Progress = silent,
 ) -> dict[Node, tuple[float, float]]:
-    """The centre of each node of a rooted tree, given each node's (width, height).
+    """The centre of each node of the tree below `root`, given each node's (width, height).
 
     Nodes of one depth start on one line and never overlap. Children keep the order in which they
     were added, and a parent stands midway between its first and last. The drawing starts at
@@ -43,44 +44,30 @@ def tidy_layout(
 
     >>> import networkx as nx
     >>> graph = nx.DiGraph([("root", "left"), ("root", "right")])
-    >>> tidy_layout(graph, dict.fromkeys(graph, (20, 10)), sibling_gap=10, level_gap=30)
+    >>> tidy_layout(graph, "root", dict.fromkeys(graph, (20, 10)), sibling_gap=10, level_gap=30)
     {'root': (25.0, 5.0), 'left': (10.0, 45.0), 'right': (40.0, 45.0)}
     """
-    if not graph:
-        return {}
-    nodes, parent, first_child, last_child = _breadth_first(graph, portion(progress, 0, 0.3))
+    nodes, parent, first_child, last_child = _breadth_first(graph, root, portion(progress, 0, 0.3))
     across, along = (0, 1) if direction is Direction.TOP_DOWN else (1, 0)
-    breadths, lengths = [], []
-    for node in paced(nodes, len(nodes), portion(progress, 0.3, 0.35), _PHRASE):
-        breadths.append(sizes[node][across])
-        lengths.append(sizes[node][along])
-    levels = _level_centres(parent, lengths, level_gap)
-    progress(0.4, _PHRASE)
+    breadths, lengths = ([sizes[node][axis] for node in nodes] for axis in (across, along))
     placer = _Placer(parent, first_child, last_child, breadths, sibling_gap, subtree_gap)
-    axes = placer.centres(portion(progress, 0.4, 0.9)), levels
-    placed = zip(nodes, zip(axes[across], axes[along], strict=True), strict=True)
-    return dict(paced(placed, len(nodes), portion(progress, 0.9, 1), _PHRASE))
+    axes = placer.centres(portion(progress, 0.3, 1)), _level_centres(parent, lengths, level_gap)
+    return dict(zip(nodes, zip(axes[across], axes[along], strict=True), strict=True))
 
 
 def _breadth_first(
-    graph: nx.DiGraph[Node], progress: Progress
+    graph: nx.DiGraph[Node], root: Node, progress: Progress
 ) -> tuple[list[Node], list[int], list[int], list[int]]:
     """The nodes in an order that makes siblings neighbours, and their links by position in it."""
-    nodes = []
-    for node, degree in paced(graph.in_degree, len(graph), portion(progress, 0, 0.4), _PHRASE):
-        if degree == 0:
-            nodes.append(node)
-        if degree > 1 or len(nodes) > 1:
-            raise ValueError("The graph is not a rooted tree.")
-    parent, first_child, last_child = [_NONE], [], []
-    for index, node in enumerate(paced(nodes, len(graph), portion(progress, 0.4, 1), _PHRASE)):
+    nodes, parent, first_child, last_child = [root], [_NONE], [], []
+    for index, node in enumerate(paced(nodes, len(graph), progress, _PHRASE)):
         first = len(nodes)
         nodes.extend(graph.successors(node))
+        if len(nodes) > len(graph):  # some node was reached twice
+            raise ValueError("The graph is not a tree.")
         first_child.append(first if len(nodes) > first else _NONE)
         last_child.append(len(nodes) - 1 if len(nodes) > first else _NONE)
         parent.extend([index] * (len(nodes) - first))
-    if len(nodes) != len(graph):
-        raise ValueError("The graph is not a rooted tree.")
     return nodes, parent, first_child, last_child
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from core.support.wording import counted, listed, measurement, percent
 from core.tree.conditions import describe
+from core.tree.graph import NodeData, node_data
 from core.tree.tree import Stop
 from gui.canvas.card import Look
 
@@ -30,51 +31,52 @@ def look(tree: Tree, node: int) -> Look:
     return Look.LEAF if tree.rows[node] >= enough else Look.UNSURE
 
 
-def title(tree: Tree, node: int) -> str:
-    question = tree.question(node)
-    return tree.outcome(node) if question is None else f"{question.name.rstrip('?？')}?"
+def title(data: NodeData) -> str:
+    return _outcome(data) if data["question"] is None else f"{data['question'].rstrip('?？')}?"
 
 
-def rows(tree: Tree, node: int) -> str:
-    return counted(tree.rows.item(node), "row") if tree.rows[node] else "no rows"
+def rows(data: NodeData) -> str:
+    return counted(data["rows"], "row") if data["rows"] else "no rows"
 
 
-def figures(tree: Tree, node: int) -> str:
-    count = rows(tree, node)
-    if tree.rows[node] == 0:
-        return count
-    if not tree.schema.is_regression:
-        return f"{count} · H {abs(tree.impurity[node]):.3f}"
-    if tree.is_leaf(node):
-        return f"{count} · sd {_deviation(tree, node)}"
-    return f"{count} · mean {tree.outcome(node)}"
+def figures(data: NodeData) -> str:
+    if data["rows"] == 0:
+        return rows(data)
+    if "entropy" in data:
+        return f"{rows(data)} · H {data['entropy']:.3f}"
+    if data["question"] is None:
+        return f"{rows(data)} · sd {_deviation(data)}"
+    return f"{rows(data)} · mean {_outcome(data)}"
 
 
-def note(tree: Tree, node: int) -> str:
-    """The last line, or "" on a card that has none."""
-    if tree.is_leaf(node):
-        if tree.stop[node] == Stop.PENDING:
-            return "not split yet"
-        return "leaf by hand" if tree.by_hand[node] else ""
-    if not tree.schema.is_regression:
-        return f"gain {tree.gain[node]:.3f}"
-    return f"explains {percent(tree.gain[node] / (tree.impurity[node] or 1))}"
+def gain(data: NodeData) -> str:
+    if "entropy" in data:
+        return f"gain {data['gain']:.3f}"
+    return f"explains {percent(data['gain'] / (data['variance'] or 1))}"
+
+
+def leaf_note(tree: Tree, node: int) -> str:
+    """What stands on a leaf in place of the gain; usually nothing."""
+    if tree.stop[node] == Stop.PENDING:
+        return "not split yet"
+    return "leaf by hand" if tree.by_hand[node] else ""
 
 
 def description(tree: Tree, node: int) -> str:
     """Everything on the card and more, unshortened: for its tooltip and for screen readers."""
-    condition, question = tree.condition(node), tree.question(node)
+    condition, data = tree.condition(node), node_data(tree, node)
     heading = "All rows" if condition is None else describe(condition)
     lines = [heading if len(heading) <= _LONGEST_TIP else heading[:_LONGEST_TIP] + "…"]
-    if question is not None:
-        lines.append(f"Asks about {question.name}")
-    lines.append(f"Predicts {tree.schema.target.name} = {tree.outcome(node)}")
-    if tree.rows[node]:
-        lines += ["", *_statistics(tree, node)]
+    if not tree.is_leaf(node):
+        lines.append(f"Asks about {data['question']}")
+    lines.append(f"Predicts {tree.schema.target.name} = {_outcome(data)}")
+    if data["rows"]:
+        share = percent(data["rows"] / tree.rows[0])
+        lines += ["", f"{rows(data)}, {share} of the table", *_statistics(data)]
     if remark := _REMARKS.get(look(tree, node)):
         lines += ["", remark]
     if tree.by_hand[node]:
-        lines += ["", "Made a leaf by hand." if question is None else "Split by hand."]
+        lines += ["", "Made a leaf by hand." if tree.is_leaf(node) else "Split by hand."]
     return "\n".join(lines)
 
 
@@ -85,21 +87,23 @@ _REMARKS = {
 }
 
 
-def _statistics(tree: Tree, node: int) -> list[str]:
-    share = percent(tree.rows[node] / tree.rows[0])
-    lines = [f"{rows(tree, node)}, {share} of the table"]
-    if tree.schema.is_regression:
-        lines.append(f"sd {_deviation(tree, node)}: how far its rows typically are from the mean")
-        meaning = "the share of this node's variance that the question removes"
-    else:
-        counts = tree.counts[node]
-        present = (-counts).argsort(kind="stable")[: (counts > 0).sum()]
-        classes = [f"{tree.schema.classes[each]} {counts[each]:,}" for each in present]
-        lines.append(listed(classes, most=_MOST_CLASSES))
-        lines.append(f"H {abs(tree.impurity[node]):.3f}: entropy, 0 when all rows are of one class")
+def _statistics(data: NodeData) -> list[str]:
+    if "entropy" in data:
+        classes = [f"{label} {count:,}" for label, count in data["counts"].most_common()]
+        lines = [
+            listed(classes, most=_MOST_CLASSES),
+            f"H {data['entropy']:.3f}: entropy, 0 when all rows are of one class",
+        ]
         meaning = "the entropy that the question removes"
-    return lines if tree.is_leaf(node) else [*lines, f"{note(tree, node)}: {meaning}"]
+    else:
+        lines = [f"sd {_deviation(data)}: how far its rows typically are from the mean"]
+        meaning = "the share of this node's variance that the question removes"
+    return lines if data["question"] is None else [*lines, f"{gain(data)}: {meaning}"]
 
 
-def _deviation(tree: Tree, node: int) -> str:
-    return measurement(math.sqrt(tree.impurity[node]))
+def _outcome(data: NodeData) -> str:
+    return data["prediction"] if "entropy" in data else measurement(data["prediction"])
+
+
+def _deviation(data: NodeData) -> str:
+    return measurement(math.sqrt(data["variance"]))

@@ -49,7 +49,7 @@ class CardPainter:
 
     def _paint_card(self, box: int) -> None:
         deck, node, rect = self.diagram.deck, self.diagram.node.item(box), self.diagram.rect(box)
-        card = deck.card(node, rect.width(), self.detail)
+        card = deck.card(self.diagram.graph, node, rect.width(), self.detail)
         radius = _ROUND if card.look in _ROUNDED else _SQUARE
         if self.marks.found_cards is not None and self.marks.found_cards[box]:
             self._paint_halo(rect, radius)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.tree.conditions import OneOf, branch_label
+from core.tree.conditions import OneOf
 from core.tree.tree import Stop
 from gui.canvas import captions
 from gui.canvas.card import Card, Detail, Line, Look, Stretch, Voice
@@ -15,6 +15,8 @@ from gui.canvas.inks import RAMP_STEPS
 from gui.canvas.lettering import Face, one_line, shortened, text_width
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from core.tree.tree import Tree
 
 _ANSWER, _TITLE, _FIGURES, _NOTE = Face(12), Face(15, True), Face(11), Face(11, True)
@@ -42,80 +44,69 @@ class Deck:
             self._places = places.clip(0, 1)
             self.tones = np.rint(self._places * (RAMP_STEPS - 1)).astype(np.intp)
         self._widths: dict[int, int] = {}
-        self._body_widths: dict[tuple[int, ...], float] = {}
         self._cards: dict[tuple[int, float, Detail], Card] = {}
 
-    def width(self, node: int) -> int:
+    def width(self, graph: nx.DiGraph[int], node: int) -> int:
         if node not in self._widths:
-            answer = _rough_width(self.answer(node), _ANSWER)
-            wanted = max(answer, self._body_width(node)) + 2 * _PADDING
+            data = graph.nodes[node]
+            wanted = 2 * _PADDING + max(
+                _rough_width(self._answer(graph, node), _ANSWER),
+                _rough_width(one_line(captions.title(data)), _TITLE),
+                _rough_width(captions.figures(data), _FIGURES),
+            )
             self._widths[node] = 2 * math.ceil(min(max(wanted, _NARROWEST), _WIDEST) / 2)
         return self._widths[node]
 
-    def answer(self, node: int) -> str:
-        """The branch into the node. A group that is too long ends in a count of the rest."""
-        condition = self.tree.condition(node)
-        if condition is None:
-            return "all rows"
-        text, room = one_line(branch_label(condition)), _WIDEST - 2 * _PADDING
-        if not isinstance(condition, OneOf) or text_width(text, _ANSWER) <= room:
-            return text
-        labels, total = condition.labels, len(condition.codes) + condition.blank
-        for count in range(1, total):
-            start, rest = one_line(", ".join(labels[:count])), f" +{total - count:,} more"
-            if count > 1 and text_width(start + rest, _ANSWER) > room:
-                break
-            text = shortened(start, _ANSWER, room - text_width(rest, _ANSWER)) + rest
-        return text
-
-    def card(self, node: int, width: float, detail: Detail) -> Card:
+    def card(self, graph: nx.DiGraph[int], node: int, width: float, detail: Detail) -> Card:
         key = node, width, detail
         if (card := self._cards.get(key)) is None:
             if len(self._cards) > _MOST_REMEMBERED:
                 self._cards.clear()
-            card = self._cards[key] = self._typeset(node, width, detail)
+            card = self._cards[key] = self._typeset(graph, node, width, detail)
         return card
 
     def description(self, node: int) -> str:
         return captions.description(self.tree, node)
 
-    def _body_width(self, node: int) -> float:
-        """The width of all but the answer. Classification cards share it by the thousand."""
-        tree = self.tree
-        if tree.schema.is_regression:
-            return self._measure_body(node)
-        column = tree.column.item(node)
-        rows = tree.rows.item(node)
-        key = column, self.tones.item(node) if column < 0 else 0, len(str(rows)), min(rows, 2)
-        if key not in self._body_widths:
-            self._body_widths[key] = self._measure_body(node)
-        return self._body_widths[key]
+    def _answer(self, graph: nx.DiGraph[int], node: int) -> str:
+        """The branch into the node. A group that is too long ends in a count of the rest."""
+        if node == 0:
+            return "all rows"
+        text = one_line(graph[self.tree.parent.item(node)][node]["answer"])
+        room = _WIDEST - 2 * _PADDING
+        if text_width(text, _ANSWER) <= room:
+            return text
+        if isinstance(condition := self.tree.condition(node), OneOf):
+            labels, total = condition.labels, len(condition.codes) + condition.blank
+            for count in range(1, total):
+                start, rest = one_line(", ".join(labels[:count])), f" +{total - count:,} more"
+                if count > 1 and text_width(start + rest, _ANSWER) > room:
+                    break
+                text = shortened(start, _ANSWER, room - text_width(rest, _ANSWER)) + rest
+        return text
 
-    def _measure_body(self, node: int) -> float:
-        title = _rough_width(one_line(captions.title(self.tree, node)), _TITLE)
-        return max(title, _rough_width(captions.figures(self.tree, node), _FIGURES))
-
-    def _typeset(self, node: int, width: float, detail: Detail) -> Card:
+    def _typeset(self, graph: nx.DiGraph[int], node: int, width: float, detail: Detail) -> Card:
         tree, height = self.tree, self.heights.item(node)
-        look = captions.look(tree, node)
-        title = one_line(captions.title(tree, node))
+        look, data = captions.look(tree, node), graph.nodes[node]
+        answer, title = self._answer(graph, node), one_line(captions.title(data))
+        note = captions.leaf_note(tree, node) if data["question"] is None else captions.gain(data)
         voice = Voice.MUTED if look in (Look.EMPTY, Look.PENDING) else Voice.STRONG
         if detail is Detail.FULL:
             bar = _PADDING + 2, 44, width - 2 * _PADDING - 4, 6
             lines = [
-                _line(self.answer(node), _ANSWER, Voice.ANSWER, width, 18),
+                _line(answer, _ANSWER, Voice.ANSWER, width, 18),
                 _line(title, _TITLE, voice, width, 37),
-                _line(captions.figures(tree, node), _FIGURES, Voice.MUTED, width, 64),
+                _line(captions.figures(data), _FIGURES, Voice.MUTED, width, 64),
             ]
-            if note := captions.note(tree, node):
+            if note:
                 lines.append(_line(note, _NOTE, Voice.ACCENT, width, 78))
         elif detail is Detail.BRIEF:
-            note, spare = captions.note(tree, node), (height - _SHORT) / 4
-            figure = note or captions.rows(tree, node)
+            spare = (height - _SHORT) / 4
+            figure = note or captions.rows(data)
             face, tone = (_NOTE, Voice.ACCENT) if note else (_FIGURES, Voice.MUTED)
             bar = _PADDING + 2, 45 + 2 * spare, width - 2 * _PADDING - 4, 6
             lines = [
-                _line(self.answer(node), _ANSWER, Voice.ANSWER, width, 18 + spare, largest=15),
+                _line(answer, _ANSWER, Voice.ANSWER, width, 18 + spare, largest=15),
                 _line(title, _TITLE, voice, width, 38 + 2 * spare, largest=19),
                 _line(figure, face, tone, width, 67 + 3 * spare, largest=14),
             ]

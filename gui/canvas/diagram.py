@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,6 +14,8 @@ from core.support.wording import counted
 from gui.canvas.lettering import Face, text_width
 
 if TYPE_CHECKING:
+    import networkx as nx
+
     from core.drawing.folding import Folds
     from core.tree.tree import Tree
     from gui.canvas.deck import Deck
@@ -38,6 +39,7 @@ class Diagram:
     """Arrays by box, breadth-first. A box is a node's card, or stands for its hidden siblings."""
 
     deck: Deck
+    graph: nx.DiGraph[int]  # of the shown nodes, with the keys of `boxes`
     folds: Folds
     direction: Direction
     boxes: dict[int, int]  # by node, and by ~node for a node's "more branches"
@@ -138,19 +140,24 @@ def arrange(
     progress: Progress = silent,
 ) -> Diagram:
     """Lay out the shown nodes. A small diagram's levels close up to fit the `room`."""
-    import networkx as nx
+    from core.tree.graph import to_networkx
 
-    keys, parents = _boxes(folds, portion(progress, 0, 0.1))
+    keys, parents = _boxes(folds, portion(progress, 0, 0.05))
+    shown = [key for key in keys if key >= 0]
+    if folds.root:  # for the branch into the subtree in focus
+        shown.append(deck.tree.parent.item(folds.root))
+    graph = to_networkx(deck.tree, shown, portion(progress, 0.05, 0.4))
+    graph.add_edges_from((~key, key) for key in keys if key < 0)
     ids, parent = np.array(keys), np.array(parents)
     is_more = ids < 0
     node = np.where(is_more, ~ids, ids)
     children = np.bincount(parent[1:], minlength=len(keys))
     level = deck.tree.depth[node] - deck.tree.depth[folds.root] + is_more
     widths = np.empty(len(keys))
-    measuring = paced(keys, len(keys), portion(progress, 0.1, 0.5), "Measuring the cards")
+    measuring = paced(keys, len(keys), portion(progress, 0.4, 0.65), "Measuring the cards")
     for box, key in enumerate(measuring):
         if key >= 0:
-            widths[box] = deck.width(key)
+            widths[box] = deck.width(graph, key)
         else:
             hidden = deck.tree.child_count[~key] - children[parent[box]] + 1
             widths[box] = 2 * round(text_width(_more_text(hidden), STUB_FACE) / 2) + 24
@@ -160,12 +167,7 @@ def arrange(
     if direction is Direction.LEFT_TO_RIGHT:  # even columns keep the edges clear of the cards
         widths = np.where(is_more, widths, lengths[level])
 
-    graph: nx.DiGraph[int] = nx.DiGraph()
-    graph.add_node(0)
-    edges = zip(parents[1:], range(1, len(keys)), strict=True)
-    graph.add_edges_from(paced(edges, len(keys), portion(progress, 0.5, 0.6), _PHRASE))
-    measured = enumerate(zip(widths.data, heights.data, strict=True))
-    sizes = dict(paced(measured, len(keys), portion(progress, 0.6, 0.65), _PHRASE))
+    sizes = dict(zip(keys, zip(widths.data, heights.data, strict=True), strict=True))
     folded = deck.is_question[node] & ~is_more & (children == 0)
     least, gap = _LEVEL_GAPS[direction]
     if room is not None and len(keys) <= _SQUEEZABLE and len(lengths) > 1:
@@ -175,17 +177,9 @@ def arrange(
         least = _CLEAR_OF_STUBS if (level[folded] < level[-1]).any() else least
         gap = int(np.clip(max(at_full_size, min(zoomed_out, _GRACEFUL_GAP)), least, gap))
     apart = _SIBLING_GAPS[direction]
-    try:
-        placing = portion(progress, 0.65, 0.9)
-        positions = tidy_layout(graph, sizes, direction, apart, apart + 10, gap, placing)
-        # Freed in one go, a huge graph would keep the interpreter lock from the window.
-        last_first = reversed(range(len(keys)))
-        graph.remove_nodes_from(paced(last_first, len(keys), portion(progress, 0.9, 0.95), _PHRASE))
-    finally:
-        graph.clear()  # it refers to itself, and would wait for the collector
-    in_order = paced(range(len(keys)), len(keys), portion(progress, 0.95, 1), _PHRASE)
-    centres = np.fromiter(chain.from_iterable(map(positions.pop, in_order)), float)
-    centres = np.rint(centres).reshape(-1, 2)
+    placing = portion(progress, 0.65, 1)
+    positions = tidy_layout(graph, folds.root, sizes, direction, apart, apart + 10, gap, placing)
+    centres = np.rint([positions[key] for key in keys])
     left, top = centres[:, 0] - widths / 2, centres[:, 1] - heights / 2
     right, bottom = left + widths, top + heights
 
@@ -195,6 +189,7 @@ def arrange(
     bounds = QRectF(0, 0, right.max(), (bottom + STUB_OVERHANG * folded).max())
     return Diagram(
         deck=deck,
+        graph=graph,
         folds=folds,
         direction=direction,
         boxes={key: box for box, key in enumerate(keys)},

@@ -26,8 +26,8 @@ def sized_trees(draw):
     return graph, {node: (draw(side), draw(side)) for node in graph}
 
 
-def lay_out(graph, sizes, direction=Direction.TOP_DOWN):
-    return tidy_layout(graph, sizes, direction, SIBLING_GAP, SUBTREE_GAP, LEVEL_GAP)
+def lay_out(graph, sizes, direction=Direction.TOP_DOWN, root=0):
+    return tidy_layout(graph, root, sizes, direction, SIBLING_GAP, SUBTREE_GAP, LEVEL_GAP)
 
 
 def assert_tidy(graph, sizes, positions):
@@ -66,7 +66,7 @@ def test_left_to_right_is_top_down_turned(case):
 def test_a_subtree_looks_the_same_wherever_it_stands(case, data):
     graph, sizes = case
     top = data.draw(st.sampled_from(list(graph)))
-    whole, alone = lay_out(graph, sizes), lay_out(nx.bfs_tree(graph, top), sizes)
+    whole, alone = lay_out(graph, sizes), lay_out(graph, sizes, root=top)
     for node in alone:
         assert whole[node][0] - whole[top][0] == pytest.approx(alone[node][0] - alone[top][0])
 
@@ -87,17 +87,11 @@ def test_a_chain_5000_deep_with_a_leaf_at_each_step():
     assert_tidy(graph, sizes, lay_out(graph, sizes))
 
 
-@pytest.mark.parametrize(
-    "edges", [[(0, 1), (2, 3)], [(0, 1), (0, 2), (1, 2)], [(0, 1), (1, 0)], [(0, 1), (2, 2)]]
-)
+@pytest.mark.parametrize("edges", [[(0, 1), (0, 2), (1, 2)], [(0, 1), (1, 0)]])
 def test_a_graph_that_is_not_a_tree_is_refused(edges):
     graph = nx.DiGraph(edges)
-    with pytest.raises(ValueError, match="not a rooted tree"):
+    with pytest.raises(ValueError, match="not a tree"):
         lay_out(graph, dict.fromkeys(graph, (1, 1)))
-
-
-def test_an_empty_graph_has_no_positions():
-    assert lay_out(nx.DiGraph(), {}) == {}
 
 
 def test_the_documented_example():
@@ -107,5 +101,6 @@ def test_the_documented_example():
 def test_every_stage_of_a_layout_reports_its_progress(monkeypatch):
     monkeypatch.setattr(progress, "_SECONDS_BETWEEN_REPORTS", 0)
     graph, shares = nx.balanced_tree(2, 6, nx.DiGraph), []
-    tidy_layout(graph, dict.fromkeys(graph, (2, 1)), progress=lambda share, _: shares.append(share))
+    sizes = dict.fromkeys(graph, (2, 1))
+    tidy_layout(graph, 0, sizes, progress=lambda share, _: shares.append(share))
     assert all(0 <= later - earlier < 0.06 for earlier, later in pairwise([0, *shares, 1]))

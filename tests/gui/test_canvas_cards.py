@@ -12,6 +12,7 @@ from core.files.reading import read_table
 from core.model.settings import Branching, Method, Settings, Validation
 from core.model.steering import make_leaf, next_step, start_steps
 from core.model.training import train
+from core.tree.graph import to_networkx
 from gui.canvas.card import Detail, Look
 from gui.canvas.deck import Deck
 from gui.canvas.diagram import arrange
@@ -40,7 +41,8 @@ def deck_of(case):
 
 
 def card(deck, node, detail=Detail.FULL):
-    return deck.card(node, deck.width(node), detail)
+    graph = to_networkx(deck.tree)
+    return deck.card(graph, node, deck.width(graph, node), detail)
 
 
 def texts(deck, node, detail=Detail.FULL):
@@ -64,7 +66,7 @@ def test_no_card_or_stub_overlaps_another_and_all_text_is_inside_its_card(case, 
             rect = diagram.rect(diagram.boxes[node])
             for detail in (Detail.FULL, Detail.BRIEF, Detail.TITLE):
                 top = 0
-                for line in deck.card(node, rect.width(), detail).lines:
+                for line in deck.card(diagram.graph, node, rect.width(), detail).lines:
                     assert text_width(line.text, line.face) <= rect.width() - 12
                     assert line.baseline - 0.8 * line.face.pixels >= top
                     top = line.baseline + 0.2 * line.face.pixels
