@@ -40,3 +40,5 @@ class ReadOptions:
     encoding: str | None = None
     keep_all_rows: bool = False
     """Keeps what looks like units, totals, footnotes or a repeated header as rows of data."""
+    needed_columns: tuple[str, ...] = ()
+    """For scoring: the header is the row with these names, and any row that could be data stays."""

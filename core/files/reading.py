@@ -51,6 +51,8 @@ class Reading:
     notices: tuple[Notice, ...] = ()
     """Those about the file (`column` is None), then each column's own."""
     path: Path | None = None
+    skipped: tuple[str, ...] = ()
+    """What else the file or its sheet holds, such as "1 total row". Empty if the table is all."""
 
 
 def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = silent) -> Reading:
@@ -147,4 +149,4 @@ def _reading(grid: Grid, progress: Progress) -> Reading:
     pyarrow.default_memory_pool().release_unused()
     notices = [Notice(text) for text in grid.notices]
     notices += [notice for column in table.columns for notice in column.notices]
-    return Reading(table, grid.options, grid.sheets, tuple(notices))
+    return Reading(table, grid.options, grid.sheets, tuple(notices), skipped=tuple(grid.skipped))

@@ -82,6 +82,12 @@ def test_the_sheet_with_the_table_is_found_and_another_can_be_chosen(tmp_path):
             read_table(path, ReadOptions(sheet=name))
 
 
+def test_scoring_takes_the_sheet_that_has_the_needed_columns(tmp_path):
+    path = workbook(tmp_path, {"Old": [list("abc"), *ROWS[1:] * 9], "New": ROWS[:2]})
+    for needed, sheet in (("ph", "New"), ("rain", "Old")):
+        assert read_table(path, ReadOptions(needed_columns=(needed,))).options.sheet == sheet
+
+
 def test_typed_cells(tmp_path):
     def finish(book, sheet):
         for column, (value, shown) in enumerate(

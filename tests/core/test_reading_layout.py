@@ -79,6 +79,7 @@ def test_what_surrounds_the_table_is_skipped_and_told(tmp_path, text, word):
         "New Town,,,",
         "\nCentre,,,",
         "Note: shut,3,1,no",
+        "Printed Goods,3,1,",
         ",9,2,",
     ],
 )
@@ -101,6 +102,54 @@ def test_a_first_row_of_data_is_kept(tmp_path, first):
     table = read_text(tmp_path, f"{HEADER}{first}\n{BODY}").table
     assert [column.name for column in table.columns] == list(CLEAN)
     assert table.row_count == 5
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Orlen,20\nTotal,95\nEni,30\nOMV,15",
+        "Orlen,20\nEni,30\nOMV,15\nTotal,95",
+        "Orlen,20\nEni,30\nTotal,50\nOMV,15",
+        "Ida,10\nJo,30\nKai,20\nMax,20",
+        "Ida,10\nJo,30\nKai,20\nMax,30",
+        "Ida,10\nJo,30\nKai,20\nMin,60",
+    ],
+)
+def test_a_name_that_reads_like_a_summary_is_data(tmp_path, rows):
+    reading = read_text(tmp_path, f"who,paid\n{rows}\n")
+    assert (reading.table.row_count, reading.skipped) == (4, ())
+
+
+def test_a_last_total_that_does_not_add_up_is_pointed_out(tmp_path):
+    assert "line 4) is labelled as a total" in told(read_text(tmp_path, "a,n\nb,1\nc,2\nSum,9\n"))
+
+
+def test_what_was_skipped_is_listed(tmp_path):
+    assert read_text(tmp_path, f"{HEADER}\n{BODY}").skipped == ()
+    reading = read_text(tmp_path, f"Shops\n{HEADER}{BODY}Total,40,11,\n")
+    assert reading.skipped == ("1 row above the table", "1 total row")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Shops\n" + HEADER.upper() + BODY + "Total,40,11,\nSource: the till\n", 4),
+        (HEADER + ",m²,EUR,\n" + BODY + HEADER + BODY, 8),
+        (HEADER + ",unknown,late,\n" + BODY, 5),
+        (HEADER + BODY + "Total,41,12,\n", 5),
+        (HEADER + BODY + "The Old Mill by the River,,,\n", 5),
+        (HEADER + BODY + "\nMid,closed,unknown,\nTop,3,4,yes\n", 6),
+        ("shop,area\nshop,area 1\nshop,area 2\n", 2),
+    ],
+)
+def test_scoring_finds_the_header_by_its_names_and_keeps_doubtful_rows(tmp_path, text, rows):
+    table = read_text(tmp_path, text, needed_columns=("shop", "area")).table
+    assert (table.columns[1].name.lower(), table.row_count) == ("area", rows)
+
+
+def test_scoring_expects_no_header_where_training_had_none(tmp_path):
+    reading = read_text(tmp_path, "sun,low\nfog,high\n", needed_columns=("Column 2",))
+    assert contents(reading)["Column 2"] == ["low", "high"]
 
 
 def test_total_as_an_ordinary_label_is_kept(tmp_path):

@@ -12,8 +12,9 @@ from core.table.text_arrays import cells_at, flags, is_blank, trimmed
 
 _NOTE = re.compile(
     r"(sources?|notes?|quelle|fuente|fonte|n\.?b\.?|legend|key)\s*\d*\s*:|(数据|资料)?来源[:：]"
-    r"|备?注[:：]|[*†‡¹²³]+\s*\w+\W+\w|©|# |```|(generated|exported|printed|downloaded)\b"
-    r"|(created|updated) (on|by|at)\b|page \d+ of|end of (report|data|file|table)"
+    r"|备?注[:：]|[*†‡¹²³]+\s*\w+\W+\w|©|# |```"
+    r"|(generated|exported|printed|downloaded|created|updated)(:| \d| (on|by|at|from|with)\b)"
+    r"|page \d+ of|end of (report|data|file|table)"
     r"|\(?\d+ (rows?|records?)\b",
     re.IGNORECASE,
 )
@@ -44,6 +45,8 @@ def find_footnotes(grid: Grid, rows: np.ndarray) -> np.ndarray:
         text = cells[index][0]
         # A name with nothing beside it may be a row that isn't filled in yet.
         is_set_off = after_gap[index] or above.kind is not Kind.CATEGORY
+        if grid.options.needed_columns and not after_gap[index] and not _NOTE.match(text):
+            continue
         is_sentence = len(text.split()) >= (max(2, longest + 1) if is_set_off else longest + 3)
         if _NOTE.match(text) or is_sentence or (text.endswith(":") and after_gap[index]):
             return foot[index:]

@@ -1,5 +1,6 @@
 """Finds the table within a grid: its header and its rows, and tells what was left out."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pyarrow.compute as pc
 from core.files.readers.blocks import find_other_tables
 from core.files.readers.extra_rows import find_footnotes, find_repeated_headers
 from core.files.readers.grid import Grid
-from core.files.readers.header import Header, are_complete, combined_names, find_header
+from core.files.readers.header import Header, are_complete, are_units, combined_names, find_header
 from core.files.readers.merges import fill_merges
 from core.files.readers.totals import find_totals
 from core.support.errors import GainwoodError
@@ -30,17 +31,7 @@ def frame_table(grid: Grid) -> None:
     header_cells, rows = _take_main_header(grid, filled)
     span = filled[max(len(filled) - len(rows) - 1, 0) :]  # from the header on
     if not grid.options.keep_all_rows:
-        others = find_other_tables(grid, rows, header_cells)
-        rows = _drop(grid, rows, others, "row", "of another table")
-        rows = _drop(grid, rows, find_footnotes(grid, rows), "note", "below the table")
-        rows = _drop(
-            grid,
-            rows,
-            find_repeated_headers(grid, rows, header_cells),
-            "row",
-            "of a repeated header",
-        )
-        rows = _drop(grid, rows, find_totals(grid, rows), "total row")
+        rows = _without_extra_rows(grid, rows, header_cells)
     _check_field_counts(grid, rows, positions)
 
     blank_rows = rows[-1] - span[0] - np.searchsorted(span, rows[-1]) if len(rows) else 0
@@ -52,6 +43,15 @@ def frame_table(grid: Grid) -> None:
     grid.keep_rows(rows)
     named = zip(grid.names or [], grid.columns, strict=True)
     grid.keep_columns(np.flatnonzero([bool(name) or _holds_something(c) for name, c in named]))
+
+
+def _without_extra_rows(grid: Grid, rows: np.ndarray, header: list[str]) -> np.ndarray:
+    if not grid.options.needed_columns:
+        rows = _drop(grid, rows, find_other_tables(grid, rows, header), "row", "of another table")
+    rows = _drop(grid, rows, find_footnotes(grid, rows), "note", "below the table")
+    repeats = find_repeated_headers(grid, rows, header)
+    rows = _drop(grid, rows, repeats, "row", "of a repeated header")
+    return _drop(grid, rows, find_totals(grid, rows), "total row")
 
 
 def _holds_something(column: Text) -> bool:
@@ -71,14 +71,24 @@ def _filled_rows(columns: list[Text]) -> np.ndarray:
 
 def _take_main_header(grid: Grid, rows: np.ndarray) -> tuple[list[str], np.ndarray]:
     """As `_take_header`, passing over small tables that stand above a much longer one."""
+    if grid.options.needed_columns and grid.options.header_row is None:
+        grid.options = replace(grid.options, header_row=_header_row_by_names(grid))
     top = 0
     while grid.options.header_row is None and np.ptp(rows) >= len(rows):  # it has blank rows
-        header_cells, body = _take_header(replace(grid, notices=[]), rows, top)
+        header_cells, body = _take_header(replace(grid, notices=[], skipped=[]), rows, top)
         others = find_other_tables(grid, body, header_cells)
         if len(others) * 3 <= len(body) * 2:
             break
         top = int(np.searchsorted(rows, others[0]))
     return _take_header(grid, rows, top)
+
+
+def _header_row_by_names(grid: Grid) -> int | None:
+    if (row := grid.row_of_needed_names()) is not None:
+        return row + grid.first_row
+    # A tree that was trained on a file without a header asks about "Column 1" and the like.
+    is_unnamed = all(re.fullmatch(r"Column \d+", name) for name in grid.options.needed_columns)
+    return 0 if is_unnamed else None
 
 
 def _take_header(grid: Grid, rows: np.ndarray, start: int) -> tuple[list[str], np.ndarray]:
@@ -102,7 +112,8 @@ def _take_header(grid: Grid, rows: np.ndarray, start: int) -> tuple[list[str], n
         numbers = rows[start : start + count]
         cells = grid.rows(numbers)
         header = find_header(cells, numbers, place - start)
-    if header.has_units and grid.options.keep_all_rows:
+    may_be_data = grid.options.needed_columns and not are_units(cells[header.body - 1])
+    if header.has_units and (grid.options.keep_all_rows or may_be_data):
         header = Header(header.rows, header.body - 1)
 
     _drop(grid, rows, rows[: start + (*header.rows, header.body)[0]], "row", "above the table")
@@ -145,6 +156,7 @@ def _drop(
     first = ", ".join(cell for cell in grid.rows(dropped[:1])[0] if cell)
     place = f"{'from ' * (len(dropped) > 1)}{grid.place(dropped[0])}"
     what = f"{counted(len(dropped), noun)} {where}".strip()
+    grid.skipped.append(what)
     grid.notices.append(f"Skipped {what}: {quoted(first)} ({place}).")
     return np.delete(rows, np.searchsorted(rows, dropped))
 

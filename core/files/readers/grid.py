@@ -41,6 +41,8 @@ class Grid:
     """Kinds and roles, in a workbook or Parquet file that Gainwood wrote."""
     sheets: tuple[str, ...] = ()
     notices: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """A phrase for each part with content that was left out of the table."""
 
     @property
     def row_count(self) -> int:
@@ -54,6 +56,12 @@ class Grid:
         """The trimmed cells of a few ascending rows."""
         cells = (trimmed(cells_between(column, numbers)).to_pylist() for column in self.columns)
         return [list(row) for row in zip(*cells, strict=True)]
+
+    def row_of_needed_names(self) -> int | None:
+        """The first row, near the top, that has every one of the options' `needed_columns`."""
+        names = {_plain(name) for name in self.options.needed_columns}
+        rows = self.rows(np.arange(min(self.row_count, _SPARE_ROWS // 5))) if names else []
+        return next((at for at, row in enumerate(rows) if names <= set(map(_plain, row))), None)
 
     def keep_columns(self, positions: np.ndarray) -> None:
         kept = {int(position): new for new, position in enumerate(positions)}
@@ -70,6 +78,10 @@ class Grid:
         """Column by column, so that no second copy of the table is ever held."""
         for position, column in enumerate(self.columns):
             self.columns[position] = cells_between(column, rows)
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().split())
 
 
 class ColumnStack:

@@ -56,6 +56,12 @@ def are_complete(names: list[str]) -> bool:
     return all(names) and len(set(names)) == len(names)
 
 
+def are_units(cells: list[str]) -> bool:
+    """Whether most of the cells that say anything are known units, such as kg or (EUR)."""
+    said = [cell for cell in cells if cell not in ("", "-")]
+    return sum(bool(_UNIT.fullmatch(cell)) for cell in said) * 2 > len(said)
+
+
 def combined_names(upper: list[str], lower: list[str]) -> list[str]:
     """A group's name stands over its first column only, and counts for those to its right."""
     group = ""

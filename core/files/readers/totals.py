@@ -11,12 +11,10 @@ _SUMS = (
     r"(grand |sub-? ?|sous-)?total[seit]?|totaal|sum|summe|summa|suma|somme|soma|(ins)?gesamt\S*"
     r"|zwischensumme|razem|итого|всего|合计|总计|小计|合計|總計|小計|합계"
 )
-_STATISTICS = (
-    r"all|overall|average|avg|mean|median|min(imum)?|max(imum)?|count|sd|st(d\.? ?)?dev|std"
-    r"|mittelwert|durchschnitt|moyenne|promedio|平均值?"
-)
-_BARE_SUM = rf"(?i)^[\s*]*({_SUMS})[\s:*]*$"
-_SUMMARY = rf"(?i)(^|[ *])({_SUMS})([ :(*]|$)|^[\s*]*({_STATISTICS})[\s.:*]*$"
+_MEANS = r"all|overall|average|avg|mean|mittelwert|durchschnitt|moyenne|promedio|平均值?"
+_STATISTICS = r"median|min(imum)?|max(imum)?|count|sd|st(d\.? ?)?dev|std"
+_WHOLE_CELL = r"(?i)^[\s*]*({})[\s.:*]*$"
+_SUMMARY = rf"(?i)(^|[ *])({_SUMS})([ :(*]|$)|" + _WHOLE_CELL.format(f"{_MEANS}|{_STATISTICS}")
 _LABEL_COLUMNS = 3
 _CLOSING_ROWS = 30
 _HAND_MADE_ROWS = 50_000
@@ -34,17 +32,27 @@ def find_totals(grid: Grid, rows: np.ndarray) -> np.ndarray:
         return rows[:0]
 
     evidence = _Evidence(grid, rows, marked)
-    bare = _labelled(grid, rows, _BARE_SUM)[marked]
+    says_sum, says_mean, says_other = (
+        _labelled(grid, rows, _WHOLE_CELL.format(words))[marked]
+        for words in (_SUMS, _MEANS, _STATISTICS)
+    )
     closing = marked == np.arange(len(rows) - len(marked), len(rows))
-    # With labels as a row of data has them, only the sums themselves can give a total away.
-    looks_like_total = evidence.lacks_labels | evidence.has_one_label_column
-    is_total = evidence.adds_up | (bare & looks_like_total & evidence.exceeds)
+    is_total = evidence.adds_up & ~says_other
     if is_total[~closing].sum() * 2 <= (~closing).sum() and not closing.all():
         # Most rows with such a label add up to nothing, so it is a label like any other.
-        return rows[marked[closing & is_total & evidence.exceeds & looks_like_total]]
-    is_total |= closing & looks_like_total & evidence.averages
+        is_total &= closing & evidence.exceeds
+    if is_total.sum() == 1:  # among the rows, one figure may equal its neighbours' sum by chance
+        is_total &= closing | evidence.lacks_labels | (evidence.sums > 1)
+    is_total |= closing & says_mean & evidence.averages
+    if not grid.options.needed_columns:  # a sum that was typed in before the last rows changed
+        is_total |= closing & says_sum & evidence.lacks_labels & evidence.exceeds
     if is_total[closing].any():  # Min and Max are no names when they stand beside Total or Mean
         is_total |= closing & (evidence.lacks_labels | (np.cumsum(is_total & closing) > 0))
+    if says_sum[-1] and closing[-1] and not is_total[-1] and len(marked) == 1:
+        grid.notices.append(
+            f"The last row ({grid.place(rows[-1])}) is labelled as a total, but its figures are "
+            "not the sums of the others, so it is read as data."
+        )
     return rows[marked[is_total]]
 
 
@@ -88,12 +96,13 @@ class _Evidence:
                 label_columns += 1
                 labels += ~blank
                 gaps += blank & (column.missing * 10 <= len(column))
+        self.sums = sums
         self.adds_up = (sums > 0) & ((sums + means) * 2 >= numbers)
         self.is_only_sums = (sums == numbers) & (labels == 0)
-        self.averages = (means > 0) & (means == numbers)
+        # A row with all the labels of a row of data is not given away by being average.
+        self.averages = (means > 0) & (means == numbers) & ((gaps > 0) | (label_columns <= 1))
         self.exceeds = (larger * 2 > numbers) | (numbers == 0)
         self.lacks_labels = (gaps > 0) & (labels <= 1)
-        self.has_one_label_column = (label_columns <= 1) & (numbers > 0)
 
 
 def _are_sums(own: np.ndarray, values: np.ndarray, plain: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
+from math import inf
 from xml.etree.ElementTree import ParseError, fromstring
 from xml.parsers.expat import ExpatError
 from zipfile import BadZipFile, ZipFile
@@ -48,7 +49,7 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid
     with Child(progress.again) as child, _explained_failures(data):
         book = _Workbook(data, child, progress)
         if options.sheet is None:
-            name, grid = _find_table(book)
+            name, grid = _find_table(book, options)
         elif options.sheet in book.sheets:
             name, grid = options.sheet, book.grid(options.sheet)
         else:
@@ -62,7 +63,7 @@ def read_workbook(data: bytes, options: ReadOptions, progress: Progress) -> Grid
         unread = listed(others, "or", most=3)
         grid.notices.insert(0, f"The table is read from sheet “{name}”, not from {unread}.")
     grid.sheets = book.sheets
-    grid.options = ReadOptions(name, options.header_row, keep_all_rows=options.keep_all_rows)
+    grid.options = replace(options, sheet=name, separator=None, encoding=None)
     if choices and options.header_row in (None, 1):
         _take_as_saved(grid, choices)
     return grid
@@ -150,20 +151,27 @@ class _Workbook:
         return grid
 
 
-def _find_table(book: _Workbook) -> tuple[str, Grid]:
-    """The first sheet that is clearly a table. Failing that, the one with the most in it."""
+def _find_table(book: _Workbook, options: ReadOptions) -> tuple[str, Grid]:
+    """The first sheet with the needed columns, else the first clear table, else the fullest."""
     best, most = (book.shown[0], Grid([])), 0.0
     for name in sorted(book.shown, key=lambda name: bool(_NOTES_SHEET.search(name))):
-        if most >= 6 and _NOTES_SHEET.search(name):
+        is_settled = most == inf or (most >= 6 and _NOTES_SHEET.search(name))
+        if is_settled and not options.needed_columns:
             break
         grid = book.grid(name)
-        filled = [int((~is_blank(column.slice(0, 500))).sum()) for column in grid.columns]
-        longest = max(filled, default=0)
-        long_columns = [count for count in filled if count >= max(3, longest / 2)]
-        if len(long_columns) >= 3 or (len(long_columns) == 2 and min(long_columns) >= 30):
+        if replace(grid, options=options).row_of_needed_names() is not None:
             return name, grid
-        # Notes run down one column, so the other columns say more about a table.
-        size = sum(filled) - 0.9 * longest
-        if size > 1.5 * most:
+        if not is_settled and (size := _size_of_table(grid)) > 1.5 * most:
             best, most = (name, grid), size
     return best
+
+
+def _size_of_table(grid: Grid) -> float:
+    """About how many cells of a table the sheet has. Infinite if it is clearly a table."""
+    filled = [int((~is_blank(column.slice(0, 500))).sum()) for column in grid.columns]
+    longest = max(filled, default=0)
+    long_columns = [count for count in filled if count >= max(3, longest / 2)]
+    if len(long_columns) >= 3 or (len(long_columns) == 2 and min(long_columns) >= 30):
+        return inf
+    # Notes run down one column, so the other columns say more about a table.
+    return sum(filled) - 0.9 * longest
