@@ -20,6 +20,7 @@ _CAUSES = {
     errno.EACCES: "its folder is read-only, or another program has the file open",
     errno.EPERM: "its folder is read-only, or another program has the file open",
 }
+_UNSUPPORTED = {errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS, errno.EINVAL}
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield an empty file to fill, which takes `path`'s place if the block ends without error."""
     with _draft_of(path) as (draft, destination):
         yield draft
-        with draft.open("rb+") as file:
+        with _if_supported(), draft.open("rb+") as file:
             os.fsync(file.fileno())  # or a power cut could leave the new name on no content
         draft.replace(destination)
 
@@ -52,8 +53,8 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
             raise _refusal(path, "the file is read-only")
         draft.touch(exist_ok=False)
         if exists:
-            # Before any content, so that a private file stays private. Some disks have no modes.
-            with suppress(PermissionError):
+            # Before any content, so that a private file stays private.
+            with _if_supported(), suppress(PermissionError):
                 shutil.copymode(destination, draft)
         yield draft, destination
     except OSError as error:
@@ -62,6 +63,16 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def _if_supported() -> Iterator[None]:
+    """For a step that network shares and some other disks do not offer."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _UNSUPPORTED:
+            raise
 
 
 def _refusal(path: Path, cause: str) -> GainwoodError:

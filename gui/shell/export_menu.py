@@ -16,6 +16,7 @@ from core.support.progress import Progress, portion
 from gui.controls import file_dialogs, questions
 from gui.controls.action import make_action
 from gui.document.document import Document
+from gui.document.overwriting import write_unless_it_loses
 from gui.runtime.jobs import EXPORT_JOB
 from gui.shell.files import Files
 
@@ -124,17 +125,12 @@ class ExportMenu(QMenu):
             export(model, path, replace(options, draw=draw), progress, format)
 
         def start() -> None:
-            if document.jobs.running(EXPORT_JOB):
-                document.jobs.after(EXPORT_JOB, start)
-                return
-            document.jobs.start(
-                EXPORT_JOB,
-                work,
-                lambda _: document.told.emit(f"Exported {path}"),
-                f"Exporting {path.name}",
-            )
+            title, told = f"Exporting {path.name}", f"Exported {path}"
+            document.jobs.start(EXPORT_JOB, work, lambda _: document.told.emit(told), title)
 
-        start()
+        write = partial(document.jobs.after, EXPORT_JOB, start)
+        again = partial(self._begin, format, options)
+        write_unless_it_loses(document, self._window, EXPORT_JOB, path, write, again)
 
 
 def _title(format: Format) -> str:

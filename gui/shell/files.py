@@ -13,9 +13,10 @@ from core.project import SUFFIX, Project, is_project, load_project
 from core.support.progress import Progress
 from gui.controls import file_dialogs
 from gui.document.document import Document
+from gui.document.overwriting import Then
 from gui.document.snapshots import Marks
 from gui.runtime.preferences import remember_file
-from gui.shell.saving import UNTITLED, Saving, Then
+from gui.shell.saving import UNTITLED, Saving, file_stamp
 from resources import Example
 
 if TYPE_CHECKING:
@@ -39,11 +40,19 @@ class Files(Saving):
         self._when_ready(self._choose_and_open)
 
     def open(self, path: Path) -> None:
+        stamp = None
+
+        def read(progress: Progress) -> Project | Reading:
+            nonlocal stamp
+            stamp = file_stamp(path)  # first, so that a save during the reading is noticed
+            return _read(path, progress)
+
         def opened() -> None:
-            self._belong_to(path.absolute() if is_project(path) else None, path)
+            if is_project(path):
+                self.project_path, self.project_stamp = path.absolute(), stamp
             remember_file(path)
 
-        self._replace(path.name, lambda progress: _read(path, progress), opened)
+        self._replace(path.name, read, opened)
 
     def open_example(self, example: Example) -> None:
         self._replace(example.title, example.read, self._document.train)
@@ -71,11 +80,13 @@ class Files(Saving):
 
         self._replace("Pasted table", read)
 
-    def recover(self, copy: Path, name: str, project_path: Path | None, then: Then) -> None:
+    def recover(
+        self, copy: Path, name: str, project_path: Path | None, stamp: str | None, then: Then
+    ) -> None:
         """Open an autosaved copy as unsaved work on the file that it was made from."""
 
         def opened() -> None:
-            self._belong_to(project_path, copy)
+            self.project_path, self.project_stamp = project_path, stamp
             self._saved = _NEVER_SAVED
             then()
 
@@ -120,11 +131,11 @@ class Files(Saving):
             self.loaded.emit()
 
         def start() -> None:
-            let_go = document.marks()
+            before = document.marks()
 
             def arrived(content: Project | Reading | Table) -> None:
                 document.finish_typing.emit()
-                untouched = document.marks() == let_go and not document.edits_pending
+                untouched = document.marks() == before and not document.edits_pending
                 if untouched and not self.saving:
                     show(content)
                 else:  # the user went on working while it was read

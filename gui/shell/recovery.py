@@ -36,18 +36,22 @@ class Copy:
         self.project = folder / "work.gainwood"
         self.name = ""
         self.project_path: Path | None = None
+        self.project_stamp: str | None = None
         self._label = folder / "label.json"
         self._lock = QLockFile(f"{folder}.lock")
         self._lock.setStaleLockTime(0)  # only the death of its owner frees it, never its age
 
     @classmethod
-    def create(cls, name: str, project_path: Path | None) -> Copy:
+    def create(cls, files: Files) -> Copy:
         copy = cls(_folder() / os.urandom(8).hex())
-        copy.name, copy.project_path = name, project_path
         copy.folder.parent.mkdir(parents=True, exist_ok=True)
         copy._lock.tryLock(0)
         copy.folder.mkdir(mode=0o700)
-        label = {"name": name, "project": str(project_path or "")}
+        label = {
+            "name": files.name,
+            "project": str(files.project_path or ""),
+            "stamp": files.project_stamp,
+        }
         copy._label.write_text(json.dumps(label), encoding="ascii")
         return copy
 
@@ -57,6 +61,9 @@ class Copy:
         found = []
         for folder in _folder().glob("*/"):
             copy = cls(folder)
+            # Qt trusts a lock file that is empty or names another host. Removing one fails only
+            # while a living process holds the system's lock on it.
+            copy._lock.removeStaleLockFile()
             if not copy._lock.tryLock(0):
                 continue
             if not copy.project.is_file():  # it died before its first autosave ended
@@ -67,6 +74,7 @@ class Copy:
                 label = json.loads(copy._label.read_bytes())
                 copy.name = str(label["name"])
                 copy.project_path = Path(label["project"]) if label["project"] else None
+                copy.project_stamp = label["stamp"]
             found.append(copy)
         return sorted(found, key=Copy.saved_at, reverse=True)
 
@@ -108,7 +116,7 @@ class Recovery(QObject):
             self.offered.remove(copy)
             self.offer_changed.emit()
 
-        self._files.recover(copy.project, copy.name, copy.project_path, adopt)
+        self._files.recover(copy.project, copy.name, copy.project_path, copy.project_stamp, adopt)
 
     def decline_offer(self) -> None:
         self.offered.pop(0).discard()
@@ -144,8 +152,8 @@ class Recovery(QObject):
             self._timer.start()
 
     def _own_copy(self) -> Copy:
-        if self._copy is None:
-            self._copy = Copy.create(self._files.name, self._files.project_path)
+        if self._copy is None or not self._copy.folder.is_dir():  # another computer removed it
+            self._copy = Copy.create(self._files)
         return self._copy
 
     def _autosave(self) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,9 +12,8 @@ from PySide6.QtWidgets import QWidget
 from core.project import SUFFIX, save_project
 from gui.controls import file_dialogs, questions
 from gui.document.document import Document
+from gui.document.overwriting import Then, ask_to_replace, write_unless_it_loses
 from gui.runtime.preferences import remember_file
-
-Then = Callable[[], object]
 
 _JOB = "save"
 UNTITLED = "Untitled"
@@ -34,7 +32,7 @@ class Saving(QObject):
         self._document = document
         self._window = window
         self._saved = document.marks()
-        self._project_time = 0  # when the project was written, as far as this window knows
+        self.project_stamp: str | None = None  # of the file as this work last read or wrote it
         document.opened.connect(self._forget_file)
 
     @property
@@ -67,26 +65,12 @@ class Saving(QObject):
             self._write_project(path.absolute(), then)
 
     def save_table_as(self) -> None:
-        from core.files.writing import what_overwriting_loses
-
         title = "Save Table As"
         path = file_dialogs.ask_save_path(self._window, title, f"{self.stem}.csv", _TABLE_FILTER)
-        if path is None:
-            return
-
-        def checked(loss: str | None) -> None:
-            if loss:
-                self._ask_to_replace(
-                    path, loss, lambda: self._write_table(path), self.save_table_as
-                )
-            else:
-                self._write_table(path)
-
-        self._start_writing(
-            lambda: self._document.jobs.start(
-                _JOB, partial(what_overwriting_loses, path), checked, f"Saving {path.name}"
-            )
-        )
+        if path is not None:
+            self._document.finish_typing.emit()
+            write, again = partial(self._write_table, path), self.save_table_as
+            write_unless_it_loses(self._document, self._window, _JOB, path, write, again)
 
     def when_safe_to_leave(self, then: Then) -> None:
         """Call `then` once the work is saved, or the user has let it go."""
@@ -116,29 +100,16 @@ class Saving(QObject):
         self._saved = self._document.marks()
         self.changed.emit()
 
-    def _belong_to(self, project_path: Path | None, read_from: Path) -> None:
-        self.project_path, self._project_time = project_path, _written_at(read_from)
-
     def _save(self, then: Then | None) -> None:
         path = self.project_path
         if path is None:
             self.save_as(then)
-        elif _written_at(path) <= self._project_time:
+        elif file_stamp(path) in (self.project_stamp, None):
             self._write_project(path, then)
         else:
             loss = "It was changed after you opened it, perhaps in another window."
-            self._ask_to_replace(
-                path, loss, lambda: self._write_project(path, then), lambda: self.save_as(then)
-            )
-
-    def _ask_to_replace(self, path: Path, loss: str, write: Then, choose_another: Then) -> None:
-        other, overwrite = "Choose Another Name…", "Replace"
-        question = f"Replace “{path.name}”?"
-        answer = questions.ask(self._window, question, loss, [other, overwrite], overwrite)
-        if answer == overwrite:
-            write()
-        elif answer == other:
-            choose_another()
+            write, again = partial(self._write_project, path, then), partial(self.save_as, then)
+            ask_to_replace(self._window, path, loss, write, again)
 
     def _start_writing(self, write: Then) -> None:
         """Call `write` when every edit is in the table and no other save is under way."""
@@ -157,7 +128,7 @@ class Saving(QObject):
 
             def saved(_: None) -> None:
                 self.name, self.project_path, self._saved = path.name, path, marks
-                self._project_time = _written_at(path)
+                self.project_stamp = file_stamp(path)
                 self._announce(path)
                 if then:
                     then()
@@ -198,8 +169,10 @@ class Saving(QObject):
         self._document.told.emit(f"Saved {path.name}")
 
 
-def _written_at(path: Path) -> int:
+def file_stamp(path: Path) -> str | None:
+    """Changes whenever the file is written. None if there is no file."""
     try:
-        return path.stat().st_mtime_ns
+        status = path.stat()
     except OSError:
-        return 0
+        return None
+    return f"{status.st_mtime_ns} {status.st_size}"

@@ -45,6 +45,18 @@ def test_a_failure_leaves_only_the_old_file(old, raised, seen, words):
     assert list(old.parent.iterdir()) == [old]
 
 
+@pytest.mark.parametrize("call", ["chmod", "fsync"])
+@pytest.mark.parametrize("number", [errno.EOPNOTSUPP, errno.ENOSYS, errno.EINVAL])
+def test_a_share_that_lacks_a_call_is_written_all_the_same(old, monkeypatch, call, number):
+    def unsupported(*_, **__):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(os, call, unsupported)
+    with replacing(old) as draft:
+        draft.write_text("new")
+    assert old.read_text() == "new"
+
+
 def test_a_folder_that_vanishes_midway_is_named(tmp_path):
     folder = tmp_path / "stick"
     folder.mkdir()

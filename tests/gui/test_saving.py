@@ -10,6 +10,7 @@ import numpy as np
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QTableView
 
 from core.files.reading import read_table
@@ -211,6 +212,23 @@ def test_saving_the_table_spares_a_workbook(edited, answers, chosen_files, tmp_p
     assert not edited.isWindowModified()
 
 
+@pytest.mark.parametrize("format", ["xlsx", "workbook"])
+@pytest.mark.parametrize("answer", [None, "Replace"])
+def test_exporting_over_a_workbook_asks(
+    trained, answers, chosen_files, tmp_path, settle, format, answer
+):
+    workbook = openpyxl.Workbook()
+    workbook.create_sheet("Budget")["A1"] = 5
+    workbook.save(tmp_path / "book.xlsx")
+    chosen_files.append(tmp_path / "book.xlsx")
+    answers.to_give = [answer]
+    trained.findChild(QAction, f"export-{format}").trigger()
+    settle(trained.document)
+    assert "sheets" in answers.asked[0]
+    kept = "Budget" in openpyxl.load_workbook(tmp_path / "book.xlsx").sheetnames
+    assert kept == (answer is None)
+
+
 def test_an_added_suffix_never_replaces_a_file_unasked(edited, answers, chosen_files, csv, settle):
     before = csv.read_bytes()
     chosen_files.append(csv.with_suffix(""))
@@ -232,8 +250,44 @@ def test_a_live_windows_autosave_is_not_offered_and_goes_when_it_closes(
     assert list(user_folders.rglob("work.gainwood")) == []
 
 
+@pytest.mark.parametrize("other_window_saves", [True, False])
+def test_saving_recovered_work_asks_only_if_the_project_changed_since_it_was_opened(
+    edited, answers, chosen_files, tmp_path, settle, other_window_saves
+):
+    path = tmp_path / "p.gainwood"
+    chosen_files.append(path)
+    edited.commands.save.trigger()
+    settle(edited.document)
+    if other_window_saves:
+        path.write_text("theirs")
+    type_over(edited.document, "Hail")
+    edited.shut_down()  # which leaves a copy that is newer than their save
+    later = MainWindow(Document())
+    later.build_workspace()
+    later.recovery_bar.recover_button.click()
+    settle(later.document)
+    answers.to_give = [None]
+    later.commands.save.trigger()
+    settle(later.document)
+    later.shut_down()
+    later.deleteLater()
+    if other_window_saves:
+        assert path.read_text() == "theirs"
+    else:
+        assert first_cell(load_project(path).table) == "Hail"
+
+
+@pytest.mark.parametrize("lock", ["", "4242\npython\nlab-pc-17\nits-machine-id\nits-boot-id\n"])
+def test_a_copy_is_offered_whatever_its_dead_windows_lock_file_says(edited, user_folders, lock):
+    edited.shut_down()
+    (project,) = user_folders.rglob("work.gainwood")
+    Path(f"{project.parent}.lock").write_text(lock)
+    assert [copy.name for copy in Copy.abandoned()] == ["days.csv"]
+
+
 CRASH = """
 import os, numpy
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QWidget
 from core.table.editing.cell_edits import SetCells
 from gui.document.document import Document
