@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -55,12 +56,13 @@ class Document(Selection):
         self._trainer = trainer.Trainer(self.jobs, self.history, self)
         self.colour_by_label: dict[str, str] = {}
         self._colour_order: list[str] = []
-        self._test_table_mark = object()
 
         self.jobs.failed.connect(self.failed)
         self.history.failed.connect(self.failed)
         self.history.replaced.connect(self._table_replaced)
         self._trainer.replaced.connect(self._tree_replaced)
+        self._trainer.configured.connect(self._follow_change)
+        self._trainer.configured.connect(self.settings_changed)
         self._trainer.stepped.connect(self.select_node)
         self._trainer.told.connect(self.told)
         for signal in (
@@ -113,20 +115,26 @@ class Document(Selection):
         self._start(TableState(project.table, None), project)
 
     def as_project(self) -> Project:
+        """Its table is its model's own exactly when the tree was trained on these cells."""
         assert self._state is not None
-        table, test_table, trained = self._state.table, self.test_table, self._trained
+        table, model, trained = self._state.table, self.model, self._trained
+        test_table = self.test_table if self.settings.validation is Validation.TEST_FILE else None
         if trained and trained.version.table is self._state.version.table:
-            table = trained.model.table  # the same cells, which are then stored once
-        if trained and trained.model.settings.validation is Validation.TEST_FILE:
-            test_table = trained.test_table  # or its score would reopen as that of another file
-        return Project(table, self.settings, self.model, test_table, self.chosen_colours)
+            table = trained.model.table or table
+        if (
+            trained
+            and trained.model.settings.validation is Validation.TEST_FILE
+            and trained.test_table is not test_table
+        ):
+            model = replace(trained.model, folds=None)  # its score is from rows that are gone
+        return Project(table, self.settings, model, test_table, self.chosen_colours)
 
     def marks(self) -> Marks:
         if self._state is None:
             return Marks()
         version, tree = self._state.version, self._trained and self._trained.mark
         steering = tree if self._has_hand_made_splits() else None, self.chosen_colours
-        everything = version.table, tree, self.settings, self._test_table_mark, self.chosen_colours
+        everything = version.table, tree, self.settings, self.test_table, self.chosen_colours
         return Marks(version.work, steering, everything)
 
     def edit(self, edit: Edit) -> None:
@@ -154,15 +162,11 @@ class Document(Selection):
 
     def set_settings(self, settings: Settings) -> None:
         if settings != self.settings:
-            self._trainer.settings = settings
-            self._follow_change()
-            self.settings_changed.emit()
+            self._trainer.configure(settings, self.test_table)
 
     def set_test_table(self, table: Table | None) -> None:
         if table is not self.test_table:
-            self._trainer.test_table, self._test_table_mark = table, object()
-            self._follow_change()
-            self.settings_changed.emit()
+            self._trainer.configure(self.settings, table)
 
     def set_retrain_on_edit(self, on: bool) -> None:
         self._trainer.retrain_choice = on
@@ -178,12 +182,15 @@ class Document(Selection):
         self.history.in_turn(lambda: self.jobs.after(trainer.JOB, then))
 
     def steer(self, title: str, change: Callable[[Model, Progress], Model]) -> None:
-        self._trainer.steer(title, change)
+        """Change the tree at the selected node."""
+        self._trainer.steer(title, change, self.selected_node or 0)
 
     def resize(self, most_rules: int) -> None:
         from core.model.training import resize
 
-        self._trainer.steer("Resize the tree", lambda model, _: resize(model, most_rules), True)
+        self._trainer.steer(
+            "Resize the tree", lambda model, _: resize(model, most_rules), merging=True
+        )
 
     def start_steps(self) -> None:
         """Go back to the bare root, to grow the tree one split at a time."""

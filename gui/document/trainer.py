@@ -6,21 +6,23 @@ The learner is imported inside the jobs that use it, so that the start page neve
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from core.model.settings import Settings
+from core.model.settings import Settings, Validation
 from core.support.errors import GainwoodError
 from core.support.progress import Progress
-from gui.document.history import History, Swap, let_go
+from gui.document.history import History, Swap
 from gui.document.snapshots import Trained, Version
-from gui.runtime.jobs import Jobs
+from gui.runtime.jobs import Jobs, Result
 
 if TYPE_CHECKING:
     from core.model.model import Model
     from core.project import Project
+    from core.table.table import Table
 
 JOB = "tree"  # one key for all that makes a tree, so that the last request wins
 QUICK_SECONDS = 1.5  # training that is quicker than this follows each edit, unless told not to
@@ -29,6 +31,7 @@ _QUICK_CELLS = 500_000  # the guess for a project's tree, whose training was not
 
 class Trainer(QObject):
     replaced = Signal(object)  # with the Trained that was replaced, or None
+    configured = Signal()  # the settings or the test table changed
     stepped = Signal(int)  # with the node to look at
     told = Signal(str)
 
@@ -38,21 +41,24 @@ class Trainer(QObject):
         self._history = history
         self.retrain_choice: bool | None = None
         self.trained: Trained | None = None
+        self._waiting: list[Callable[[], None]] = []  # changes by hand, behind the one under way
         self.restart(None)
 
     def restart(self, project: Project | None) -> None:
         """Start afresh, after the history has."""
         self.settings = project.settings if project else Settings()
         self.test_table = project.test_table if project else None
-        self._set_trained(None)
+        self.trained = None
         self._quick = True
-        self._steering = False
-        self._steps_wanted = 0
+        self._by_hand = ""  # the title of the latest job, if it steers or steps
         state = self._history.state
         if project and project.model and state:
             model, table = project.model, project.table
             version = state.version if model.table is table else Version()
             self.trained = Trained(model, version, model.settings, self.test_table)
+            by_file = model.settings.validation is Validation.TEST_FILE and not self._made_by_hand()
+            if by_file and model.expected_score is None:  # saved after its test file was replaced
+                self.trained = replace(self.trained, test_table=None)
             self._quick = table.row_count * len(table.columns) < _QUICK_CELLS
         self._jobs.cancel(JOB)
 
@@ -77,7 +83,7 @@ class Trainer(QObject):
 
     def follow_change(self) -> None:
         """Let the tree follow the table and settings, unless that would undo the user's splits."""
-        if not self.retrains or self._made_by_hand() or (self.busy and self._steering):
+        if not self.retrains or self._made_by_hand() or (self.busy and self._by_hand):
             return
         if self.stale or (self.trained is None and self.busy):
             self.train(asked=self.trained is None)
@@ -109,27 +115,51 @@ class Trainer(QObject):
             self._quick = seconds < QUICK_SECONDS
             trained = Trained(model, state.version, settings, test_table)
             if self._made_by_hand():
-                self._record("Train", trained)
+                self._record_tree("Train", trained)
             else:
-                self._become(trained)
+                self._restore(self.settings, self.test_table, trained)
 
-        self._steering, self._steps_wanted = False, 0
+        self._by_hand = ""
+        self._waiting.clear()
         self._jobs.start(JOB, work, done, "Training")
 
+    def configure(self, settings: Settings, test_table: Table | None) -> None:
+        """Change what the next tree is trained with. Undo brings back the tree that was here."""
+        if self.trained is None:
+            self._restore(settings, test_table, None)
+        else:
+            self._record("Change the settings", settings, test_table, self.trained)
+
     def steer(
-        self, title: str, change: Callable[[Model, Progress], Model], merging: bool = False
+        self,
+        title: str,
+        change: Callable[[Model, Progress], Model],
+        node: int = 0,
+        merging: bool = False,
     ) -> None:
+        """Change the tree at `node`, after any change by hand that is still under way."""
         trained = self.trained
         if trained is None:
             return
 
         def done(model: Model) -> None:
             if model is not trained.model:
-                self._record(title, trained.with_model(model), merging)
-            self.follow_change()
+                self._record_tree(title, trained.with_model(model), merging)
 
-        self._steering, self._steps_wanted = True, 0
-        self._jobs.start(JOB, lambda progress: change(trained.model, progress), done, title)
+        def retry() -> None:
+            if (
+                self.trained
+                and self.trained.model.tree.counterpart(trained.model.tree, node) == node
+            ):
+                self.steer(title, change, node, merging)
+            else:
+                self.told.emit(f"“{title}” was not done, as the tree was still changing.")
+
+        # Each position of the size slider overtakes the one before it.
+        if self.busy and self._by_hand and not (merging and self._by_hand == title):
+            self._waiting.append(retry)
+        else:
+            self._start_by_hand(title, lambda progress: change(trained.model, progress), done)
 
     def start_steps(self) -> None:
         state, settings, test_table = self._history.state, self.settings, self.test_table
@@ -140,56 +170,73 @@ class Trainer(QObject):
 
             return Trained(start_steps(state.table, settings), state.version, settings, test_table)
 
-        self._steering, self._steps_wanted = True, 1
-        title = "Step by step"
-        self._jobs.start(JOB, work, lambda root: self._finish_step(title, root, 0), title)
+        def done(root: Trained) -> None:
+            self._record_tree("Step by step", root)
+            self.stepped.emit(0)
+
+        self._waiting.clear()
+        self._start_by_hand("Step by step", work, done)
 
     def step(self) -> None:
-        """Key presses that come faster than splits are counted, not lost."""
-        if self.busy and self._steps_wanted:
-            self._steps_wanted += 1
-        elif self.trained is not None and self.trained.model.stepping:
-            self._steering, self._steps_wanted = True, 1
-            self._take_step(self.trained)
-
-    def _take_step(self, trained: Trained) -> None:
+        """Key presses that come faster than splits wait their turn."""
         from core.model.steering import next_step
 
-        def done(outcome: tuple[Model, int] | None) -> None:
-            if outcome is None:
-                self.told.emit("The tree is complete: no node is left to split.")
-            else:
-                self._finish_step("Next split", trained.with_model(outcome[0]), outcome[1])
+        trained = self.trained
+        if self.busy and self._by_hand:
+            self._waiting.append(self.step)
+        elif trained is not None and trained.model.stepping:
 
-        self._jobs.start(JOB, lambda progress: next_step(trained.model), done, "Splitting")
+            def done(outcome: tuple[Model, int] | None) -> None:
+                if outcome is not None:
+                    self._record_tree("Next split", trained.with_model(outcome[0]))
+                    self.stepped.emit(int(outcome[1]))
 
-    def _finish_step(self, title: str, trained: Trained, node: int) -> None:
-        self._record(title, trained)
-        self.stepped.emit(int(node))
-        self._steps_wanted -= 1
-        if self._steps_wanted > 0:
-            self._take_step(trained)
+            self._start_by_hand("Splitting", lambda progress: next_step(trained.model), done)
+
+    def _start_by_hand(
+        self, title: str, work: Callable[[Progress], Result], done: Callable[[Result], object]
+    ) -> None:
+        def finish(result: Result) -> None:
+            done(result)
+            while self._waiting and not self.busy:
+                self._waiting.pop(0)()
+            self.follow_change()
+
+        self._by_hand = title
+        self._jobs.start(JOB, work, finish, title, stopped=self._waiting.clear)
 
     def _made_by_hand(self) -> bool:
         model = self.trained.model if self.trained else None
         return model is not None and (model.hand_edited or model.stepping)
 
-    def _record(self, title: str, trained: Trained, merging: bool = False) -> None:
-        other: list[Trained | None] = [trained]
+    def _record_tree(self, title: str, trained: Trained, merging: bool = False) -> None:
+        self._record(title, self.settings, self.test_table, trained, merging)
+
+    def _record(
+        self,
+        title: str,
+        settings: Settings,
+        test_table: Table | None,
+        trained: Trained | None,
+        merging: bool = False,
+    ) -> None:
+        other = settings, test_table, trained
 
         def swap() -> None:
-            self._jobs.cancel(JOB)
-            wanted, other[0] = other[0], self.trained
-            self._become(wanted)
+            nonlocal other
+            wanted, other = other, (self.settings, self.test_table, self.trained)
+            self._restore(*wanted)
 
         self._history.push(Swap(title, swap, merging=merging))
 
-    def _become(self, trained: Trained | None) -> None:
+    def _restore(
+        self, settings: Settings, test_table: Table | None, trained: Trained | None
+    ) -> None:
         before = self.trained
-        self._set_trained(trained)
-        self.replaced.emit(before)
-
-    def _set_trained(self, trained: Trained | None) -> None:
-        if self.trained is not None:
-            let_go(self.trained.model.table)
-        self.trained = trained
+        reconfigured = settings != self.settings or test_table is not self.test_table
+        self.settings, self.test_table, self.trained = settings, test_table, trained
+        if trained is not before:
+            self._jobs.cancel(JOB)
+            self.replaced.emit(before)
+        if reconfigured:
+            self.configured.emit()

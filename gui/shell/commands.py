@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
+from core.model.settings import Method
 from gui.controls.action import make_action
 from gui.controls.widgets import no_mnemonic
 from gui.document.document import Document
@@ -48,7 +49,7 @@ class Commands(QObject):
             checked=document.retrain_on_edit,
         )
         self.settings = action(
-            "&Settings…", self._show_settings, "Ctrl+,", "Criterion, pruning and validation"
+            "&Settings…", self.show_settings, "Ctrl+,", "Criterion, pruning and validation"
         )
         self.settings.setMenuRole(self.settings.MenuRole.NoRole)  # they belong to the tree
         self.undo.setIconText("Undo")  # without the name of the last step
@@ -77,9 +78,11 @@ class Commands(QObject):
             action.setEnabled(possible)
             action.setText(f"{verb} {no_mnemonic(title)}".strip())
 
-    def _show_settings(self) -> None:
+    def show_settings(self, method: Method | None = None) -> QDialog:
+        """Open the dialog, at another method if one is given. Nothing changes until its OK."""
         from gui.panels.settings.dialog import SettingsDialog
 
-        dialog = SettingsDialog(self._document, self._window)
+        dialog = SettingsDialog(self._document, self._window, method)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
+        return dialog

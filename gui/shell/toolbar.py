@@ -54,7 +54,7 @@ class Toolbar(QToolBar):
 
         self.target.currentIndexChanged.connect(self._choose_target)
         self.method.currentIndexChanged.connect(self._choose_method)
-        self.method.activated.connect(self._offer_settings)
+        self.method.activated.connect(self._choose_custom_again)
         document.table_changed.connect(self._show_target)
         document.failed.connect(self._show_target)
         document.settings_changed.connect(self._show_method)
@@ -101,11 +101,15 @@ class Toolbar(QToolBar):
             self.method.setCurrentIndex(list(Method).index(self._document.settings.method))
 
     def _choose_method(self, index: int) -> None:
-        self._document.set_settings(replace(self._document.settings, method=list(Method)[index]))
+        method = list(Method)[index]
+        if method is Method.CUSTOM:
+            self._commands.show_settings(method).finished.connect(self._show_method)
+        else:
+            self._document.set_settings(replace(self._document.settings, method=method))
 
-    def _offer_settings(self) -> None:
+    def _choose_custom_again(self) -> None:
         if self._document.settings.method is Method.CUSTOM:
-            self._commands.settings.trigger()
+            self._commands.show_settings()
 
     def _offer_export(self) -> None:
         self.export_button.setEnabled(self._document.model is not None)

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
+
+from gui.style.theme import colours
 
 _KEY = Qt.Key
 _LEAVING_KEYS = {
@@ -15,7 +17,7 @@ _LONGEST_TEXT = 2**24  # the default of 32,767 would silently cut a longer cell
 
 
 class LineEditor(QLineEdit):
-    """Completes from labels, and is left by the same keys as a spreadsheet's cell."""
+    """Offers to complete a label, and is left by the same keys as a spreadsheet's cell."""
 
     finished = Signal(object)  # with the key that leads on, or None
     cancelled = Signal()
@@ -25,7 +27,9 @@ class LineEditor(QLineEdit):
         self.setMaxLength(_LONGEST_TEXT)
         self.typed_over = False  # then Left and Right leave the cell, rather than move in it
         self._labels = labels
+        self._completion: str | None = None
         self._is_over = False
+        self.textEdited.connect(self._complete)
 
     def finish(self, key: QKeyEvent | None = None) -> None:
         if not self._is_over:
@@ -44,12 +48,13 @@ class LineEditor(QLineEdit):
         elif key == _KEY.Key_F2:
             self.typed_over = False
             self.end(False)
+        elif key == _KEY.Key_End and is_plain and (label := self._offer()):
+            self.setText(label)
+            self._completion = None
         elif key in _LEAVING_KEYS or (key in _SIDEWAYS_KEYS and self.typed_over and is_plain):
             self.finish(event)
         else:
             super().event(event)
-            if event.text() and event.text().isprintable():
-                self._complete()
         event.accept()
         return True
 
@@ -63,13 +68,22 @@ class LineEditor(QLineEdit):
         if event.reason() not in stays:
             self.finish()
 
-    def _complete(self) -> None:
-        typed = self.text()
-        if self.cursorPosition() < _units(typed):
-            return
-        if label := completion(typed, self._labels):
-            self.setText(label)
-            self.setSelection(_units(label), -_units(label[len(typed) :]))
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if label := self._offer():
+            painter = QPainter(self)
+            painter.setPen(colours().muted)
+            area = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -2, 0)
+            rest = f"{label[len(self.text()) :]}  [End]"
+            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, rest)
+            painter.end()
+
+    def _offer(self) -> str | None:
+        """The label that End would accept. It is only painted, and never part of the text."""
+        return self._completion if self.cursorPosition() == _units(self.text()) else None
+
+    def _complete(self, typed: str) -> None:
+        self._completion = completion(typed, self._labels)
 
 
 def completion(typed: str, labels: Sequence[str]) -> str | None:

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from core.files.reading import ReadOptions
-from core.model.settings import Criterion, Validation
-from core.model.steering import make_leaf
+from core.id3.splits import Split
+from core.model.settings import Criterion, Method, Validation
+from core.model.steering import make_leaf, split_node
 from core.support.errors import GainwoodError
 from core.table.editing.cell_edits import SetCells
 from core.table.editing.column_edits import DeleteColumns
@@ -60,6 +61,7 @@ def test_an_edit_outdates_the_tree_and_undo_makes_it_current(tennis):
     model = tennis.model
     tennis.edit(typed(0, 1, "Foggy"))
     assert tennis.stale
+    assert tennis.as_project().table is not model.table
     tennis.undo_stack.undo()
     assert not tennis.stale
     assert tennis.model is model
@@ -276,15 +278,46 @@ def test_an_edit_of_the_first_row_swaps_no_colours(open_example, settle):
     assert document.class_colours == (before["no"], before["yes"])
 
 
-def test_a_project_keeps_the_test_file_that_its_score_is_from(open_example, settle):
+@pytest.mark.parametrize("change", ["another file", "no file"])
+def test_a_project_holds_no_test_file_that_is_no_longer_used(open_example, settle, change):
     document = open_example("watermelon")
-    scored_on = document.table.take(np.arange(5))
-    document.set_test_table(scored_on)
+    first, second = (document.table.take(np.arange(rows)) for rows in (5, 7))
+    document.set_test_table(first)
     document.set_settings(replace(document.settings, validation=Validation.TEST_FILE))
     settle(document)
+    assert document.as_project().test_table is first
     document.set_retrain_on_edit(False)
-    document.set_test_table(document.table)
-    assert document.as_project().test_table is scored_on
+    if change == "another file":
+        document.set_test_table(second)
+    else:
+        document.set_settings(replace(document.settings, validation=Validation.FOLDS))
+    project = document.as_project()
+    assert project.test_table is (second if change == "another file" else None)
+    assert project.model.expected_score is None
+    document.load_project(project)
+    assert document.stale
+
+
+def test_undoing_a_change_of_method_brings_back_the_tree_and_the_settings(open_example, settle):
+    document = open_example("penguins")
+    before = document.model, document.settings
+    document.set_settings(replace(document.settings, method=Method.ID3))
+    settle(document)
+    after = document.model, document.settings
+    assert after[0] is not before[0]
+    for move, expected in (document.undo_stack.undo, before), (document.undo_stack.redo, after):
+        move()
+        settle(document)
+        assert (document.model, document.settings) == expected
+        assert not document.stale
+
+
+def test_a_change_by_hand_waits_for_the_one_under_way(tennis, settle):
+    seen = []
+    tennis.steer("Split", lambda model, progress: split_node(model, 0, Split(1)))
+    tennis.steer("Look", lambda model, progress: seen.append(model.tree.column[0]) or model)
+    settle(tennis)
+    assert seen == [1] == [tennis.model.tree.column[0]]
 
 
 def test_a_large_table_is_freed_after_the_window_has_moved_on(large, qtbot):

@@ -82,7 +82,10 @@ def test_a_textbook_table_is_typed_into_a_new_table_and_trains(editor, document,
     header = editor.grid.column_header
     QTest.mouseDClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(30, 10))
     write("Outlook\tWind\tPlay\n")
-    write("sunny\tweak\tno\nrain\tstrong\tyes\ns\ts\tn\n")
+    write("sunny\tweak\tno\nrain\tstrong\tyes\n")
+    for start in "ssn":
+        write(start)
+        press("End", "Tab")
     assert names(document)[:3] == ["Outlook", "Wind", "Play"]
     assert [row[:3] for row in cells(document)] == [
         ["sunny", "weak", "no"],
@@ -117,8 +120,9 @@ def test_a_table_pasted_into_a_new_table_brings_its_names_and_roles(editor, docu
 @pytest.mark.parametrize(
     ("typed", "keys", "expected"),
     [
-        ("O", ["Return"], "overcast"),
-        ("over", ["Del", "Return"], "over"),
+        ("O", ["End", "Return"], "overcast"),
+        *(("Over", [key], "Over") for key in ("Return", "Tab", "Right", "Down")),
+        ("over", ["Left", "End", "Return"], "over"),
         ("ovation", ["Right"], "ovation"),
         ("fog", ["Esc"], "sunny"),
         ("", ["F2", "Backspace", "Left", "Backspace", "Return"], "sun"),

@@ -30,6 +30,7 @@ from core.export.formats import FORMATS
 from core.model.settings import Criterion
 from gui.canvas.card import Detail
 from gui.document.document import Document
+from gui.panels.settings.dialog import SettingsDialog
 from gui.shell import export_menu
 from gui.shell.error_dialog import ErrorDialog, reporting_errors
 from gui.shell.window import MainWindow
@@ -405,3 +406,18 @@ def test_a_closed_table_and_its_tree_are_freed_without_the_collector(
         qtbot.waitUntil(lambda: not any(reference() for reference in held))
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Escape, Qt.Key.Key_Return])
+def test_choosing_custom_changes_nothing_until_ok(window, open_example, settle, qtbot, key):
+    document = open_example("penguins")
+    model, settings = document.model, document.settings
+    qtbot.keyClick(window.toolbar.method, Qt.Key.Key_C)
+    (dialog,) = window.findChildren(SettingsDialog)
+    settle(document)
+    assert (document.model, document.settings) == (model, settings)
+    qtbot.keyClick(dialog, key)
+    settle(document)
+    accepted = key == Qt.Key.Key_Return
+    assert window.toolbar.method.currentText() == ("Custom" if accepted else "Automatic")
+    assert (document.model is not model) == (document.settings != settings) == accepted

@@ -33,11 +33,13 @@ _SIDE_WIDTH = 372
 class SettingsDialog(QDialog):
     """`fields` holds each setting's widget under its name in `Settings`."""
 
-    def __init__(self, document: Document, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, document: Document, parent: QWidget | None = None, method: Method | None = None
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Training Settings")
         self._document = document
-        self._settings = document.settings
+        self._settings = replace(document.settings, method=method or document.settings.method)
         self._method_note = plain_label(role="muted", wrap=True)
         self._method_note.setFixedSize(_SIDE_WIDTH, 2 * self.fontMetrics().lineSpacing() + 8)
         self.weights = ClassWeights(document)
