@@ -32,7 +32,7 @@ def copied_text(
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    from core.table.text_arrays import as_text, bytes_of, cells_at
+    from core.table.text_arrays import as_text, bytes_of
 
     if len(rows) * len(columns) > MOST_COPIED_CELLS:
         raise GainwoodError(
@@ -44,7 +44,7 @@ def copied_text(
         progress(done / len(columns), "Copying")
         column = table.columns[position]
         name = as_text([column.name] * with_names)
-        fields.append(_as_fields(pa.concat_arrays([name, cells_at(column.text, rows)])))
+        fields.append(_as_fields(pa.concat_arrays([name, column.text_at(rows)])))
     lines = pc.binary_join_element_wise(pc.binary_join_element_wise(*fields, "\t"), "", "\n")
     return bytes_of(lines)[0].tobytes().decode()
 

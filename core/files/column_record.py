@@ -73,8 +73,16 @@ def restore(table: Table, choices: list[Choices]) -> Table:
 
 
 def _with_choices(column: Column, choices: Choices) -> Column:
-    if column.style != choices.style:
-        column = column.with_style(choices.style)
+    """What the file states of a column fills in what the choices leave open."""
+    stated = column.style
+    style = replace(
+        choices.style,
+        kind=choices.style.kind or stated.kind,
+        decimal=choices.style.decimal or (stated.decimal if stated.kind else None),
+        stored_as=stated.stored_as,
+    )
+    if style != stated:
+        column = column.with_style(style)
     return column.with_role(choices.role, choices.ignored_reason)
 
 
@@ -85,8 +93,12 @@ def _read_record(record: Any) -> Choices:
             "role": str(role),
             "ignored_reason": str(reason),
             "style": dict(style),
-        } if all(value in _STYLE_VALUES.get(key, ()) for key, value in style.items()):
+        } if all(map(_is_style_entry, style, style.values())):
             f"{name}{reason}".encode()  # JSON can spell half a surrogate pair, which is no text
             kind = Kind(style["kind"]) if style.get("kind") else None
             return Choices(name, replace(ColumnStyle(**style), kind=kind), Role(role), reason)
     raise ValueError("a column is described wrongly")
+
+
+def _is_style_entry(key: str, value: object) -> bool:
+    return isinstance(value, str) if key == "stored_as" else value in _STYLE_VALUES.get(key, ())

@@ -91,16 +91,16 @@ def split_clipboard(text: str, progress: Progress = silent) -> list[Text]:
 
 def _read_grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     """The content picks the format, since programs often save text under the name .xls."""
+    suffix = path.suffix.lower()
+    if _read_bytes(path, 5).startswith(b"PAR1" if suffix == ".parquet" else b"PAR1\x15"):
+        from core.files.readers.parquet_files import read_parquet
+
+        return read_parquet(path, progress)
     data = _read_bytes(path)
     if data.startswith(_WORKBOOK_SIGNATURES):
         from core.files.readers.workbooks import read_workbook
 
         return read_workbook(data, options, progress)
-    if data.startswith(b"PAR1\x15") or data[:4] == data[-4:] == b"PAR1":
-        from core.files.readers.parquet_files import read_parquet
-
-        return read_parquet(data, progress)
-    suffix = path.suffix.lower()
     if suffix == ".arff" or _ARFF_START.match(data):
         from core.files.readers.arff_files import read_arff
 
@@ -110,13 +110,14 @@ def _read_grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     return read_delimited(data, options, progress, may_be_spaces=suffix != ".tsv")
 
 
-def _read_bytes(path: Path) -> bytes:
+def _read_bytes(path: Path, most: int = -1) -> bytes:
     try:
         facts = path.stat()
         if not stat.S_ISREG(facts.st_mode):
             raise GainwoodError(f"{path.name or path} is a folder or a device, not a file.")
         check_bytes(facts.st_size)
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(most)
     except FileNotFoundError as error:
         raise GainwoodError(f"The file {path} does not exist.") from error
     except OSError as error:

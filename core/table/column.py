@@ -1,11 +1,11 @@
-"""One column: the cells as they were typed, and the values that training sees.
+"""One column: its cells as the source held them, and the values that training sees.
 
 Importing this module doesn't load pyarrow, which the start page would have to wait for.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -16,8 +16,10 @@ from core.table.style import ColumnStyle, Kind, Notice, Role
 from core.tree.values import format_value
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from core.table.cells.contents import Change, Contents
-    from core.table.text_arrays import Text
+    from core.table.text_arrays import Cells, Text
 
 __all__ = ["EMPTY_REASON", "Column", "ColumnStyle", "Kind", "Notice", "Role", "format_value"]
 
@@ -28,11 +30,24 @@ _NO_CHOICES = ColumnStyle()
 
 
 @dataclass(frozen=True, eq=False)
+class _Source:
+    """Cells, and their text once it is asked for. A renamed column shares both."""
+
+    cells: Cells
+
+    @cached_property
+    def text(self) -> Text:
+        from core.table.text_arrays import as_text
+
+        return as_text(self.cells)
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """Immutable. Kind, values and labels depend on `text` and `style` alone."""
 
     name: str
-    text: Text = field(repr=False)
+    _source: _Source = field(repr=False)
     style: ColumnStyle
     contents: Contents = field(repr=False)
     _role: Role
@@ -47,14 +62,45 @@ class Column:
         role: Role = Role.INPUT,
         ignored_reason: str = "",
     ) -> Column:
-        from core.table.cells.contents import read_contents
         from core.table.text_arrays import as_text
 
-        text = as_text(text)
-        return cls(name, text, style, read_contents(text, style), role, ignored_reason)
+        return cls.from_cells(name, as_text(text), style).with_role(role, ignored_reason)
+
+    @classmethod
+    def from_cells(cls, name: str, cells: Cells, style: ColumnStyle | None = None) -> Column:
+        """An Arrow array of any type, read as its type states unless a style is given.
+
+        >>> import pyarrow as pa
+        >>> column = Column.from_cells("id", pa.array([2**53 + 1]))
+        >>> str(column.kind), column.cell(0)
+        ('number', '9007199254740993')
+        """
+        from core.table.cells.contents import read_contents
+        from core.table.typed_cells import holds_values, sharing_memory, style_of
+
+        style = style or style_of(cells.type)
+        contents = read_contents(cells, style)
+        if holds_values(cells, style) and not len(contents.flagged):
+            cells = sharing_memory(cells, contents.values)
+        return cls(name, _Source(cells), style, contents, Role.INPUT, "")
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def cells(self) -> Cells:
+        """Text, or typed values. Only a change of the cells makes this another object."""
+        return self._source.cells
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether `cells` are other than text, so that `text` is costly the first time."""
+        return self.cells.type != "string"
+
+    @property
+    def text(self) -> Text:
+        """Every cell as it is shown. For a few, use `text_at` or `cell`."""
+        return self._source.text
 
     @property
     def kind(self) -> Kind:
@@ -111,7 +157,16 @@ class Column:
         return tuple(column_notices(self))
 
     def cell(self, row: int) -> str:
+        if self.is_typed:
+            return self.text_at(slice(row, row + 1 or None))[0].as_py()
         return self.text[row].as_py()
+
+    def text_at(self, rows: np.ndarray | slice) -> pa.Array:
+        """The text of some cells, without making that of the others."""
+        from core.table.text_arrays import as_text, cells_at, joined
+
+        some = self.cells[rows] if isinstance(rows, slice) else cells_at(self.cells, rows)
+        return joined(as_text(some))
 
     def spellings(self, code: int) -> tuple[str, ...]:
         """Every cell text in this column that reads as that label (or as blank, for -1)."""
@@ -127,7 +182,7 @@ class Column:
         if other.contents is self.contents:
             return self.values
         if self.contents.labels:
-            return self.contents.labels.codes_of(other.text)
+            return self.contents.labels.codes_of(other.cells)
         theirs = other.contents
         if other.kind is self.kind and not (
             theirs.has_two_decimal_readings or theirs.has_two_date_readings
@@ -139,7 +194,7 @@ class Column:
             likely_decimal=self.contents.decimal,
             likely_day_first=(self.contents if self.knows_date_order else theirs).day_first,
         )
-        return read_contents(other.text, style).values
+        return read_contents(other.cells, style).values
 
     def with_name(self, name: str) -> Column:
         return replace(self, name=name)
@@ -148,46 +203,72 @@ class Column:
         return replace(self, _role=role, _reason=ignored_reason)
 
     def with_style(self, style: ColumnStyle) -> Column:
-        return self.from_text(self.name, self.text, style, self._role, self._reason)
+        from core.table.cells.contents import read_contents
+
+        return replace(self, style=style, contents=read_contents(self.cells, style))
 
     def with_text(self, text: Sequence[str] | Text) -> Column:
-        return self.from_text(self.name, text, self.style, self._role, self._reason)
+        return self.from_text(self.name, text, self.style, *self.given_role)
 
     def with_cells(self, rows: np.ndarray, texts: Sequence[str] | Text) -> Column:
         """New text at these different rows. The result is that of reading the column afresh."""
-        from core.table.text_arrays import as_text, joined, replaced
+        from core.table.text_arrays import replaced
 
-        rows, cells = np.asarray(rows, np.int64), joined(as_text(texts))
+        rows = np.asarray(rows, np.int64)
 
         def overwritten(old: np.ndarray, new: np.ndarray) -> np.ndarray:
             result = old.copy()
             result[rows] = new
             return result
 
-        return self._patched(replaced(self.text, rows, cells), rows, cells, overwritten)
+        return self._edited(rows, texts, lambda old, new: replaced(old, rows, new), overwritten)
 
     def with_rows(self, before: np.ndarray, texts: Sequence[str] | Text) -> Column:
         """New cells, each put before one of these ascending rows, or at the end."""
-        from core.table.text_arrays import as_text, inserted, joined
+        from core.table.text_arrays import inserted
 
-        cells = joined(as_text(texts))
-        text = inserted(self.text, before, cells)
-        return self._patched(text, before[:0], cells, lambda old, new: np.insert(old, before, new))
+        return self._edited(
+            before[:0],
+            texts,
+            lambda old, new: inserted(old, before, new),
+            lambda old, new: np.insert(old, before, new),
+        )
 
     def without_rows(self, rows: np.ndarray) -> Column:
         """Without these different rows."""
-        from core.table.text_arrays import as_text, without
+        from core.table.text_arrays import without
 
-        text = without(self.text, rows)
-        return self._patched(text, rows, as_text([]), lambda old, _: np.delete(old, rows))
-
-    def _patched(self, text: Text, gone: np.ndarray, cells: Text, change: Change) -> Column:
-        from core.table.cells.contents import patch_contents, read_contents
-
-        contents = None
-        if len(gone) + len(cells) <= len(text):  # or else reading them all is less work
-            contents = patch_contents(self.contents, self.text, gone, cells, change, self.style)
-        return replace(self, text=text, contents=contents or read_contents(text, self.style))
+        return self._edited(
+            rows, [], lambda old, _: without(old, rows), lambda old, _: np.delete(old, rows)
+        )
 
     def take(self, rows: np.ndarray) -> Column:
-        return self.with_text(self.text.take(np.asarray(rows, np.int64)))
+        return self._holding(self.cells.take(np.asarray(rows, np.int64)))
+
+    def _edited(
+        self,
+        gone: np.ndarray,
+        texts: Sequence[str] | Text,
+        change_cells: Callable[[Cells, pa.Array], Cells],
+        change_values: Change,
+    ) -> Column:
+        """The column once the cells in rows `gone` went and `texts` came."""
+        from core.table.cells.contents import patch_contents, read_contents
+        from core.table.text_arrays import as_text, joined
+        from core.table.typed_cells import as_type, holds_values
+
+        new = joined(as_text(texts))
+        if holds_values(self.cells, self.style):  # they stay typed as long as the new cells fit
+            typed = as_type(new, self.cells.type)
+            old_and_new = (self.text, new) if typed is None else (self.cells, typed)
+            return self._holding(change_cells(*old_and_new))
+        text, contents = change_cells(self.text, new), None
+        if len(gone) + len(new) <= len(text):  # or else reading them all is less work
+            contents = patch_contents(
+                self.contents, self.text, gone, new, change_values, self.style
+            )
+        contents = contents or read_contents(text, self.style)
+        return replace(self, _source=_Source(text), contents=contents)
+
+    def _holding(self, cells: Cells) -> Column:
+        return self.from_cells(self.name, cells, self.style).with_role(*self.given_role)

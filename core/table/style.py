@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from core.tree.values import Kind
 
+SHEET_NUMBERS, SHEET_TEXT = "sheet numbers", "sheet text"
+"""A workbook's column in which some cells, or none, were real numbers."""
+
 
 class Role(StrEnum):
     INPUT = "input"
@@ -26,6 +29,8 @@ class ColumnStyle:
     likely_decimal: str | None = None
     """The mark that the rest of the file suggests, for when no cell proves one."""
     likely_day_first: bool | None = None
+    stored_as: str | None = None
+    """How the source held the cells, for saving them alike: an Arrow type, or a SHEET_ constant."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Arrow arrays of cell text: making them, looking into their bytes, and changing a few cells."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
@@ -8,7 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Text: TypeAlias = pa.Array | pa.ChunkedArray
+Cells: TypeAlias = pa.Array | pa.ChunkedArray
+"""A column's cells, of any Arrow type."""
+Text: TypeAlias = Cells
+"""Cells that are plain strings, with no nulls."""
 
 PIECE_ROWS = 65_536
 """Small enough that a pass over a piece stays in the cache and that an edit copies little."""
@@ -22,16 +26,59 @@ SPACES = " \t\r\n\v\f\x85\xa0\u2028\u2029\u202f\u205f\u3000" + "".join(
 )
 
 
-def as_text(cells: Sequence[str] | Text) -> Text:
-    """Plain strings, with "" for null."""
-    if not isinstance(cells, pa.Array | pa.ChunkedArray):
+def as_text(cells: Sequence[str] | Cells) -> Text:
+    """Cells of any type as text that reads back as the same values. Null and NaN are "".
+
+    >>> as_text(pa.array([2.0, 0.1, None])).to_pylist()
+    ['2', '0.1', '']
+    """
+    if not isinstance(cells, Cells):
         try:
             cells = pa.array(cells, pa.string())
         except UnicodeEncodeError:  # half a surrogate pair, as a careless paste leaves
             cells = pa.array([cell.encode(errors="replace").decode() for cell in cells])
     if cells.type != pa.string():
-        cells = cells.cast(pa.string())
+        cells = _typed_as_text(cells)
     return cells.fill_null("") if cells.null_count else cells
+
+
+def _typed_as_text(cells: Cells) -> Cells:
+    type_ = cells.type
+    if pa.types.is_dictionary(type_):
+        return as_text(cells.cast(type_.value_type))
+    if pa.types.is_boolean(type_):
+        return pc.if_else(cells, "TRUE", "FALSE")
+    if pa.types.is_floating(type_):
+        return _floats_as_text(cells.cast(pa.float32()) if type_ == pa.float16() else cells)
+    if pa.types.is_timestamp(type_):
+        text = cells.cast(pa.timestamp(type_.unit)).cast(pa.string())  # a zone's times become UTC
+        needless, mark = (r"(\.0+)?$", "Z") if type_.tz else (r"( 00:00:00)?(\.0+)?$", "")
+        return pc.replace_substring_regex(text, needless, mark, max_replacements=1)
+    if not pa.types.is_nested(type_):
+        try:
+            return cells.cast(pa.string())
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # bytes that are not text
+            pass
+    return as_text([_spelled_out(value) for value in cells.to_pylist()])
+
+
+def _floats_as_text(cells: Cells) -> Cells:
+    text = pc.if_else(pc.is_nan(cells), None, cells).cast(pa.string())
+    large = pc.greater_equal(pc.abs(cells), 1e10)
+    if cells.type == pa.float64() and pc.any(large).as_py():
+        # Arrow would write the id 12345678901 as 1.2345678901e+10.
+        whole = pc.and_(pc.equal(pc.floor(cells), cells), pc.less(pc.abs(cells), 1e15))
+        digits = pc.if_else(pc.and_(large, whole), cells, None).cast(pa.int64()).cast(pa.string())
+        return pc.coalesce(digits, text)
+    return text
+
+
+def _spelled_out(value: object) -> str:
+    if isinstance(value, bytes):
+        return value.hex()
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
 
 
 def joined(text: Text) -> pa.Array:
@@ -60,7 +107,7 @@ def pieces(text: Text) -> Iterator[tuple[int, pa.Array]]:
 def compacted(text: Text) -> Text:
     """The same cells without small chunks, each of which would cost every later call some time."""
     if _has_small_chunks(text) and text.num_chunks > 1:
-        return pa.chunked_array([piece for _, piece in pieces(text)], pa.string())
+        return pa.chunked_array([piece for _, piece in pieces(text)], text.type)
     return text
 
 
@@ -131,11 +178,11 @@ def _by_piece(text: Text, rows: np.ndarray) -> Iterator[tuple[pa.Array, np.ndarr
         yield piece, order[first:last], ascending[first:last] - start
 
 
-def cells_at(text: Text, rows: np.ndarray) -> pa.Array:
-    """`text.take(rows)`, without joining every chunk to fetch a few cells."""
-    if len(rows) > 64:
-        return joined(text.take(rows))
-    return pa.array([text[row].as_py() for row in rows.tolist()], pa.string())
+def cells_at(cells: Cells, rows: np.ndarray) -> pa.Array:
+    """`cells.take(rows)`, without joining every chunk to fetch a few cells."""
+    if isinstance(cells, pa.Array) or len(rows) > 64 or cells.type != pa.string():
+        return joined(cells.take(rows))
+    return pa.array([cells[row].as_py() for row in rows.tolist()], pa.string())
 
 
 def cells_between(text: Text, rows: np.ndarray) -> Text:
@@ -159,7 +206,7 @@ def replaced(text: Text, rows: np.ndarray, cells: pa.Array) -> pa.ChunkedArray:
             sources[local_rows] = len(piece) + np.arange(len(places))
             piece = pa.concat_arrays([piece, cells.take(places)]).take(sources)
         result.append(piece)
-    return pa.chunked_array(result, pa.string())
+    return pa.chunked_array(result, text.type)
 
 
 def without(text: Text, rows: np.ndarray) -> pa.ChunkedArray:
@@ -167,7 +214,7 @@ def without(text: Text, rows: np.ndarray) -> pa.ChunkedArray:
         piece.take(np.delete(np.arange(len(piece)), local_rows)) if len(local_rows) else piece
         for piece, _, local_rows in _by_piece(text, rows)
     ]
-    return pa.chunked_array(filter(len, result), pa.string())
+    return pa.chunked_array(filter(len, result), text.type)
 
 
 def inserted(text: Text, before: np.ndarray, cells: pa.Array) -> pa.ChunkedArray:
@@ -180,4 +227,4 @@ def inserted(text: Text, before: np.ndarray, cells: pa.Array) -> pa.ChunkedArray
             piece = pa.concat_arrays([piece, cells.take(places)]).take(sources)
         result.append(piece)
     result.append(cells[int(np.searchsorted(before, len(text))) :])
-    return pa.chunked_array(filter(len, result), pa.string())
+    return pa.chunked_array(filter(len, result), text.type)

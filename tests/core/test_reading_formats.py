@@ -237,7 +237,7 @@ def test_parquet_types(tmp_path):
     cells = {
         "single": (pa.array([0.1], pa.float32()), 0.1),
         "money": (pa.array([Decimal("1.250")]), 1.25),
-        "long": (pa.array([2**60]), str(2**60)),
+        "long": (pa.array([2**60]), 2**60),
         "day": (pa.array([date(2024, 2, 1)]), "2024-02-01"),
         "zoned": (pa.array([3600], pa.timestamp("s", "Asia/Tokyo")), "1970-01-01T01:00:00"),
         "coded": (pa.array(["1"]).dictionary_encode(), "1"),

@@ -1,4 +1,4 @@
-"""The one path from a grid of text, with its header found, to a typed table."""
+"""The one path from a grid of cells, with its header found, to a table."""
 
 from dataclasses import replace
 
@@ -27,7 +27,8 @@ def assemble(grid: Grid, progress: Progress = silent) -> Table:
     threads = THREADS if grid.row_count >= _THREADED_ROWS else 1
     columns: list[Column] = []
     parts = zip(names, grid.columns, styles, strict=True)
-    for column in mapped(lambda part: Column.from_text(*part), parts, threads):
+    for column in mapped(lambda part: Column.from_cells(*part), parts, threads):
+        grid.columns[len(columns)] = column.cells  # which frees typed numbers that were copied
         columns.append(column)
         progress(len(columns) / len(names), "Reading the columns")
     return Table(with_guessed_roles(_with_file_habits(columns, grid.likely_decimal)))

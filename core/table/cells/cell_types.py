@@ -49,8 +49,13 @@ class Scan:
 
     def tally(self, weights: np.ndarray | None = None) -> np.ndarray:
         """How many cells have each type."""
-        if weights is None and len(self.types) > 10_000:  # bincount would widen every byte first
-            return np.array(
-                [np.count_nonzero(self.types == cell_type) for cell_type in range(len(CellType))]
-            )
+        if weights is None:
+            return count_codes(self.types, len(CellType))
         return np.bincount(self.types, weights, minlength=len(CellType)).astype(np.int64)
+
+
+def count_codes(codes: np.ndarray, count: int) -> np.ndarray:
+    """How often each code from 0 to `count` - 1 occurs."""
+    if len(codes) > 10_000 and count * codes.itemsize <= 32:  # bincount would widen them all first
+        return np.array([np.count_nonzero(codes == code) for code in range(count)])
+    return np.bincount(codes.astype(np.intp), minlength=count)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +17,7 @@ from core.table.cells.dates import FIRST_SHORT_YEAR
 from core.table.cells.numbers import CURRENCY
 from core.table.cells.scanning import scan_cells
 from core.table.style import ColumnStyle, Kind, Notice
-from core.table.text_arrays import as_text, bytes_of, cells_at, flags, joined, matching, pieces
+from core.table.text_arrays import PIECE_ROWS, as_text, bytes_of, flags, matching
 from core.tree.values import format_value
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _habits(column: "Column") -> Iterator[str]:
                 f"replace {quoted(unit)} with nothing to read them as numbers"
             )
         return
-    sample = joined(column.text.slice(0, _SAMPLE_CELLS))
+    sample = column.text_at(slice(_SAMPLE_CELLS))
     if column.kind is Kind.DATE:
         if tally[CellType.DAY_FIRST] and tally[CellType.MONTH_FIRST]:
             yield "some dates have the day first and others the month"
@@ -139,14 +139,15 @@ def _two_readings(
 
 
 def _first_cell_of(column: "Column", types: tuple[CellType, ...]) -> str:
-    parts = chain([column.text.slice(0, 64)], (piece for _, piece in pieces(column.text)))
+    bounds = [0, *range(64, len(column), PIECE_ROWS), len(column)]
+    parts = (column.text_at(slice(*ends)) for ends in pairwise(bounds))
     found = (part.filter(np.isin(scan_cells(part).types, types)) for part in parts)
     return next(filter(len, found))[0].as_py().strip()
 
 
 def _flagged_cells(column: "Column") -> Notice:
     rows = column.flagged
-    words = pc.unique(cells_at(column.text, rows[:64]))[:3].to_pylist()
+    words = pc.unique(column.text_at(rows[:64]))[:3].to_pylist()
     one = len(rows) == 1
     verdict = f"is not a {column.kind} and counts" if one else f"are not {column.kind}s and count"
     return _notice(

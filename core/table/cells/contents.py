@@ -22,7 +22,8 @@ from core.table.cells.labels import BLANK, Labels, Spellings
 from core.table.cells.numbers import as_thousands
 from core.table.cells.scanning import scan_cells
 from core.table.style import ColumnStyle, Kind
-from core.table.text_arrays import Text, cells_at
+from core.table.text_arrays import Cells, Text, as_text, cells_at
+from core.table.typed_cells import holds_values, is_coded, values_of
 
 Change: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
 """An edit, done to any array with an entry for each row, given the entries for its new cells."""
@@ -37,7 +38,7 @@ _NO_ROWS = np.zeros(0, np.int64)
 
 @dataclass(frozen=True, eq=False)
 class Contents:
-    """Everything that follows from a column's text and style."""
+    """Everything that follows from a column's cells and style."""
 
     kind: Kind
     values: np.ndarray
@@ -82,10 +83,15 @@ class Contents:
         return self.kind is Kind.DATE and bool(either) and self.proved_day_first is None
 
 
-def read_contents(text: Text, style: ColumnStyle) -> Contents:
+def read_contents(cells: Cells, style: ColumnStyle) -> Contents:
+    if holds_values(cells, style):
+        return _typed_contents(cells, style)
+    if not is_coded(cells.type):
+        cells = as_text(cells)
     # Where cells repeat, each different one is scanned once.
-    spellings = Spellings.of(text) if style.kind is Kind.CATEGORY or _repeats(text) else None
-    scan = scan_cells(spellings.texts if spellings else text)
+    repeats = style.kind is Kind.CATEGORY or is_coded(cells.type) or _repeats(cells)
+    spellings = Spellings.of(cells) if repeats else None
+    scan = scan_cells(spellings.texts if spellings else cells)
     tally = scan.tally(spellings.counts if spellings else None)
     decimal, day_first = _decimal(tally, style), _day_first(tally, style)
     kind = style.kind or _likely_kind(tally)
@@ -93,13 +99,23 @@ def read_contents(text: Text, style: ColumnStyle) -> Contents:
         values, strays = _settle(scan, tally, kind, decimal, day_first)
         if style.kind or not strays.any() or _has_many_values(values):
             if spellings:
-                values = values.take(spellings.of_cell)
-                strays = strays.take(spellings.of_cell) if strays.any() else strays
+                values = spellings.by_cell(values)
+                strays = spellings.by_cell(strays) if strays.any() else strays
             return Contents(kind, values, tally, decimal, day_first, np.flatnonzero(strays), None)
-    spellings = spellings or Spellings.of(text)
+    spellings = spellings or Spellings.of(cells)
     labels = Labels.of(spellings, style.fold_case)
-    codes = labels.code_of_spelling.take(spellings.of_cell)
+    codes = spellings.by_cell(labels.code_of_spelling)
     return Contents(Kind.CATEGORY, codes, tally, decimal, day_first, _NO_ROWS, labels)
+
+
+def _typed_contents(cells: Cells, style: ColumnStyle) -> Contents:
+    """Typed cells have no spelling, so the tally only tells values, blanks and flagged cells."""
+    assert style.kind
+    values, missing, flagged = values_of(cells)
+    tally = np.zeros(len(CellType), np.int64)
+    tally[_types_of(style.kind).start] = len(values) - missing
+    tally[CellType.BLANK], tally[CellType.WORD] = missing - len(flagged), len(flagged)
+    return Contents(style.kind, values, tally, ".", _day_first(tally, style), flagged, None)
 
 
 def patch_contents(

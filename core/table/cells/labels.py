@@ -8,9 +8,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.table.cells.cell_types import count_codes
 from core.table.text_arrays import (
     INVISIBLE,
+    PIECE_ROWS,
     SPACES,
+    Cells,
     Text,
     as_text,
     bytes_of,
@@ -18,6 +21,7 @@ from core.table.text_arrays import (
     joined,
     trimmed,
 )
+from core.table.typed_cells import is_coded
 from core.tree.values import BLANK, NEW
 
 _MOST_RUNS = 100
@@ -25,16 +29,41 @@ _MOST_RUNS = 100
 
 @dataclass(frozen=True)
 class Spellings:
-    """A column's different cell texts in first-seen order, and which of them each cell holds."""
+    """A column's different cell texts in first-seen order, and how many cells hold each."""
 
     texts: pa.Array
-    of_cell: np.ndarray
     counts: np.ndarray
+    _codes: np.ndarray
+    """By cell. A dictionary's own codes are kept, since numbering them again would cost a pass."""
+    _place_of_code: np.ndarray
 
     @classmethod
-    def of(cls, text: Text) -> "Spellings":
-        texts, of_cell = _encoded(text)
-        return cls(texts, of_cell, np.bincount(of_cell, minlength=len(texts)))
+    def of(cls, cells: Cells) -> "Spellings":
+        if not is_coded(cells.type):
+            texts, codes = _encoded(as_text(cells))
+            return cls(texts, count_codes(codes, len(texts)), codes, np.arange(len(texts)))
+        texts, codes = _dictionary_and_codes(cells)
+        counts = count_codes(codes, len(texts))
+        order = _first_seen(codes, len(texts), int(np.count_nonzero(counts)))
+        texts, places = _encoded(texts.take(order))  # null and "" are one text
+        place_of_code = np.zeros(len(counts), np.intp)
+        place_of_code[order] = places
+        counts = np.bincount(places, counts[order], len(texts)).astype(np.int64)
+        return cls(texts, counts, codes, place_of_code)
+
+    @property
+    def of_cell(self) -> np.ndarray:
+        """Each cell's place in `texts`."""
+        return self.by_cell(np.arange(len(self.texts)))
+
+    def by_cell(self, by_spelling: np.ndarray) -> np.ndarray:
+        """An array with an entry for each spelling, as one with an entry for each cell."""
+        result = np.empty(len(self._codes), by_spelling.dtype)
+        by_code = by_spelling.take(self._place_of_code) if len(result) else by_spelling
+        for start in range(0, len(result), PIECE_ROWS):  # NumPy widens all the codes that it takes
+            piece = slice(start, start + PIECE_ROWS)
+            by_code.take(self._codes[piece], out=result[piece], mode="clip")
+        return result
 
 
 @dataclass(frozen=True)
@@ -80,14 +109,14 @@ class Labels:
         keys = keys if fold_case else forms
         return cls(forms, keys, spellings.texts, codes, fold_case, look_alike, has_padded_twins)
 
-    def codes_of(self, text: Text) -> np.ndarray:
+    def codes_of(self, cells: Cells) -> np.ndarray:
         """Other cells as codes of these labels."""
-        texts, of_cell = _encoded(text)
-        texts = trimmed(texts)
+        spellings = Spellings.of(cells)
+        texts = trimmed(spellings.texts)
         keys = _keys(texts) if self.folded else texts
         codes = pc.index_in(keys, self.keys).fill_null(NEW).to_numpy().copy()
         codes[flags(pc.equal(texts, ""))] = BLANK
-        return codes[of_cell]
+        return spellings.by_cell(codes)
 
     @cached_property
     def is_as_typed(self) -> bool:
@@ -124,7 +153,7 @@ class Labels:
             order[freed] = count
         else:
             code_of_theirs[new] = count + np.arange(len(new))
-            codes = change(code_of_theirs[theirs.code_of_spelling][spellings.of_cell])
+            codes = change(spellings.by_cell(code_of_theirs[theirs.code_of_spelling]))
             order, codes = _in_first_seen_order(codes, count + len(new))
         shown = _picked(self.shown, theirs.shown.take(new), order)
         keys = _picked(self.keys, theirs.keys.take(new), order)
@@ -145,19 +174,25 @@ class Labels:
         return order, self.code_of_spelling[order].astype(np.int64)
 
 
-def _in_first_seen_order(codes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The codes that occur, in first-seen order, and `codes` numbered again in that order."""
+def _first_seen(codes: np.ndarray, count: int, most_in_use: int) -> np.ndarray:
+    """The codes below `count` that occur, in first-seen order, without BLANK."""
     for head in (codes[: 100 * count], codes):  # a few labels have all been seen early on
         rows = np.arange(len(head), dtype=np.int32)
         first_row = np.full(count + 1, len(head), np.int32)
         np.minimum.at(first_row, head, rows)
         order = head[(first_row.take(head) == rows) & (head != BLANK)]
-        if len(order) == count:
+        if len(order) == most_in_use:
             break
-    if np.array_equal(order, rows[: len(order)]):
+    return order
+
+
+def _in_first_seen_order(codes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The codes that occur, in first-seen order, and `codes` numbered again in that order."""
+    order = _first_seen(codes, count, count)
+    if np.array_equal(order, np.arange(len(order))):
         return order, codes
     renumbered = np.full(count + 1, BLANK, np.int32)
-    renumbered[order] = rows[: len(order)]
+    renumbered[order] = np.arange(len(order))
     return order, renumbered.take(codes)
 
 
@@ -178,6 +213,18 @@ def _encoded(text: Text) -> tuple[pa.Array, np.ndarray]:
     chunks = encoded.chunks if isinstance(encoded, pa.ChunkedArray) else [encoded]
     indices = joined(pa.chunked_array([chunk.indices for chunk in chunks]))
     return chunks[-1].dictionary, indices.to_numpy()
+
+
+def _dictionary_and_codes(cells: Cells) -> tuple[pa.Array, np.ndarray]:
+    """The texts that coded cells can have, with "" last, and each cell's place among them."""
+    if pa.types.is_boolean(cells.type):
+        values, codes = pa.array([False, True]), joined(cells).cast(pa.int8())
+    else:
+        encoded = joined(cells)  # which makes one dictionary of the chunks' own
+        values, codes = encoded.dictionary, encoded.indices
+    if codes.null_count:
+        codes = (codes if len(values) < 128 else codes.cast(pa.int32())).fill_null(len(values))
+    return pa.concat_arrays([as_text(values), as_text([""])]), codes.to_numpy()
 
 
 def _keys(labels: pa.Array) -> pa.Array:

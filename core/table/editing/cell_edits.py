@@ -36,13 +36,13 @@ class SetCells:
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
         import pyarrow.compute as pc
 
-        from core.table.text_arrays import as_text, cells_at, flags, joined
+        from core.table.text_arrays import as_text, flags, joined
 
         changed, before = [], {}
         for done, (position, (rows, texts)) in enumerate(self.cells.items()):
             progress(done / len(self.cells), "Changing cells")
             column = table.columns[position]
-            old, new = cells_at(column.text, rows), joined(as_text(texts))
+            old, new = column.text_at(rows), joined(as_text(texts))
             differing = np.flatnonzero(flags(pc.not_equal(old, new)))
             if len(differing):
                 rows = rows[differing]

@@ -102,11 +102,11 @@ def find(table: Table, query: Query, block: Block, progress: Progress = silent) 
 def _hits(column: Column, query: Query, rows: np.ndarray) -> np.ndarray:
     import pyarrow.compute as pc
 
-    from core.table.text_arrays import cells_at, flags
+    from core.table.text_arrays import flags
 
     labels = column.contents.labels
     if len(rows) * 8 < len(column):
-        return query.matches(cells_at(column.text, rows))
+        return query.matches(column.text_at(rows))
     if labels is None or len(labels.spellings) * 8 > len(column):
         return query.matches(column.text)[rows]
     found = labels.spellings.filter(query.matches(labels.spellings))
@@ -121,13 +121,11 @@ class Replace:
     title: str = "Replace"
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        from core.table.text_arrays import cells_at
-
         matches = find(table, self.query, self.block, portion(progress, 0, 0.3))
         cells = {}
         for done, (position, hit) in enumerate(matches.hits.items()):
             progress(0.3 + 0.3 * done / len(matches.hits), "Replacing")
             rows = self.block.rows[hit]
-            found = cells_at(table.columns[position].text, rows)
+            found = table.columns[position].text_at(rows)
             cells[position] = rows, self.query.replaced(found, self.replacement)
         return SetCells(self.title, cells).apply(table, portion(progress, 0.6, 1))

@@ -47,8 +47,6 @@ class DeleteRows:
     rows: np.ndarray
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        from core.table.text_arrays import cells_at
-
         if not len(self.rows):
             return table, self
         is_gone = np.zeros(table.row_count, bool)
@@ -58,5 +56,5 @@ class DeleteRows:
         for done, column in enumerate(table.columns):
             progress(done / len(table.columns), "Deleting rows")
             columns.append(column.without_rows(gone))
-            texts.append(cells_at(column.text, gone))
+            texts.append(column.text_at(gone))
         return Table(tuple(columns)), InsertRows(self.title, gone, texts)

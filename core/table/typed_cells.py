@@ -1,0 +1,128 @@
+"""Cells that have a type of their own, as those of a data frame or a Parquet file do.
+
+Their values come straight from the Arrow array. They are the values that reading the cells' text
+in the style of `style_of` would give, so a project can store the text and lose nothing.
+"""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from core.table.style import ColumnStyle, Kind
+from core.table.text_arrays import Cells, as_text, joined
+from core.tree.values import EXACT_DIGITS
+
+_TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_YEARS_1_TO_9999 = -62_135_596_800, 253_402_300_800  # in seconds since 1970
+
+
+def style_of(type_: pa.DataType) -> ColumnStyle:
+    """What a type states about a column. Text states no kind: it may spell numbers or dates.
+
+    >>> style = style_of(pa.int16())
+    >>> str(style.kind), style.stored_as
+    ('number', 'int16')
+    """
+    if pa.types.is_integer(type_) or pa.types.is_floating(type_) or pa.types.is_decimal(type_):
+        return ColumnStyle(Kind.NUMBER, decimal=".", stored_as=str(type_))
+    if pa.types.is_timestamp(type_) or pa.types.is_date(type_):
+        return ColumnStyle(Kind.DATE, stored_as=str(type_))
+    return ColumnStyle(Kind.CATEGORY if is_coded(type_) else None, stored_as=str(type_))
+
+
+def is_coded(type_: pa.DataType) -> bool:
+    """Whether each cell is a small code for one of a few values."""
+    return pa.types.is_dictionary(type_) or pa.types.is_boolean(type_)
+
+
+def holds_values(cells: Cells, style: ColumnStyle) -> bool:
+    """Whether the cells are typed numbers or dates, and the style takes them for what they are."""
+    stated = style_of(cells.type)
+    is_measured = stated.kind in (Kind.NUMBER, Kind.DATE)
+    return is_measured and (style.kind, style.decimal) == (stated.kind, stated.decimal)
+
+
+def values_of(cells: Cells) -> tuple[np.ndarray, int, np.ndarray]:
+    """Typed numbers, or dates in seconds since 1970; how many are NaN; and the rows out of range.
+
+    Null is NaN, and so is infinity or a year past 9999. Plain floats are not copied.
+
+    >>> values_of(pa.array([1.5, None, float("inf")]))
+    (array([1.5, nan, nan]), 2, array([2]))
+    """
+    if pa.types.is_temporal(cells.type):
+        values = _seconds(cells)
+        usable = (values >= _YEARS_1_TO_9999[0]) & (values < _YEARS_1_TO_9999[1])
+    else:
+        values = _floats(cells)
+        usable = np.isfinite(values)
+    missing = len(values) - int(np.count_nonzero(usable))
+    out_of_range = np.flatnonzero(~usable & ~np.isnan(values) if missing else [])
+    return np.where(usable, values, np.nan) if len(out_of_range) else values, missing, out_of_range
+
+
+def _floats(cells: Cells) -> np.ndarray:
+    if cells.type != pa.float64() and not pa.types.is_integer(cells.type):
+        # The float32 0.1 must stay 0.1, which widening turns into 0.10000000149.
+        cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
+        cells = cells.cast(pa.string())
+    floats = cells.cast(pa.float64(), safe=False)
+    return joined(floats.fill_null(np.nan) if floats.null_count else floats).to_numpy()
+
+
+def _seconds(cells: Cells) -> np.ndarray:
+    moments = cells.cast(pa.timestamp("s")) if pa.types.is_date(cells.type) else cells
+    per_second = _TICKS_PER_SECOND[moments.type.unit]
+    ticks = joined(moments.cast(pa.int64()).fill_null(0)).to_numpy()
+    seconds = ticks // per_second + ticks % per_second / per_second
+    seconds[joined(cells.is_null()).to_numpy(zero_copy_only=False)] = np.nan
+    return seconds
+
+
+def sharing_memory(cells: Cells, values: np.ndarray) -> Cells:
+    """Typed numbers as a view of their finite `values`, where that keeps every digit.
+
+    Whole numbers become floats that have the same text. The style still names their type.
+    """
+    if pa.types.is_integer(cells.type):
+        extremes = pc.min_max(cells).as_py().values()
+        if any(abs(number or 0) >= 10**EXACT_DIGITS for number in extremes):
+            return cells
+    elif cells.type != pa.float64():
+        return cells
+    validity = joined(cells.is_valid()).buffers()[1] if cells.null_count else None
+    buffers = [validity, pa.py_buffer(values)]
+    return pa.Array.from_buffers(pa.float64(), len(values), buffers, cells.null_count)
+
+
+def as_type(text: Cells, type_: pa.DataType) -> Cells | None:
+    """The text as typed cells, if each of them is written back just as it is. "" is null.
+
+    >>> as_type(pa.array(["1.5", ""]), pa.float64()).to_pylist()
+    [1.5, None]
+    >>> as_type(pa.array(["1.50"]), pa.float64()) is None
+    True
+    """
+    try:
+        typed = pc.if_else(pc.equal(text, ""), None, text).cast(type_)
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
+    return typed if pc.all(pc.equal(as_text(typed), text), min_count=0).as_py() else None
+
+
+def named_type(name: str) -> pa.DataType | None:
+    """The type that `ColumnStyle.stored_as` names, if it is one that text can be turned into.
+
+    >>> named_type("timestamp[ms, tz=Europe/Oslo]")
+    TimestampType(timestamp[ms, tz=Europe/Oslo])
+    """
+    try:
+        if match := re.fullmatch(r"timestamp\[(\w+), tz=(.+)\]", name):
+            return pa.timestamp(*match.groups())
+        if match := re.fullmatch(r"decimal128\((\d\d?), (\d\d?)\)", name):
+            return pa.decimal128(*map(int, match.groups()))
+        return pa.type_for_alias(name)
+    except ValueError:
+        return None
