@@ -47,7 +47,6 @@ class Document(Selection):
         super().__init__(parent)
         self.jobs = Jobs(self)
         self.history = History(self.jobs, self)
-        self.undo_stack = self.history.stack
         self.stale = False
         self.chosen_colours: dict[str, str] = {}
         self.class_colours: tuple[str, ...] = ()
@@ -58,7 +57,6 @@ class Document(Selection):
         self._colour_order: list[str] = []
 
         self.jobs.failed.connect(self.failed)
-        self.history.failed.connect(self.failed)
         self.history.replaced.connect(self._table_replaced)
         self._trainer.replaced.connect(self._tree_replaced)
         self._trainer.configured.connect(self._follow_change)
@@ -70,7 +68,7 @@ class Document(Selection):
             self.settings_changed,
             self.model_changed,
             self.colours_changed,
-            self.undo_stack.indexChanged,
+            self.history.changed,
         ):
             signal.connect(self.changed)
 
@@ -101,7 +99,7 @@ class Document(Selection):
 
     @property
     def edits_pending(self) -> bool:
-        return not self.history.settled
+        return self.history.working
 
     @property
     def retrain_on_edit(self) -> bool:

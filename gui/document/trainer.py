@@ -227,7 +227,7 @@ class Trainer(QObject):
             wanted, other = other, (self.settings, self.test_table, self.trained)
             self._restore(*wanted)
 
-        self._history.push(Swap(title, swap, merging=merging))
+        self._history.do(Swap(title, swap, merging=merging))
 
     def _restore(
         self, settings: Settings, test_table: Table | None, trained: Trained | None

@@ -9,14 +9,15 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from core.support.errors import GainwoodError
-from core.support.progress import Cancelled, Progress
+from core.support.progress import Cancelled, Progress, silent
 
 Result = TypeVar("Result")
 
 EXPORT_JOB = "export"  # for whatever writes a result to a file: the window waits for it to close
+INSTANT_CELLS = 50_000  # any work on this many is over before a frame is missed
 
 _THREAD_PREFIX = "job "
-_PULSE_MS = 10
+_BEAT_MS = 10
 _LATE_SECONDS, _STUCK_SECONDS = 0.025, 0.25
 
 
@@ -30,7 +31,6 @@ class Job:
     title: str | None
     done: Callable[[Any], object]
     stopped: Callable[[], object] | None
-    user_may_cancel: bool
     started: float = field(default_factory=monotonic)
     share: float = 0.0
     phrase: str = ""
@@ -44,11 +44,11 @@ class Job:
         self.share, self.phrase = share, phrase
 
 
-class _Pulse(QTimer):
+class _Heartbeat(QTimer):
     """Beats on the interface thread, so that workers can tell when it falls behind."""
 
     def __init__(self, parent: QObject) -> None:
-        super().__init__(parent, interval=_PULSE_MS)
+        super().__init__(parent, interval=_BEAT_MS)
         self._last = 0.0
         self.timeout.connect(self.beat)
 
@@ -56,7 +56,7 @@ class _Pulse(QTimer):
         self._last = monotonic()
 
     def give_way(self) -> None:
-        """The interpreter lock knows no priority: beside busy workers, a long turn takes longer."""
+        """Pause a worker while the window is late, since Python's threads have no priorities."""
         while _LATE_SECONDS < monotonic() - self._last < _STUCK_SECONDS:
             sleep(0.002)
 
@@ -68,7 +68,7 @@ class Jobs(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._pulse = _Pulse(self)
+        self._heartbeat = _Heartbeat(self)
         self._current: dict[str, Job] = {}
         self._threads: dict[Job, threading.Thread] = {}  # cancelled ones too, until they stop
         self._finished: list[Job] = []
@@ -96,26 +96,44 @@ class Jobs(QObject):
         done: Callable[[Result], object],
         title: str | None = None,
         stopped: Callable[[], object] | None = None,
-        user_may_cancel: bool = True,
-    ) -> Job | None:
+    ) -> None:
         """Run `work` on a thread, in place of any job with the same key.
 
         Then `done` gets the result; or, if the job fails or is cancelled, `stopped` is called.
         A job that was replaced calls neither.
         """
         if self.closed:
-            return None
+            return
         if older := self._current.pop(key, None):
             older.cancelled = True
-        job = self._current[key] = Job(key, title, done, stopped, user_may_cancel)
+        job = self._current[key] = Job(key, title, done, stopped)
         thread = threading.Thread(None, self._run, _THREAD_PREFIX + key, (job, work), daemon=True)
-        if not self._pulse.isActive():
-            self._pulse.beat()
-            self._pulse.start()
+        if not self._heartbeat.isActive():
+            self._heartbeat.beat()
+            self._heartbeat.start()
         self._threads[job] = thread
         thread.start()
         self.changed.emit()
-        return job
+
+    def run_by_size(
+        self,
+        key: str,
+        cells: int,
+        work: Callable[[Progress], Result],
+        done: Callable[[Result], object],
+        title: str | None = None,
+        stopped: Callable[[], object] | None = None,
+    ) -> None:
+        """Like `start`, but work that looks at only a few cells is done at once."""
+        if cells > INSTANT_CELLS or self.running(key):
+            self.start(key, work, done, title, stopped)
+            return
+        try:
+            result = work(silent)
+        except Exception as error:
+            self._fail(stopped, error)
+        else:
+            done(result)
 
     def after(self, key: str, then: Callable[[], object]) -> None:
         """Call `then` as soon as no job with this key is running, however it ended."""
@@ -151,11 +169,11 @@ class Jobs(QObject):
 
     def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
         def report(share: float, phrase: str) -> None:
-            self._pulse.give_way()
+            self._heartbeat.give_way()
             job.report(share, phrase)
 
         try:
-            self._pulse.give_way()
+            self._heartbeat.give_way()
             job.result = work(report)
         except Cancelled:
             job.error = Cancelled()  # without the traceback, which would keep the work's arrays
@@ -176,15 +194,15 @@ class Jobs(QObject):
             if wanted and error is None:
                 job.done(result)
             elif wanted and error is not None:
-                self._fail(job, error)
+                self._fail(job.stopped, error)
         finally:
             if not self._threads:
-                self._pulse.stop()
+                self._heartbeat.stop()
             self.changed.emit()
 
-    def _fail(self, job: Job, error: Exception) -> None:
-        if job.stopped:
-            job.stopped()
+    def _fail(self, stopped: Callable[[], object] | None, error: Exception) -> None:
+        if stopped:
+            stopped()
         if isinstance(error, GainwoodError):
             self.failed.emit(str(error))
         elif isinstance(error, MemoryError):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from core import __version__
 from gui.document.document import Document
-from gui.runtime.collector import interface_first
+from gui.runtime.collector import collecting_on_this_thread
 from gui.runtime.preferences import preferences
 from gui.shell.error_dialog import reporting_errors
 from gui.shell.launch import warm_up_when_idle
@@ -27,7 +27,7 @@ def run_window(path: Path | None) -> int:
     application.setWindowIcon(QIcon(str(ICON)))
     theme().set_mode(str(preferences().value("appearance", "system")))
 
-    with interface_first():
+    with collecting_on_this_thread():
         document = Document()
         window = MainWindow(document)
         window.became_ready.connect(lambda: warm_up_when_idle(document.jobs))

@@ -37,8 +37,8 @@ class Commands(QObject):
         self.close = action("C&lose", files.close, "Ctrl+W")
         self.quit = action("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(self.quit.MenuRole.QuitRole)
-        self.undo = action("&Undo", document.undo_stack.undo, _Key.Undo, name="undo")
-        self.redo = action("&Redo", document.undo_stack.redo, [_Key.Redo, "Ctrl+Y"], name="redo")
+        self.undo = action("&Undo", document.history.undo, _Key.Undo, name="undo")
+        self.redo = action("&Redo", document.history.redo, [_Key.Redo, "Ctrl+Y"], name="redo")
         self.train = action(
             "&Train", document.train, ["Ctrl+R", "F5", "Ctrl+Return"], "Grow the tree", "train"
         )
@@ -68,14 +68,15 @@ class Commands(QObject):
         for action in (self.train, self.retrain, self.settings):
             action.setEnabled(has_table)
         self.retrain.setChecked(self._document.retrain_on_edit)
-        stack = self._document.undo_stack
-        for action, verb, possible, title in (
-            (self.undo, "&Undo", stack.canUndo(), stack.undoText()),
-            (self.redo, "&Redo", stack.canRedo(), stack.redoText()),
+        history = self._document.history
+        for action, verb, steps in (
+            (self.undo, "&Undo", history.done),
+            (self.redo, "&Redo", history.undone),
         ):
+            title = steps[-1].title.replace("\n", " ") if steps else ""
             if len(title) > _LONGEST_UNDO_TITLE:
                 title = title[:_LONGEST_UNDO_TITLE] + "…"
-            action.setEnabled(possible)
+            action.setEnabled(bool(steps) or history.working)
             action.setText(f"{verb} {no_mnemonic(title)}".strip())
 
     def show_settings(self, method: Method | None = None) -> QDialog:

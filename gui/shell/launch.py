@@ -1,7 +1,6 @@
 """What is got ready in the background, once the start page is up."""
 
 from collections.abc import Iterator
-from importlib import import_module
 
 from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QTimer
@@ -11,19 +10,15 @@ from gui.runtime.jobs import Jobs
 from resources import EXAMPLES
 
 _LOOK_AGAIN_MS = 50
-_FOR_FIRST_TREE = (
-    "core.model.training",
-    "core.explanation.node",
-    "core.drawing.layout",
-    "networkx",
-)
 
 
 def import_for_first_tree(progress: Progress) -> None:
     EXAMPLES[0].read(progress)  # which imports just what reading needs
-    for name in _FOR_FIRST_TREE:
-        progress(0, "")
-        import_module(name)
+    import core.model.training
+
+    progress(0, "")  # a chance to stop
+    import core.explanation.node
+    import core.tree.graph  # noqa: F401
 
 
 def define_qt_classes() -> Iterator[None]:
@@ -36,7 +31,8 @@ def define_qt_classes() -> Iterator[None]:
         for name in dir(module):
             getattr(module, name)
         yield
-    import_module("pyqtgraph")
+    import pyqtgraph  # noqa: F401
+
     yield
 
 

@@ -54,7 +54,7 @@ class StatusBar(QStatusBar):
     def cancel(self) -> None:
         """Cancel the work whose progress is shown."""
         job = self._slow_job() or next(reversed(self._document.jobs.titled), None)
-        if job and job.user_may_cancel:
+        if job:
             self._document.jobs.cancel(job.key)
             self._tell(f"Cancelled: {job.title}")
 
@@ -83,7 +83,6 @@ class StatusBar(QStatusBar):
             detail = job.phrase if job.phrase != job.title else ""
             self.activity.setText(f"{job.title}: {detail}" if detail else f"{job.title}…")
             self.progress.setValue(round(job.share * _STEPS))
-            self.cancel_button.setEnabled(job.user_may_cancel)
         for widget in (self.activity, self.progress, self.cancel_button):
             widget.setVisible(job is not None)
         if not self._document.jobs.titled:

@@ -9,7 +9,7 @@ from core.support.progress import Progress
 from core.table.column import Column, Role
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
-from gui.document.history import INSTANT_CELLS
+from gui.runtime.jobs import INSTANT_CELLS
 from gui.table.column_menu import ColumnCommands, pop_up, set_role
 from gui.table.column_rows import MARGIN, TICK_ROOM, ColumnRowPainter, ColumnRows
 

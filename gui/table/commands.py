@@ -15,7 +15,6 @@ from core.tree.conditions import OneOf
 from gui.document.document import RowFilter
 from gui.table.filters import narrow, rows_where
 from gui.table.grid import Grid
-from gui.table.soon import run_soon
 
 
 class Commands:
@@ -41,8 +40,7 @@ class Commands:
             if then_clear and self._model.table is table:
                 self._document.edit(Fill("Cut", blocks, ""))
 
-        run_soon(
-            self._document,
+        self._document.jobs.run_by_size(
             "copy",
             (len(rows) + 100) * len(columns),
             lambda progress: copied_text(table, rows, columns, with_names, progress),
@@ -127,4 +125,6 @@ class Commands:
             if skipped := [notice.text for notice in reading.notices if notice.column is None]:
                 self._document.told.emit(" ".join(skipped))
 
-        run_soon(self._document, "paste", len(text), partial(read_clipboard, text), done, "Pasting")
+        self._document.jobs.run_by_size(
+            "paste", len(text), partial(read_clipboard, text), done, "Pasting"
+        )

@@ -15,7 +15,6 @@ from gui.controls.widgets import no_mnemonic, plain_label, with_role
 from gui.document.document import RowFilter
 from gui.table.filters import narrow
 from gui.table.grid import Grid
-from gui.table.soon import run_soon
 
 _JOB = "find"
 
@@ -129,8 +128,7 @@ class FindBar(QWidget):
         only = self._model.column_at(self._column) if self.one_column.isChecked() else None
         self.one_column.setText("Column" if only is None else no_mnemonic(f"In {only.name[:14]}"))
         self._take(None)
-        run_soon(
-            self._document,
+        self._document.jobs.run_by_size(
             _JOB,
             (table.row_count + 100) * len(block.columns) * bool(query),
             lambda progress: find(table, query, block, progress),

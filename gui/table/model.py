@@ -22,7 +22,6 @@ from core.table.table import Table
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
 from gui.table.column_words import column_summary, is_flagged
-from gui.table.soon import run_soon
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
@@ -143,8 +142,7 @@ class TableModel(QAbstractTableModel):
             else:
                 self.sort_by(sort, quietly)
 
-        run_soon(
-            self.document,
+        self.document.jobs.run_by_size(
             _SORT_JOB,
             table.row_count + 10 * column.label_count,
             lambda _: sorted_rows(column, sort.descending),

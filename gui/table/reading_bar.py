@@ -24,7 +24,6 @@ from gui.controls.widgets import ElidedLabel, no_mnemonic, plain_label, plain_ti
 from gui.document.document import Document
 from gui.style.theme import colours
 from gui.table.notices import NoticeList, choice_buttons
-from gui.table.soon import run_soon
 
 _HEIGHT, _WIDEST_VALUE, _LISTED_HEADER_ROWS = 33, 150, 8
 _OPTIONS = {
@@ -176,7 +175,7 @@ class ReadingBar(QWidget):
             return sorted([*about_file, *about_columns], key=lambda notice: not notice.choices)
 
         cells = (table.row_count + 100) * len(columns) if table else 0
-        run_soon(self._document, "notices", cells, gather, self._show_notices)
+        self._document.jobs.run_by_size("notices", cells, gather, self._show_notices)
 
     def _show_notices(self, notices: list[Notice]) -> None:
         changed, self.notices = notices != self.notices, notices

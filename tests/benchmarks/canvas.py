@@ -17,7 +17,7 @@ from core.support.progress import silent
 from gui.canvas.images import ImageOptions, render_image
 from gui.canvas.pane import CanvasPane
 from gui.document.document import Document
-from gui.runtime.collector import interface_first
+from gui.runtime.collector import collecting_on_this_thread
 from gui.shell.launch import import_for_first_tree
 from gui.style.theme import theme
 from tests.benchmarks.measure import report, seconds, synthetic_frame
@@ -39,7 +39,7 @@ def run(quick: bool) -> None:
     }
     if not quick:
         models["numbers, large"] = _trained(synthetic_frame(620_000, "numbers"))
-    with interface_first():
+    with collecting_on_this_thread():
         rows = [_measure(application, name, model) for name, model in models.items()]
     report(
         "Canvas, in ms (targets: first shown 100, unfold 10,000 nodes 500, frame 16, pause 100)",

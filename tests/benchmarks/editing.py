@@ -1,6 +1,5 @@
 """How quickly the table answers, in the real widgets, on a long table and on a wide one."""
 
-import gc
 import os
 import time
 
@@ -33,7 +32,6 @@ class Bench:
         self.window.resize(1440, 600)
         self.window.show()
         self.lines = []
-        gc.freeze()  # as the window does with its libraries
         self.document.load(table)
         self.rest()
 
@@ -48,7 +46,7 @@ class Bench:
         for _ in range(repeats):
             runs.append(self._run(action))
             if undo:
-                undos.append(self._run(self.document.undo_stack.undo))
+                undos.append(self._run(self.document.history.undo))
         for name, times in ((title, runs), ("  and undo", undos)):
             if times:
                 whole, cpu, stall, busy = (f"{ms:,.0f}" for ms in np.median(times, axis=0) * 1000)
@@ -134,7 +132,7 @@ def measure(table, has_targets):
 def run(quick: bool) -> None:
     from PySide6.QtWidgets import QApplication
 
-    from gui.runtime.collector import interface_first
+    from gui.runtime.collector import collecting_on_this_thread
 
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     if QApplication.instance() is None:
@@ -144,5 +142,5 @@ def run(quick: bool) -> None:
         frame = synthetic_frame(rows, "mixed", columns)
         frame.insert(0, "id", [f"C{n:07}" for n in np.random.default_rng(0).permutation(rows)])
         table = table_from_frame(frame)
-        with interface_first():
+        with collecting_on_this_thread():
             measure(table, has_targets=columns == 20)

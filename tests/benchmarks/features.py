@@ -86,7 +86,7 @@ def _features(driver, path, saving):
     from gui.table.model import Sort
 
     window, document, views = driver.window, driver.document, driver.window.workspace
-    commands, editor, undo = window.commands, views.editor, document.undo_stack.undo
+    commands, editor, undo = window.commands, views.editor, document.history.undo
 
     def trigger(name, cells, row=0):
         """An editing command on about so many cells, in whole rows."""

@@ -100,7 +100,7 @@ def run(quick):
     from gui.panels.evaluation.tab import EvaluationTab
     from gui.panels.node.panel import NodePanel
     from gui.panels.summary_bar import SummaryBar
-    from gui.runtime.collector import interface_first
+    from gui.runtime.collector import collecting_on_this_thread
     from gui.style.theme import theme
 
     application = QApplication.instance() or QApplication([])
@@ -117,7 +117,7 @@ def run(quick):
     tab.hide()
     window.show()
     results = []
-    with interface_first():
+    with collecting_on_this_thread():
         for name, frame, method in tables(quick):
             table = table_from_frame(frame)
             document.load(table.with_role(table.columns[0].name, Role.INPUT))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from gui.controls import questions
 from gui.document.document import Document
-from gui.runtime.collector import interface_first
+from gui.runtime.collector import collecting_on_this_thread
 from gui.style.theme import theme
 
 
@@ -27,7 +27,7 @@ def wait_for_jobs(document, timeout=60):
 def application(qapp, qtbot):
     """The real look and collector. `qtbot` fails a test on an exception in a slot."""
     theme().set_mode("light")
-    with interface_first():
+    with collecting_on_this_thread():
         yield qapp
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         gc.collect(1)

@@ -25,7 +25,7 @@ from core.table.editing.column_edits import DeleteColumns, InsertBlankColumns, R
 from core.table.editing.edits import SetRoles
 from core.table.editing.row_edits import DeleteRows, InsertRows
 from gui.controls import questions
-from gui.document import history
+from gui.runtime import jobs
 from resources import EXAMPLES
 
 SESSIONS = int(os.environ.get("GAINWOOD_SESSIONS", "6"))
@@ -51,7 +51,7 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
 
         @initialize(example=st.sampled_from(EXAMPLES), on_worker=st.booleans(), live=st.booleans())
         def open(self, example, on_worker, live):
-            monkeypatch.setattr(history, "INSTANT_CELLS", 0 if on_worker else 50_000)
+            monkeypatch.setattr(jobs, "INSTANT_CELLS", 0 if on_worker else 50_000)
             window.files.open_example(example)
             settle(document)
             document.set_retrain_on_edit(live)
@@ -104,6 +104,7 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
         @rule(node=anywhere, how=st.integers(0, 3), place=anywhere)
         def steer(self, node, how, place):
             node %= document.model.tree.node_count
+            document.select_node(node)
             if how == 0:
                 document.steer("Make leaf", lambda model, _: make_leaf(model, node))
             elif how == 1:
@@ -159,8 +160,9 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
                 assert canvas.marks.selected == canvas.diagram.boxes.get(node)  # None if folded
                 explanation = space.node_panel.explanation
                 assert (explanation.model, explanation.node) == (model, node)
-                asked = model.tree.question(node)
-                assert asked is (explanation.chosen and explanation.chosen.column)
+                if explanation.candidates:  # or else their search was cancelled
+                    asked = model.tree.question(node)
+                    assert asked is (explanation.chosen and explanation.chosen.column)
 
         @invariant()
         def children_add_up(self):
@@ -174,8 +176,8 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
                 assert (document.row_filter.rows < document.table.row_count).all()
 
         def undo_everything(self):
-            while document.undo_stack.canUndo():
-                document.undo_stack.undo()
+            for _ in range(len(document.history.done)):
+                document.history.undo()
             settle(document)
             assert contents(document.table) == self.original
 

@@ -314,7 +314,7 @@ def test_the_context_menu_steers_and_undo_takes_it_back(pane, document, open_exa
     menu_on(pane, 1)["Grow from Here"].trigger()
     settle(document)
     assert len(pane.shown_nodes()) == 14
-    document.undo_stack.undo()
+    document.history.undo()
     settle(document)
     assert len(pane.shown_nodes()) == 6
 

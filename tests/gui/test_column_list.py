@@ -45,7 +45,8 @@ def test_the_box_uses_and_ignores_a_column_and_undo_restores_the_reason(columns,
     roles = [column.role for column in document.table.columns]
     assert roles == [Role.INPUT, Role.IGNORED, Role.INPUT, Role.TARGET]
     assert document.highlighted_column is None
-    document.undo_stack.setIndex(0)
+    while document.history.done:
+        document.history.undo()
     assert remarks(columns)[0] == "looks like an id"
 
 
@@ -68,7 +69,7 @@ def test_found_columns_of_a_wide_table_are_ignored_in_one_step(columns, document
     QTest.keyClick(columns.view, Qt.Key.Key_Space)
     settle(document)
     assert len(document.table.inputs) == 1999 - 110
-    assert (document.undo_stack.count(), document.table.target.name) == (1, "gene 19 class")
+    assert (len(document.history.done), document.table.target.name) == (1, "gene 19 class")
 
 
 def test_renaming(columns, document):

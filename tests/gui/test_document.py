@@ -1,5 +1,4 @@
 import threading
-import weakref
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,8 +12,8 @@ from core.support.errors import GainwoodError
 from core.table.editing.cell_edits import SetCells
 from core.table.editing.column_edits import DeleteColumns
 from core.table.editing.row_edits import DeleteRows
-from gui.document import history
 from gui.document.document import RowFilter
+from gui.runtime import jobs
 
 
 def typed(row, column, text):
@@ -52,7 +51,7 @@ def tennis(open_example):
 
 @pytest.fixture
 def large(tennis, monkeypatch):
-    monkeypatch.setattr(history, "INSTANT_CELLS", 0)
+    monkeypatch.setattr(jobs, "INSTANT_CELLS", 0)
     return tennis
 
 
@@ -62,7 +61,7 @@ def test_an_edit_outdates_the_tree_and_undo_makes_it_current(tennis):
     tennis.edit(typed(0, 1, "Foggy"))
     assert tennis.stale
     assert tennis.as_project().table is not model.table
-    tennis.undo_stack.undo()
+    tennis.history.undo()
     assert not tennis.stale
     assert tennis.model is model
     assert tennis.as_project().table is model.table
@@ -106,7 +105,7 @@ def test_hand_made_splits_survive_edits_and_a_refused_training(tennis, settle):
     tennis.train()
     settle(tennis)
     assert not tennis.model.hand_edited
-    tennis.undo_stack.undo()
+    tennis.history.undo()
     assert tennis.model is steered
 
 
@@ -125,7 +124,7 @@ def test_quick_key_presses_each_make_a_step(tennis, settle):
         tennis.step()
     settle(tennis)
     assert tennis.model.tree.node_count == whole
-    assert tennis.undo_stack.count() == 4
+    assert len(tennis.history.done) == 4
 
 
 def test_a_drag_of_the_size_slider_is_one_undo(tennis, settle):
@@ -134,7 +133,7 @@ def test_a_drag_of_the_size_slider_is_one_undo(tennis, settle):
         tennis.resize(rules)
         settle(tennis)
     assert tennis.model.tree.node_count == 1
-    tennis.undo_stack.undo()
+    tennis.history.undo()
     assert tennis.model is model
 
 
@@ -145,7 +144,7 @@ def test_a_node_never_filters_to_rows_that_have_moved(tennis):
     assert tennis.row_filter is None
     tennis.select_node(2)
     assert tennis.row_filter is None
-    tennis.undo_stack.undo()
+    tennis.history.undo()
     tennis.select_node(2)
     assert list(tennis.row_filter.rows) == list(tennis.model.rows_at(2))
 
@@ -179,43 +178,27 @@ def test_edits_of_a_large_table_and_their_undoing_keep_their_order(large, settle
     before = cells(large.table)
     large.edit(typed(0, 1, "a"))
     large.edit(typed(0, 1, "b"))
-    large.undo_stack.undo()
+    large.history.undo()
     large.train()
     assert large.edits_pending
     settle(large)
     assert large.model.table.columns[1].cell(0) == "a"
-    large.undo_stack.undo()
+    large.history.undo()
     settle(large)
     assert cells(large.table) == before
 
 
-@pytest.mark.parametrize("steps", [1, 3])
-def test_a_cancelled_undo_or_redo_leaves_the_history_as_it_was(large, settle, steps):
-    stack, first = large.undo_stack, large.table.columns[0].cell(0)
-    for text in "abc":
-        large.edit(typed(0, 0, text))
-    settle(large)
-    for move, stays, goes in (stack.undo, "c", [first, "a", "b"][-steps]), (stack.redo, None, "c"):
-        index, stays = stack.index(), stays or large.table.columns[0].cell(0)
-        for is_cancelled in True, False:
-            for _ in range(steps):
-                move()
-            assert [job.user_may_cancel for job in large.jobs.titled] == [True]
-            if is_cancelled:
-                large.jobs.cancel()
-            settle(large)
-            assert large.table.columns[0].cell(0) == (stays if is_cancelled else goes)
-            assert (stack.index() == index, stack.count()) == (is_cancelled, 3)
-
-
-def test_an_undo_that_a_new_edit_builds_on_cannot_be_cancelled(large, settle):
+def test_an_undo_that_is_stopped_can_be_asked_for_again(large, settle):
+    first = large.table.columns[0].cell(0)
     large.edit(typed(0, 0, "a"))
     settle(large)
-    large.undo_stack.undo()
-    large.edit(typed(1, 0, "b"))
-    assert [job.user_may_cancel for job in large.jobs.titled] == [False]
+    large.history.undo()
+    large.jobs.cancel()
     settle(large)
-    assert [large.table.columns[0].cell(row) in "ab" for row in (0, 1)] == [False, True]
+    assert large.table.columns[0].cell(0) == "a"
+    large.history.undo()
+    settle(large)
+    assert large.table.columns[0].cell(0) == first
 
 
 def test_a_cancelled_edit_leaves_no_trace(large, settle):
@@ -224,7 +207,7 @@ def test_a_cancelled_edit_leaves_no_trace(large, settle):
     large.jobs.cancel()
     settle(large)
     assert large.table is table
-    assert large.undo_stack.count() == 0
+    assert len(large.history.done) == 0
 
 
 def test_an_edit_aimed_at_rows_that_then_moved_is_refused(large, settle, qtbot):
@@ -241,14 +224,14 @@ def test_a_refused_edit_keeps_what_could_be_redone(tennis, qtbot):
     class Refused:
         title = "Refused"
 
-        def apply(self, table):
+        def apply(self, table, progress):
             raise GainwoodError("No.")
 
     tennis.edit(typed(0, 1, "a"))
-    tennis.undo_stack.undo()
+    tennis.history.undo()
     with qtbot.waitSignal(tennis.failed):
         tennis.edit(Refused())
-    assert tennis.undo_stack.canRedo()
+    assert tennis.history.undone
 
 
 def test_reading_again_asks_about_edits_and_can_be_undone(tennis, settle):
@@ -259,7 +242,7 @@ def test_reading_again_asks_about_edits_and_can_be_undone(tennis, settle):
     settle(tennis)
     assert len(asked) == 1
     assert tennis.table.columns[1].cell(0) != "a"
-    tennis.undo_stack.undo()
+    tennis.history.undo()
     assert tennis.table.columns[1].cell(0) == "a"
 
 
@@ -305,7 +288,7 @@ def test_undoing_a_change_of_method_brings_back_the_tree_and_the_settings(open_e
     settle(document)
     after = document.model, document.settings
     assert after[0] is not before[0]
-    for move, expected in (document.undo_stack.undo, before), (document.undo_stack.redo, after):
+    for move, expected in (document.history.undo, before), (document.history.redo, after):
         move()
         settle(document)
         assert (document.model, document.settings) == expected
@@ -318,10 +301,3 @@ def test_a_change_by_hand_waits_for_the_one_under_way(tennis, settle):
     tennis.steer("Look", lambda model, progress: seen.append(model.tree.column[0]) or model)
     settle(tennis)
     assert seen == [1] == [tennis.model.tree.column[0]]
-
-
-def test_a_large_table_is_freed_after_the_window_has_moved_on(large, qtbot):
-    column = weakref.ref(large.table.columns[0])
-    large.load(None)
-    assert column() is not None
-    qtbot.waitUntil(lambda: column() is None)

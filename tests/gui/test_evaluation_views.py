@@ -61,7 +61,7 @@ def test_a_hand_edited_tree_shows_no_validated_figure(bar, tab, open_example, se
         open_view(tab, title)
         assert tab.empty.isVisible()
         assert "changed by hand" in tab.empty.hint.text()
-    document.undo_stack.undo()
+    document.history.undo()
     settle(document)
     assert bar.expected.value.text() in tab.headline.text()
 
@@ -76,7 +76,8 @@ def test_the_slider_walks_the_pruning_sequence_and_follows_undo(bar, open_exampl
         seen.append(document.model.tree.leaf_count)
     assert seen == sizes[::-1]
     assert bar.rules.text() == "1 rule"
-    document.undo_stack.setIndex(0)
+    while document.history.done:
+        document.history.undo()
     settle(document)
     assert handle.value() == handle.maximum()
 

@@ -63,12 +63,12 @@ def test_a_fault_is_raised_on_the_interface_thread(document, qtbot, settle):
 
 
 def test_a_worker_gives_way_while_the_window_is_behind_but_not_for_ever(document, monkeypatch):
-    clock, pulse = [100.0], document.jobs._pulse
+    clock, heartbeat = [100.0], document.jobs._heartbeat
     monkeypatch.setattr(jobs, "monotonic", lambda: clock[-1])
     monkeypatch.setattr(jobs, "sleep", lambda seconds: clock.append(clock[-1] + seconds))
-    pulse.beat()
-    pulse.give_way()
+    heartbeat.beat()
+    heartbeat.give_way()
     assert clock == [100]
     clock.append(100.05)
-    pulse.give_way()
+    heartbeat.give_way()
     assert clock[-1] == pytest.approx(100 + jobs._STUCK_SECONDS, abs=0.01)

@@ -149,7 +149,7 @@ def test_split_leaf_and_grow_can_each_be_undone(panel, open_example, user, settl
     user.click("Make leaf")
     assert document.model.tree.node_count == 4
     for _ in range(3):
-        document.undo_stack.undo()
+        document.history.undo()
     settle(document)
     assert panel.explanation.model is document.model is trained
 

@@ -88,7 +88,7 @@ def test_the_case_outlasts_the_tree_but_not_the_file(tab, fill, document, settle
     document.steer("Make leaf", lambda model, _: make_leaf(model, 1))
     settle(document)
     assert (list(tab.case.form.fields), tab.case.card.outcome.text()) == (["sky"], "no")
-    document.undo_stack.undo()
+    document.history.undo()
     settle(document)
     assert tab.case.card.outcome.text() == "yes"
     document.load(document.table)

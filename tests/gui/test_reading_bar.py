@@ -79,7 +79,7 @@ def test_a_notice_is_settled_in_one_click_which_can_be_undone(bar, document, loa
     next(b for b in bar.findChildren(QPushButton) if "Month first" in b.text()).click()
     day = document.table.column("day")
     assert (format_value(day.kind, day.values[0]), bar.notices) == ("2024-01-02", [])
-    document.undo_stack.undo()
+    document.history.undo()
     assert len(bar.notices) == 1
 
 

@@ -155,7 +155,7 @@ def test_saving_takes_in_a_half_typed_cell(trained, chosen_files, tmp_path, sett
     trained.commands.save.trigger()
     settle(trained.document)
     assert first_cell(load_project(tmp_path / "p.gainwood").table) == "z"
-    assert trained.document.undo_stack.count() == 1
+    assert len(trained.document.history.done) == 1
 
 
 def test_an_edit_made_during_a_save_is_still_unsaved(edited, chosen_files, tmp_path, settle, slow):

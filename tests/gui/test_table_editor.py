@@ -113,7 +113,7 @@ def test_a_table_pasted_into_a_new_table_brings_its_names_and_roles(editor, docu
     press("Ctrl+V")
     assert names(document) == ["ID", "sky", "play"]
     assert [c.role for c in document.table.columns] == [Role.IGNORED, Role.INPUT, Role.TARGET]
-    document.undo_stack.undo()
+    document.history.undo()
     assert document.table.row_count == 0
 
 
@@ -148,7 +148,7 @@ def test_opening_a_cell_and_leaving_it_never_alters_it(editor, document, text):
     document.load(Table.from_rows(["a"], [[text]]))
     editor.grid.go_to(0, 0)
     press("F2", "Return")
-    assert (cells(document), document.undo_stack.count()) == ([[text]], 0)
+    assert (cells(document), len(document.history.done)) == ([[text]], 0)
 
 
 def test_a_half_typed_cell_is_in_the_table_that_is_trained(editor, document, settle):
@@ -171,7 +171,8 @@ def test_cut_and_paste_move_a_range_and_undo_puts_it_back(editor, document):
     editor.grid.go_to(3, 0)
     press("Ctrl+V")
     assert [row[0] for row in cells(document)] == ["", "", "overcast", "sunny", "rain"]
-    document.undo_stack.setIndex(0)
+    while document.history.done:
+        document.history.undo()
     assert cells(document) == ROWS
 
 

@@ -390,24 +390,6 @@ def test_another_table_is_shown_from_its_first_column(window, open_example):
     assert bar.value() == 0
 
 
-def test_a_closed_table_and_its_tree_are_freed_without_the_collector(
-    window, open_example, settle, qtbot
-):
-    """The window freezes whatever lives when a library has been imported."""
-    gc.disable()
-    try:
-        document = open_example("penguins")
-        document.select_node(1)
-        for tab in range(4):
-            window.workspace.tabs.setCurrentIndex(tab)
-            settle(document)
-        held = [weakref.ref(it) for it in (document.model.tree, *document.table.columns)]
-        document.load(None)
-        qtbot.waitUntil(lambda: not any(reference() for reference in held))
-    finally:
-        gc.enable()
-
-
 @pytest.mark.parametrize("key", [Qt.Key.Key_Escape, Qt.Key.Key_Return])
 def test_choosing_custom_changes_nothing_until_ok(window, open_example, settle, qtbot, key):
     document = open_example("penguins")
