@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass
 
-SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Space"}
+SEPARATORS = {
+    ",": "Comma",
+    ";": "Semicolon",
+    "\t": "Tab",
+    "|": "Bar",
+    " ": "Space",
+    "，": "Full-width comma",
+}
 
 ENCODINGS = {
     "utf-8": "UTF-8",

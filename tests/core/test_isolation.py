@@ -1,12 +1,10 @@
 import operator
 import os
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
-from core.files.readers import decoding
 from core.files.reading import read_table
 from core.files.writing import write_table
 from core.support import child_processes as isolation
@@ -74,20 +72,6 @@ def test_cancel_at_any_point_leaves_no_loader_running(children, workbook):
         with pytest.raises(Cancelled):
             read_table(workbook, progress=cancel_at(phrase))
     assert len(children) == 3
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_worker_detects_a_large_encoding_elsewhere(children, tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(decoding, "_MOST_BYTES_DETECTED_HERE", 10)
-    path = tmp_path / "t.csv"
-    path.write_text("Größe,Käse\nschön,Müller\nüber,Köln\n", encoding)
-    here = read_table(path)
-    assert not children
-    with ThreadPoolExecutor(1) as worker:
-        there = worker.submit(read_table, path).result()
-    assert len(children) == 1
-    assert there.options == here.options
-    assert [column.name for column in there.table.columns] == ["Größe", "Käse"]
 
 
 def test_a_child_imports_nothing_from_the_users_folder(children, workbook, monkeypatch):

@@ -1,8 +1,11 @@
 """Separators, quotes, encodings and broken lines, in small files and in large ones."""
 
 import csv
+import gzip
 import io
+import pickle
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -33,6 +36,10 @@ def tiny_blocks(monkeypatch):
         "sep=:\nname:size\nbolt:1.5\nnut:2\n",
         'name,size\nbolt,"1,5"\nnut,2\n',
         '"name", "size"\n"bolt", "1.5"\n"nut" , 2\n',
+        "'name','size'\n'bolt',1.5\n'nut','2'\n",
+        "name; size\n'bolt'; '1,5'\n'nut'; 2\n",
+        "name，size\nbolt，1.5\nnut，2\n",
+        "name，size\nbolt,1.5\nnut，2\n",
         "name   size\nbolt    1.5\nnut     2\n",
         "Parts, by size\nname;size\nbolt;1,5\nnut;2,0\n",
         "Parts; all\nname,size\nbolt,1.5\nnut,2\n",
@@ -54,6 +61,11 @@ def test_dialects(tmp_path, text):
         ('x\n"a,b"\n"c,d"\n', ["a,b", "c,d"]),
         ('x\ty\n"Big" Jim\t1\n5" nail\t2\n', ['"Big" Jim', '5" nail']),
         ("x,y\n'=A,1\n'70s,2\n", ["=A", "'70s"]),
+        ("x,y\n'a, b',1\n'O'Hara',2\n'it\\'s \"x\"',3\n", ["a, b", "O'Hara", 'it\'s "x"']),
+        ("x,y\n'a',1\n'b',2\n'80s,3\n", ["'a'", "'b'", "'80s"]),
+        ("x,y\n好，很好,1\n差，太差,2\n", ["好，很好", "差，太差"]),
+        ("x\n" + "好，很好\n" * 9, ["好，很好"] * 9),
+        ('x,y\n",",1\n"\n",2\n', [",", None]),
         ("x,y\na;b,1\nc;d,2\n", ["a;b", "c;d"]),
     ],
 )
@@ -93,7 +105,7 @@ def test_encodings_are_detected(tmp_path, encoding, words):
         (b"a,b\n1,\xe9\n", {"encoding": "utf-8"}, "line 2"),
         ("a,b\n", {"encoding": "zip"}, "no encoding"),
         ("a,b\n", {"separator": ";;"}, "can't be a separator"),
-        (bytes(range(256)) * 4, {}, "neither text"),
+        (bytes(range(256)) * 4, {}, "not text"),
         ("<html><table>", {}, "web page"),
         ('[{"a": 1}]', {}, "JSON"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
@@ -105,10 +117,55 @@ def test_broken_files_are_refused_with_the_cause(tmp_path, data, options, messag
         read_text(tmp_path, data, **options)
 
 
-def test_text_thick_with_control_characters_opens_once_its_encoding_is_named(tmp_path):
-    with pytest.raises(GainwoodError, match="control characters"):
-        read_text(tmp_path, "a,b\n1,2\n\x1a")
-    assert contents(read_text(tmp_path, "a,b\n1,2\n\x1a", encoding="utf-8")) == {"a": [1], "b": [2]}
+@pytest.mark.parametrize("data", [b"a,b\nx,\x02\ny,z\n\x1a", "\ufeffa,b\nx,\0\1\2\3\ny,z".encode()])
+def test_text_with_control_characters_opens(tmp_path, data):
+    assert contents(read_text(tmp_path, data))["a"] == ["x", "y"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        pickle.dumps([["plain words"] * 9, list(map(str, range(999)))]),
+        gzip.compress(b"a,b\n1,2\n"),
+        np.arange(500, dtype="<i2").tobytes(),
+        b"DATA\1\2\3\4" + b" " * 9000,
+    ],
+    ids=["pickle", "gzip", "numbers", "padded"],
+)
+def test_a_binary_file_is_not_read_as_text(tmp_path, data):
+    with pytest.raises(GainwoodError, match="not text"):
+        read_text(tmp_path, data)
+
+
+@pytest.mark.parametrize(
+    ("language", "encoding", "word"),
+    [
+        ("C", "cp1252", "£4.20"),
+        ("C", "cp1252", "Coruña"),
+        ("C", "gbk", "广州市"),
+        ("en_GB.UTF-8", "cp1251", "Саратов"),
+        ("pl_PL.UTF-8", "cp1250", "Białołęka"),
+        ("el_GR.UTF-8", "cp1253", "Θεσσαλονίκη"),
+    ],
+)
+def test_one_late_word_is_decoded_by_the_region_and_shown(
+    tmp_path, monkeypatch, language, encoding, word
+):
+    monkeypatch.setenv("LC_ALL", language)
+    text = "place,kind\n" + "Leeds,town\nKent,county\n" * 2000 + f"{word},other\n"
+    reading = read_text(tmp_path, text.encode(encoding))
+    assert contents(reading)["place"][-1] == word
+    assert f"“{word}”" in told(reading)
+
+
+def test_ditto_marks_take_the_value_above(tmp_path):
+    reading = read_text(tmp_path, 'part,kind,n\n"nut, hex",a,1\n",",2\n",b,3\nrod,",4\n')
+    assert contents(reading) == {
+        "part": ["nut, hex"] * 3 + ["rod"],
+        "kind": ["a", "a", "b", "b"],
+        "n": [1, 2, 3, 4],
+    }
+    assert "4 ditto marks" in told(reading) and "line 3" in told(reading)
 
 
 def test_missing_file_and_folder(tmp_path):

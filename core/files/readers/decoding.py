@@ -1,61 +1,117 @@
 """A text file's bytes as UTF-8."""
 
 import codecs
-from functools import partial
-from threading import current_thread, main_thread
+import locale
+import os
+import re
+from collections.abc import Iterator
+from io import BytesIO
+
+import chardet
 
 from core.files.read_options import ENCODINGS
-from core.support.child_processes import Child
 from core.support.errors import GainwoodError
-from core.support.progress import Progress, paced
+from core.support.progress import Progress, silent
+from core.table.cells.column_notices import quoted
 
-_PHRASE = "Reading the file"
 _BLOCK_BYTES = 1 << 20
-"""Decoding a large file in one go would hold up the window."""
-_MOST_BYTES_DETECTED_HERE = 16 << 20
-"""chardet keeps the interpreter lock for up to 3 ms per megabyte."""
+"""Working on a large file in one go would hold up the window."""
+_SAMPLE_BYTES = 1 << 14
+"""As much as chardet scores."""
+
+_DISTINCT_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1251", "cp1252", "cp1254", "cp1255", "cp1256", "koi8-r"),
+    *("gb18030", "big5hkscs", "cp932", "euc_jp", "cp949"),
+)
+_REGIONAL_ENCODINGS = {
+    "cp1250": ("bs", "cs", "hr", "hu", "pl", "ro", "sk", "sl", "sq", "sr"),
+    "cp1253": ("el",),
+    "cp1257": ("et", "lt", "lv"),
+    "cp1258": ("vi",),
+    "cp874": ("th",),
+}
+"""A Western table with a £ or an ñ passes for these, so each is tried only where it is at home."""
+
+_CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_MOST_KINDS_OF_CONTROL = 3
+_NON_ASCII_WORD = re.compile(r"\w{0,20}[^\0-\x7f\s][\w.]{0,20}")
 
 
 def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[bytes, str, list[str]]:
     """The text without a byte order mark, the encoding that it was in, and any notice."""
-    name = _codec_name(encoding or _detect(data, progress))
-    if not encoding and name == "cp1252" and data.isascii():  # chardet's name for plain ASCII
-        return data, "utf-8", []
-    title = ENCODINGS.get(name, name)
-    starts = range(0, len(data), _BLOCK_BYTES)
-    blocks = (data[at : at + _BLOCK_BYTES] for at in paced(starts, len(starts), progress, _PHRASE))
+    if encoding:
+        name = _codec_name(encoding)
+        return _decoded(data, name, progress), name, []
+    sample = _sample(data)
+    found = chardet.detect(sample, include_encodings=_candidates())["encoding"]
+    if found is None or _is_binary(data[:_SAMPLE_BYTES].decode(found, "replace"), found):
+        raise GainwoodError(
+            "The file is not text: it is damaged, or of another format. Gainwood reads CSV, TSV, "
+            "xlsx, xls, ods, ARFF, Parquet, and the files of Orange, SPSS, Stata and SAS."
+        )
+    name, notices = _codec_name(found), []
+    if not name.startswith("utf"):
+        word = _NON_ASCII_WORD.search(sample.decode(name, "replace"))
+        notices.append(
+            f"The encoding is a guess. If {quoted(word[0]) if word else 'a word'} looks wrong, "
+            f"choose another than {ENCODINGS.get(name, name)}."
+        )
+    return _decoded(data, name, progress), name, notices
+
+
+def blocks_of_lines(data: bytes, progress: Progress = silent) -> Iterator[bytes]:
+    file = BytesIO(data)
+    while block := file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES):
+        progress(file.tell() / len(data), "Reading the file")
+        yield block
+
+
+def _sample(data: bytes) -> bytes:
+    """The lines that say something about the encoding, however far down they are."""
+    if b"\0" in data[:_SAMPLE_BYTES]:  # with two bytes to a letter, every line does
+        return data[:_BLOCK_BYTES]
+    lines: dict[bytes, None] = {}
+    for block in blocks_of_lines(data):
+        if not block.isascii():
+            lines |= dict.fromkeys(line for line in block.splitlines() if not line.isascii())
+            if sum(map(len, lines)) > _SAMPLE_BYTES:
+                break
+    return b" ".join(lines)
+
+
+def _candidates() -> list[str]:
+    """Spreadsheets save text in the code page of their computer's region."""
+    language = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    regional = [
+        encoding
+        for encoding, languages in _REGIONAL_ENCODINGS.items()
+        if language.partition("_")[0] in languages or encoding == locale.getencoding()  # Windows
+    ]
+    return [*_DISTINCT_ENCODINGS, *regional]
+
+
+def _is_binary(head: str, encoding: str) -> bool:
+    """Text may hold a stray control character or two. A byte order mark vouches for any number."""
+    if encoding.endswith(("-le", "-be")) and not re.search("[\r\n]", head):
+        return True  # nearly any two bytes spell a letter
+    kinds = set(_CONTROL.findall(head))
+    return len(kinds) > _MOST_KINDS_OF_CONTROL and encoding.lower() != "utf-8-sig"
+
+
+def _decoded(data: bytes, name: str, progress: Progress) -> bytes:
     parts: list[bytes] = []
     try:
-        parts.extend(text.encode() for text in codecs.iterdecode(blocks, name))
+        texts = codecs.iterdecode(blocks_of_lines(data, progress), name)
+        parts.extend(text.encode() for text in texts)
     except UnicodeError as error:
         read = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
         line = 1 + sum(part.count(b"\n") for part in (*parts, read))
         raise GainwoodError(
-            f"The text on line {line} is not valid in the encoding {title}. "
+            f"The text on line {line} is not valid in the encoding {ENCODINGS.get(name, name)}. "
             "Choose another encoding, or save the file as UTF-8."
         ) from error
-    text = b"".join(parts).removeprefix(codecs.BOM_UTF8)
-    if encoding or name.startswith("utf"):
-        return text, name, []
-    return text, name, [f"The encoding is a guess: {title}. If letters look wrong, choose another."]
-
-
-def _detect(data: bytes, progress: Progress) -> str:
-    import chardet
-
-    era = chardet.EncodingEra.MODERN_WEB
-    detect = partial(chardet.detect, max_bytes=len(data), encoding_era=era, prefer_superset=True)
-    if len(data) > _MOST_BYTES_DETECTED_HERE and current_thread() is not main_thread():
-        with Child(lambda: progress(0, _PHRASE)) as child:
-            found = child.call(detect, data)
-    else:
-        found = detect(data)
-    if found["encoding"] is None:
-        raise GainwoodError(
-            "The file is neither text nor a workbook: it is damaged, full of control characters, "
-            "or of another format. Gainwood reads CSV, TSV, xlsx, xls, ods, ARFF and Parquet."
-        )
-    return found["encoding"]
+    return b"".join(parts).removeprefix(codecs.BOM_UTF8)
 
 
 def _codec_name(encoding: str) -> str:

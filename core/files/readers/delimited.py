@@ -17,6 +17,12 @@ import pyarrow.csv
 from core.files.formula_guard import unguard
 from core.files.read_options import ReadOptions
 from core.files.readers.decoding import as_utf8
+from core.files.readers.dialects import (
+    FULL_WIDTH_COMMA,
+    with_dittos_filled,
+    with_double_quotes,
+    with_plain_commas,
+)
 from core.files.readers.fields import split_fields
 from core.files.readers.grid import ColumnStack, Grid
 from core.files.readers.separators import find_separator
@@ -48,15 +54,19 @@ def read_delimited(
                 f"The file is {description}, not a table. Save its table as CSV or xlsx."
             )
     hint = _SEP_LINE.match(data)
-    start = hint.end() if hint else 0
     separator = options.separator or (hint and hint[1].decode(errors="replace"))
     if not separator:
         sample = data[: _end_of_line(data, _HEAD_BYTES)][: 16 * _HEAD_BYTES]
         separator = find_separator(sample.decode(errors="ignore"), may_be_spaces)
+    options = replace(options, sheet=None, separator=separator, encoding=encoding)
+    if separator == FULL_WIDTH_COMMA:
+        data, separator = with_plain_commas(data), ","
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise GainwoodError(f"“{separator}” can't be a separator. Give one character, such as ;")
+    data = with_double_quotes(data, separator, portion(progress, 0.2, 0.2))
+    data, ditto_notices = with_dittos_filled(data, separator)
 
-    first_line = 2 if hint else 1
+    start, first_line = (_end_of_line(data, 0), 2) if hint else (0, 1)
     splitter = _Splitter(data, separator, start, first_line, portion(progress, 0.2, 1))
     splitter.split()
     columns = splitter.stack.columns()
@@ -66,8 +76,8 @@ def read_delimited(
         first_row=first_line,
         field_counts=np.concatenate(splitter.field_counts),
         lines=np.concatenate(splitter.lines),
-        options=replace(options, sheet=None, separator=separator, encoding=encoding),
-        notices=notices,
+        options=options,
+        notices=notices + ditto_notices,
     )
 
 

@@ -3,9 +3,14 @@
 import re
 from collections import Counter
 
+from core.files.readers.dialects import FULL_WIDTH_COMMA, SINGLE_QUOTED
+
 _CANDIDATES = ",;\t|"
 _SAMPLE_LINES = 200
-_QUOTED = re.compile(r'(?<![^,;\t| \r\n])"(?:[^"]++|"")*+"')
+_QUOTED = re.compile(
+    r'(?<![^,;\t|， \r\n])(?:"(?![,;\t|\r\n])(?:[^"]++|"")*+"'
+    rf"|{SINGLE_QUOTED}(?![^,;\t| \r\n]))"
+)
 _NUMBER_WITH_COMMAS = re.compile(r"[^\w,]{0,3}\d[\d.]*(,\d+|(,\d{3})+(\.\d+)?)[^\w,]{0,3}")
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -15,6 +20,11 @@ def find_separator(sample: str, may_be_spaces: bool) -> str:
     lines = [line for line in re.split("[\r\n]+", _QUOTED.sub("q", sample)) if line.strip()]
     lines = lines[:_SAMPLE_LINES]
     shares = {mark: share for mark in _CANDIDATES if (share := _regularity(lines, mark))}
+    # Chinese sentences have full-width commas too, but not the header's number on every line.
+    mixed = [line.replace(FULL_WIDTH_COMMA, ",") for line in lines]
+    is_tidier = mixed != lines and _regularity(mixed, ",") > max([0.8, *shares.values()])
+    if is_tidier and ("," in mixed[0] or mixed[-1].count(",") > 1):
+        return FULL_WIDTH_COMMA
     if not shares:
         if may_be_spaces and _is_spaced(lines):
             return " "
