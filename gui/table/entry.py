@@ -11,6 +11,7 @@ from gui.table.line_editor import LineEditor
 from gui.table.model import TableModel
 
 _MOST_COMPLETED_LABELS = 20_000
+_COMPLETION_HINT = "Press End to accept the grey text."
 
 
 class Entry(QObject):
@@ -44,6 +45,7 @@ class Entry(QObject):
         field = self._open(self._view.viewport(), text, "Cell", labels)
         field.typed_over = typed_over
         field.finished.connect(self._cell_finished)
+        field.offered.connect(lambda: self._model.document.told.emit(_COMPLETION_HINT))
         self._model.hold(True)
         return field
 

@@ -21,6 +21,7 @@ class LineEditor(QLineEdit):
 
     finished = Signal(object)  # with the key that leads on, or None
     cancelled = Signal()
+    offered = Signal()
 
     def __init__(self, parent: QWidget, labels: Sequence[str] = ()) -> None:
         super().__init__(parent)
@@ -74,7 +75,7 @@ class LineEditor(QLineEdit):
             painter = QPainter(self)
             painter.setPen(colours().muted)
             area = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -2, 0)
-            rest = f"{label[len(self.text()) :]}  [End]"
+            rest = label[len(self.text()) :]
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, rest)
             painter.end()
 
@@ -84,6 +85,8 @@ class LineEditor(QLineEdit):
 
     def _complete(self, typed: str) -> None:
         self._completion = completion(typed, self._labels)
+        if self._completion:
+            self.offered.emit()
 
 
 def completion(typed: str, labels: Sequence[str]) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from core.support.progress import Progress
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from core.explanation.node import Explanation
     from core.id3.candidates import Candidate
     from core.model.model import Model
+
+_MARGIN, _SPACING = 12, 5
 
 
 class SteeringBar(QWidget):
@@ -33,14 +35,18 @@ class SteeringBar(QWidget):
         ]
 
         self._buttons: dict[QAction, QToolButton] = {}
-        row = QHBoxLayout()
-        row.setContentsMargins(12, 7, 12, 7)
-        row.setSpacing(5)
-        row.addWidget(self._button(self.split, "Split on this"))
-        row.addWidget(self._button(self.make_leaf, "Make leaf"))
-        row.addWidget(self._button(self.grow, "Grow"))
-        row.addWidget(self._button(self.start_steps, "Step by step"))
-        row.addWidget(with_role(self._button(self.next_split, "Next split"), "primary"))
+        by_hand, by_step = QHBoxLayout(), QHBoxLayout()
+        by_hand.addWidget(self._button(self.split, "Split on this"))
+        by_hand.addWidget(self._button(self.make_leaf, "Make leaf"))
+        by_hand.addWidget(self._button(self.grow, "Grow"))
+        by_step.addWidget(self._button(self.start_steps, "Step by step"))
+        by_step.addWidget(with_role(self._button(self.next_split, "Next split"), "primary"))
+        self._row = row = QHBoxLayout()
+        row.setContentsMargins(_MARGIN, 7, _MARGIN, 7)
+        row.setSpacing(_SPACING)
+        row.addLayout(by_hand)
+        row.addLayout(by_step)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         line = with_role(QFrame(), "line")
         line.setFixedHeight(1)
         layout = QVBoxLayout(self)
@@ -50,6 +56,13 @@ class SteeringBar(QWidget):
         layout.addLayout(row)
         document.table_changed.connect(self._enable)
         document.model_changed.connect(self._enable)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Take two rows where the font is too wide for one, and so never widen the panel."""
+        *widths, _ = (button.minimumWidth() + _SPACING for button in self._buttons.values())
+        fits = sum(widths) - _SPACING + 2 * _MARGIN <= self.width()
+        way = QHBoxLayout.Direction
+        self._row.setDirection(way.LeftToRight if fits else way.TopToBottom)
 
     def _make_actions(self) -> None:
         self.start_steps = make_action(
