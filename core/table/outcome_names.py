@@ -8,8 +8,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 TARGET_WORDS = _words(
-    "target label labels outcome response result results decision dependent "
-    "ziel zielvariable ergebnis entscheidung cible étiquette résultat resultat décision objetivo "
+    "target label labels outcome response result results decision output prediction ziel "
+    "zielvariable ergebnis entscheidung cible étiquette résultat resultat décision objetivo "
     "etiqueta resultado decisión alvo rótulo rotulo decisão decisao risultato esito uitkomst "
     "resultaat wynik decyzja sonuç sonuc karar hedef hasil keputusan результат решение метка цель "
     "目标 目標 标签 標籤 结果 結果 决策 目的変数 ラベル 결과 타겟"
@@ -17,51 +17,63 @@ TARGET_WORDS = _words(
 """The field's own words for what is predicted."""
 
 CLASS_WORDS = _words(
-    "class classes classification diagnosis species klasse diagnose classe clase clasificación "
-    "clasificacion diagnóstico diagnostico diagnostic especie espécie espèce klasa sınıf sinif "
-    "kelas klasifikasi класс диагноз 类别 類別 分类 分類 诊断 クラス 클래스"
+    "class classes classification diagnosis prognosis species sentiment klasse diagnose classe "
+    "clase clasificación clasificacion diagnóstico diagnostico diagnostic especie espécie espèce "
+    "klasa sınıf sinif kelas klasifikasi класс диагноз 类别 類別 分类 分類 诊断 クラス 클래스"
 )
 """They say as much, and that numbers under them are codes."""
 
 EVENT_WORDS = _words(
-    "survived survival survive died death dead deceased churn churned attrition exited left "
-    "default defaulted fraud fraudulent spam approved approval accepted admit admitted purchase "
-    "purchased bought buy buys subscribed converted clicked responded play passed pass failed "
-    "failure success won win winner disease cancer malignant risk cancelled canceled hired placed "
-    "promoted readmitted bankrupt eligible "
-    "überlebt gekündigt spielen survécu jouer sobrevivió sobrevivio aprobado compra jugar "
-    "abandono riesgo sobreviveu aprovado jogar risco sopravvissuto lulus выжил отток "
-    "是否 流失 违约 生存 合格 생존"
+    "survived survival survive died death deceased churn churned attrition exited defaulted fraud "
+    "fraudulent spam approved approval accepted admitted purchased bought buys subscribed "
+    "converted clicked responded play passed winner malignant hired promoted readmitted bankrupt "
+    "mortality deny denied rejected überlebt gekündigt spielen survécu jouer sobrevivió sobrevivio "
+    "aprobado compra jugar abandono sobreviveu aprovado jogar sopravvissuto lulus выжил отток 流失 "
+    "违约 生存 合格 생존"
 )
 """Things that happen to a case, which people set out to foresee."""
 
+CONDITION_WORDS = _words(
+    "default dead left admit purchase buy pass failed failure success won win disease cancer risk "
+    "cancelled canceled placed eligible paid stroke recurrence relapse severity satisfaction "
+    "satisfied placement delayed riesgo risco 是否"
+)
+"""The same, but also found among the inputs."""
+
+ESTIMATED_WORDS = _words(
+    "price sales salary wage tip mpg charges profit revenue preis prix precio ventas preço preco "
+    "prezzo salario salário fiyat harga цена 价格 销量 価格 가격"
+)
+"""The quantities that people most often estimate."""
+
 VERDICT_WORDS = _words(
-    "price sales salary wage charges profit revenue quality score rating grade status type "
-    "category preis qualität prix qualité precio ventas calidad categoría categoria tipo preço "
-    "preco prezzo harga цена 价格 销量 等级 価格 가격"
+    "quality score rating grade value performance status type category qualität qualité calidad "
+    "categoría categoria tipo 等级"
 )
 """As often an input as the outcome."""
 
 BACKGROUND_WORDS = _words(
-    "sex gender age race ethnicity marital married education year month day weekday hour time "
-    "date region country state city zip latitude longitude id name freq frequency fold split "
-    "geschlecht alter jahr sexe âge année sexo género genero edad año idade ano sesso età "
-    "пол возраст 性别 年龄 性別 年齢 성별 나이"
+    "sex gender age race ethnicity marital married education year month day weekday hour time date "
+    "region country state city zip latitude longitude id name freq frequency fold split geschlecht "
+    "alter jahr sexe âge année sexo género genero edad año idade ano sesso età пол возраст 性别 "
+    "年龄 性別 年齢 성별 나이"
 )
 """Who, when and where: known before any outcome is."""
 
 CODE_WORDS = _words("label category type code id cluster group digit")
 """Numbers that repeat under such a name stand for classes, however many they are."""
 
-AMOUNT_WORDS = _words(
-    "price cost amount salary wage income sales revenue profit total count weight height length "
-    "age temperature hours minutes days preis prix precio preço цена 价格 销量 価格"
+AMOUNT_WORDS = ESTIMATED_WORDS | _words(
+    "cost amount income total count weight height length age temperature hours minutes days"
 )
 """Numbers under such a name are a quantity, however few they are."""
 
-_ALL = TARGET_WORDS | CLASS_WORDS | EVENT_WORDS | VERDICT_WORDS | BACKGROUND_WORDS
+OUTCOME_WORDS = TARGET_WORDS.union(
+    CLASS_WORDS, EVENT_WORDS, CONDITION_WORDS, ESTIMATED_WORDS, VERDICT_WORDS
+)
+
 # Chinese, Japanese and Korean put no spaces between words, so the known ones are picked out.
-_UNSPACED = "|".join(sorted(word for word in _ALL if word >= "\u3040"))
+_UNSPACED = "|".join(sorted(word for word in OUTCOME_WORDS | BACKGROUND_WORDS if word >= "\u3040"))
 _WORD = re.compile(rf"{_UNSPACED}|[^\W\d_\u3040-\ud7ff]+|\d+|[\u3040-\ud7ff]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 

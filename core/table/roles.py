@@ -1,21 +1,25 @@
 """First guesses at roles: which columns would only mislead a tree, and which is the target."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 import numpy as np
 
 from core.table.column import EMPTY_REASON, Column, Kind, Role
+from core.table.target import likely_targets
 
 ID_REASON = "looks like an id"
 NAMES_REASON = "looks like names"
 FREE_TEXT_REASON = "looks like free text"
 UNIQUE_REASON = "differs in most rows"
 STRAY_REASON = "has no name and is nearly empty"
+DECLARED_REASON = "is set aside by the file"
 
 MOSTLY_DIFFERENT = 0.6
 """Past this share of different labels, most branches would hold a single row."""
 _SAMPLE_LABELS = 200
+_SAMPLE_ROWS = 256
 
 _ID_NAME = re.compile(
     r"(^| )(id|ids|uid|uuid|guid|identifier|nr|no|number|key|pk|idx|index|#|№|номер)$|^id |"
@@ -31,8 +35,15 @@ _REMARK_NAME = re.compile(
 )
 
 
-def with_guessed_roles(columns: Sequence[Column]) -> tuple[Column, ...]:
-    """Ids, names, free text and empty columns are ignored. The last other column is the target."""
+def with_guessed_roles(
+    columns: Sequence[Column],
+    declared: Mapping[str, Role] = MappingProxyType({}),
+    likely_target: str | None = None,
+) -> tuple[Column, ...]:
+    """Ids, names, free text and empty columns are ignored, and the likeliest other is the target.
+
+    Roles that the file has `declared` are obeyed. Its format's `likely_target` is only evidence.
+    """
     reasons = [reason_to_ignore(column) for column in columns]
     # Without an id's name, 1, 2, 3… is a row number only if something else is left to learn from.
     if reasons.count("") > 2:
@@ -40,9 +51,12 @@ def with_guessed_roles(columns: Sequence[Column]) -> tuple[Column, ...]:
             if not reasons[position] and _counts_rows(column, is_first=position == 0):
                 reasons[position] = ID_REASON
                 break
+    for position, column in enumerate(columns):
+        if column.name in declared:
+            reasons[position] = DECLARED_REASON if declared[column.name] is Role.IGNORED else ""
     usable = [c for c, reason in zip(columns, reasons, strict=True) if not reason]
-    targets = [column for column in reversed(usable) if column.kind is not Kind.DATE]
-    target = min(targets, key=_is_aside, default=None)
+    targets = [column for column in usable if declared.get(column.name) is Role.TARGET]
+    target = next(iter(targets or likely_targets(usable, likely_target)), None)
     return tuple(
         column.with_role(
             Role.TARGET if column is target else Role.IGNORED if reason else Role.INPUT, reason
@@ -57,7 +71,7 @@ def reason_to_ignore(column: Column) -> str:
     if not filled:
         return EMPTY_REASON
     name = _words_of(column.name)
-    if _is_nearly_empty(column) and re.fullmatch(r"(column|unnamed) \d+", name):
+    if filled * 4 < len(column) and re.fullmatch(r"(column|unnamed) \d+", name):
         return STRAY_REASON
     if column.kind is Kind.CATEGORY:
         return _reason_to_ignore_labels(column, name, filled)
@@ -73,16 +87,6 @@ def reason_to_ignore(column: Column) -> str:
         ):
             return ID_REASON
     return ""
-
-
-def _is_aside(column: Column) -> bool:
-    """One remark, or a few figures beside the table: the target only if nothing else can be."""
-    is_remark = column.label_count == 1 and _REMARK_NAME.search(_words_of(column.name))
-    return bool(is_remark) or _is_nearly_empty(column)
-
-
-def _is_nearly_empty(column: Column) -> bool:
-    return column.missing * 4 > len(column) * 3
 
 
 def _rises_or_is_long(values: np.ndarray) -> bool:
@@ -123,6 +127,9 @@ def _are_numbered(labels: list[str]) -> bool:
 def _counts_rows(column: Column, is_first: bool) -> bool:
     values = column.values
     if column.kind is not Kind.NUMBER or column.missing or len(values) < (5 if is_first else 30):
+        return False
+    start = values[:_SAMPLE_ROWS]
+    if (start % 1).any() or len(np.unique(start)) < len(start):  # spares reading every row
         return False
     lowest, highest = values.min(), values.max()
     if highest - lowest != len(values) - 1:

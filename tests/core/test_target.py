@@ -1,0 +1,78 @@
+"""Which column is guessed to be the target."""
+
+import numpy as np
+import pytest
+
+from core.table.column import Column, Role
+from core.table.roles import DECLARED_REASON, with_guessed_roles
+from core.table.target import likely_targets
+
+ROWS = 120
+
+
+def columns_of(**cells):
+    return [Column.from_text(name, list(map(str, values))) for name, values in cells.items()]
+
+
+def labels(random, choices):
+    return random.choice(list(choices), ROWS)
+
+
+def target_of(columns, *declarations):
+    return next(c.name for c in with_guessed_roles(columns, *declarations) if c.role is Role.TARGET)
+
+
+@pytest.mark.parametrize(
+    "name", ["class", "Survived", "isFraud", "Ergebnis", "diagnóstico", "检查结果", "Класс", "y"]
+)
+def test_a_telling_name_wins_in_any_place(name):
+    random = np.random.default_rng(0)
+    columns = columns_of(
+        **{name: labels(random, "01")},
+        sex=labels(random, "mf"),
+        deck=labels(random, "abcd"),
+        fare=random.normal(size=ROWS),
+        port=labels(random, "pqr"),
+    )
+    for turn in range(len(columns)):
+        assert target_of(columns[turn:] + columns[:turn]) == name
+
+
+def test_classes_that_the_measurements_tell_apart_win_in_any_place():
+    random = np.random.default_rng(1)
+    kinds = random.integers(3, size=ROWS)
+    sizes = {name: kinds + random.normal(size=ROWS) / 3 for name in "abcd"}
+    columns = columns_of(variety=np.array(list("pqr"))[kinds], **sizes)
+    for turn in range(len(columns)):
+        assert target_of(columns[turn:] + columns[:turn]) == "variety"
+
+
+def test_a_yes_or_no_that_nothing_predicts_does_not_displace_the_last_column():
+    random = np.random.default_rng(2)
+    area, rooms, garden = random.normal(size=ROWS), random.normal(size=ROWS), labels(random, "yn")
+    columns = columns_of(area=area, garden=garden, rooms=rooms, miete=area + rooms)
+    assert target_of(columns) == "miete"
+
+
+def test_a_word_that_several_names_share_says_little():
+    random = np.random.default_rng(3)
+    names = ["cabin_class", "ticket_class", "seat", "moved"]
+    assert target_of(columns_of(**{name: labels(random, "ab") for name in names})) == "moved"
+
+
+def test_a_telling_name_is_found_among_thousands_of_columns():
+    column = Column.from_text("", ["1.5", "2", "7", "3"])
+    columns = [column.with_name(f"gene {number}") for number in range(2000)]
+    columns[777] = Column.from_text("Outcome", ["0", "1", "1", "0"])
+    assert likely_targets(columns)[0].name == "Outcome"
+
+
+def test_what_the_file_declares():
+    random = np.random.default_rng(4)
+    columns = columns_of(a=labels(random, "ab"), price=random.normal(size=ROWS), b=range(ROWS))
+    columns += columns_of(c=random.normal(size=ROWS))
+    assert target_of(columns) == "price"
+    assert target_of(columns, {}, "c") == "c"
+    guessed = with_guessed_roles(columns, {"a": Role.TARGET, "b": Role.INPUT, "c": Role.IGNORED})
+    assert [column.role for column in guessed] == ["target", "input", "input", "ignored"]
+    assert guessed[3].ignored_reason == DECLARED_REASON
