@@ -39,14 +39,9 @@ def column_record(column: Column) -> dict[str, Any]:
     }
 
 
-def saved_choices(columns: Iterable[Column], as_numbers: Iterable[bool]) -> str:
-    """What `choices_for` reads. A file's own numbers come back with a decimal point."""
-    records = []
-    for column, is_number in zip(columns, as_numbers, strict=True):
-        records.append(column_record(column))
-        if is_number:
-            records[-1]["style"]["decimal"] = "."
-    return json.dumps(records)
+def saved_choices(columns: Iterable[Column]) -> str:
+    """What `choices_for` reads."""
+    return json.dumps([column_record(column) for column in columns])
 
 
 def read_records(records: Any) -> list[Choices]:

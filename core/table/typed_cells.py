@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.table.style import ColumnStyle, Kind
-from core.table.text_arrays import Cells, as_text, joined
+from core.table.text_arrays import Cells, Text, as_text, joined
 from core.tree.values import EXACT_DIGITS
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
@@ -97,7 +97,11 @@ def sharing_memory(cells: Cells, values: np.ndarray) -> Cells:
     return pa.Array.from_buffers(pa.float64(), len(values), buffers, cells.null_count)
 
 
-def as_type(text: Cells, type_: pa.DataType) -> Cells | None:
+def with_nulls(text: Text) -> Cells:
+    return pc.if_else(pc.equal(text, ""), None, text)
+
+
+def as_type(text: Text, type_: pa.DataType) -> Cells | None:
     """The text as typed cells, if each of them is written back just as it is. "" is null.
 
     >>> as_type(pa.array(["1.5", ""]), pa.float64()).to_pylist()
@@ -106,7 +110,7 @@ def as_type(text: Cells, type_: pa.DataType) -> Cells | None:
     True
     """
     try:
-        typed = pc.if_else(pc.equal(text, ""), None, text).cast(type_)
+        typed = with_nulls(text).cast(type_)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         return None
     return typed if pc.all(pc.equal(as_text(typed), text), min_count=0).as_py() else None

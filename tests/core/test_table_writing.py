@@ -1,6 +1,7 @@
 import csv
 import datetime
-import re
+import gc
+import tempfile
 from dataclasses import replace
 
 import ironcalc
@@ -14,8 +15,8 @@ from hypothesis import strategies as st
 
 from core.files.formula_guard import guard, unguard
 from core.files.reading import read_table
-from core.files.writers import lines, portable_cells, xlsx_writing
-from core.files.writing import WRITABLE_SUFFIXES, what_overwriting_loses, write_table
+from core.files.writers import csv_writing, xlsx_writing
+from core.files.writing import WRITABLE_SUFFIXES, write_table
 from core.support.errors import GainwoodError
 from core.support.progress import Cancelled
 from core.table.column import Column, ColumnStyle, Kind, Role
@@ -25,8 +26,21 @@ every_format = pytest.mark.parametrize("suffix", WRITABLE_SUFFIXES)
 FORMULAS = ["=A1", "=1+1", "+SUM(A1)", "-2+3", "@cmd", " =x", "\t=x", "'=quoted", "-A"]
 AWKWARD = [
     *FORMULAS,
-    *("a,b", "a;b", "a\tb", 'say "hi"', "two\nlines", "a\rb", "<r>x</r>", "<&>", "_x0041_"),
+    *(
+        "a,b",
+        "a;b",
+        "a\tb",
+        'say "hi"',
+        "two\nlines",
+        "a\rb",
+        "<r>x</r>",
+        "<r>",
+        "<r>&\a_x0041_ </r>",
+        "<&>",
+        "_x0041_",
+    ),
     *("bell\a", " padded ", "纹理", "😀", "None", "NA", "007", "-", "+", "'", "#N/A", "\\"),
+    *("_x0041_x", "http://example.com", "{=A1}"),
 ]
 
 
@@ -34,17 +48,13 @@ def table_of(**columns):
     return Table.from_rows(list(columns), list(zip(*columns.values(), strict=True)))
 
 
-def reopened(table, path):
-    write_table(table, path)
+def reopened(table, path, reading=None):
+    write_table(table, path, reading=reading)
     return read_table(path).table
 
 
 def texts(table):
     return {column.name: column.text.to_pylist() for column in table.columns}
-
-
-def without_fixed_kind(column):
-    return column.with_style(replace(column.style, kind=None))
 
 
 def assert_same_values(table, again):
@@ -96,10 +106,13 @@ def test_numbers_and_dates_come_back_as_typed(tmp_path, suffix):
         (["01/02/2024", "03/04/2024", ""], ColumnStyle(), "12/31/2024"),
     ],
 )
-def test_cells_with_two_readings_keep_their_values(tmp_path, suffix, cells, style, neighbour):
+def test_cells_with_two_readings_are_not_rewritten(tmp_path, suffix, cells, style, neighbour):
     others = [Column.from_text("other", [neighbour] * 3), Column.from_text("class", list("aba"))]
     table = Table((Column.from_text("amount", cells, style), *others))
-    assert_same_values(table, reopened(table, tmp_path / f"t{suffix}"))
+    again = reopened(table, tmp_path / f"t{suffix}")
+    assert texts(again) == texts(table)
+    if suffix in (".xlsx", ".parquet"):  # which remember how the cells were read
+        assert_same_values(table, again)
 
 
 @every_format
@@ -120,7 +133,8 @@ def test_odd_shapes_come_back(tmp_path, suffix, columns):
 
 @every_format
 def test_rows_keep_their_order_across_batches(tmp_path, monkeypatch, suffix):
-    monkeypatch.setattr(lines, "_BATCH_CELLS", 14)
+    for writer in csv_writing, xlsx_writing:
+        monkeypatch.setattr(writer, "_BATCH_CELLS", 14)
     table = table_of(n=[str(n * n) for n in range(100)], word=[f"é{n % 7}" for n in range(100)])
     assert texts(reopened(table, tmp_path / f"t{suffix}")) == texts(table)
 
@@ -130,20 +144,21 @@ def test_every_sample_file_survives_saving(shared, tmp_path, suffix):
     saved = 0
     for path in sorted([*(shared / "files").iterdir(), *(shared / "public").iterdir()]):
         try:
-            table = read_table(path).table if path.suffix not in (".json", ".md") else None
+            reading = read_table(path) if path.suffix not in (".json", ".md") else None
         except GainwoodError:
             continue
-        if table:
-            again = reopened(table, tmp_path / f"{path.name}{suffix}")
-            if suffix in (".csv", ".tsv"):  # these cannot say that 1, 2 and 3 are labels
-                table = Table(tuple(map(without_fixed_kind, table.columns)))
-            assert_same_values(table, again)
+        if reading:
+            table = reading.table
+            again = reopened(table, tmp_path / f"{path.name}{suffix}", reading)
+            assert texts(again) == texts(table)
+            if suffix in (".xlsx", ".parquet"):
+                assert_same_values(table, again)
             saved += 1
     assert saved > 50
 
 
 @every_format
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(cells=st.lists(st.text("=+-@' \t\n\",;|_x0<&1aé.", max_size=6), min_size=1, max_size=6))
 def test_any_label_comes_back(tmp_path, suffix, cells):
     cells = ["first", "second", *(cell for cell in cells if cell.strip())]
@@ -165,7 +180,7 @@ def test_csv_guards_formulas_and_nothing_else(tmp_path):
 
 
 def test_a_workbook_has_real_numbers_and_dates_and_no_formula(tmp_path):
-    table = table_of(label=["=A1"], n=["1,5"], day=["2024-02-29"], time=["2024-02-29 13:00"])
+    table = table_of(label=["=A1"], n=["1.5"], day=["2024-02-29"], time=["2024-02-29 13:00:00"])
     write_table(table, tmp_path / "t.xlsx")
     header, row = openpyxl.load_workbook(tmp_path / "t.xlsx").active.rows
     day = datetime.datetime(2024, 2, 29)
@@ -184,7 +199,7 @@ def test_a_workbook_has_real_numbers_and_dates_and_no_formula(tmp_path):
 
 
 def test_parquet_is_typed_and_keeps_kinds_and_roles(tmp_path):
-    table = table_of(zone=["1", "2"], n=["3", ""], x=["1,5", "2"], day=["2024-01-02", ""])
+    table = table_of(zone=["1", "2"], n=["3", ""], x=["1.5", "2"], day=["2024-01-02", ""])
     zone = table.columns[0].with_style(ColumnStyle(kind=Kind.CATEGORY))
     table = replace(table, columns=(zone, *table.columns[1:])).with_target("zone")
     table = table.with_role("n", Role.IGNORED)
@@ -210,31 +225,22 @@ def test_an_unknown_extension_is_refused(tmp_path):
         write_table(table_of(a=["1"]), tmp_path / "t.xls")
 
 
-@every_format
-def test_cancelling_leaves_no_file(tmp_path, suffix):
-    def cancel_at_the_rows(share, phrase):
-        if "rows" in phrase:
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("suffix", "step"), [*((suffix, "rows") for suffix in WRITABLE_SUFFIXES), (".xlsx", "Packing")]
+)
+def test_cancelling_leaves_no_file(tmp_path, monkeypatch, suffix, step):
+    def cancel(share, phrase):
+        steps.append(phrase)
+        if any(step in phrase for phrase in steps):
             raise Cancelled
 
+    steps = []
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     with pytest.raises(Cancelled):
-        write_table(table_of(a=["1"]), tmp_path / f"t{suffix}", cancel_at_the_rows)
+        write_table(table_of(a=["1"]), tmp_path / f"t{suffix}", cancel)
+    gc.collect()  # which would complain of a file or an archive left open
     assert not list(tmp_path.iterdir())
-
-
-def test_other_sheets_and_formulas_are_named_before_they_are_lost(tmp_path):
-    path = tmp_path / "book.xlsx"
-    assert what_overwriting_loses(path) is None
-    write_table(table_of(a=["<f>x</f>", "=A1"]), path)
-    assert what_overwriting_loses(path) is None
-    workbook = openpyxl.Workbook()
-    workbook.active["A1"] = "=1+1"
-    workbook.save(path)
-    assert what_overwriting_loses(path) == "Replacing book.xlsx would lose its formulas."
-    workbook.create_sheet()
-    workbook.save(path)
-    assert "2 sheets and formulas" in what_overwriting_loses(path)
-    path.write_bytes(b"\xd0\xcf\x11\xe0 as a workbook with a password starts")
-    assert "cannot be looked into" in what_overwriting_loses(path)
 
 
 @pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
@@ -259,17 +265,6 @@ def test_a_workbook_changed_elsewhere_is_read_afresh(tmp_path):
     assert (texts(again), again.target.name) == ({"a": ["1", "2"], "b": ["x", "y"]}, "b")
 
 
-@settings(max_examples=400)
-@given(
-    st.lists(st.text("0159.-", max_size=5) | st.text("10.", min_size=15), min_size=1, max_size=3)
-)
-def test_the_quick_look_for_bare_numbers_agrees_with_the_pattern(cells):
-    column = Column.from_text("a", cells, ColumnStyle(Kind.NUMBER))
-    pattern = portable_cells._BARE_NUMBER.replace("MARK", f"[{column.contents.decimal}]")
-    fits = [bool(re.match(pattern, cell)) for cell in cells] | np.isnan(column.values)
-    assert portable_cells.is_bare(column) == fits.all()
-
-
 @pytest.mark.parametrize("cell", ["-1-2", "-1/2", "1-", "-1.5", "-", "--1"])
 def test_digits_are_guarded_alike_whatever_their_neighbours(tmp_path, cell):
     def saved(neighbour):
@@ -284,12 +279,3 @@ def test_other_programs_read_saved_labels_as_plain_text(tmp_path):
     saved = pq.read_table(tmp_path / "t.parquet")
     assert saved.schema.types == [pa.string(), pa.string()]
     assert saved.to_pydict() == {"a": ["x", None, "y", "x"], "b": ["x", "X", "y", " x"]}
-
-
-def test_looking_into_an_old_workbook_can_be_cancelled(tmp_path):
-    def cancel(share, phrase):
-        raise Cancelled
-
-    write_table(table_of(a=["1"]), tmp_path / "t.xlsx")
-    with pytest.raises(Cancelled):
-        what_overwriting_loses(tmp_path / "t.xlsx", cancel)

@@ -1,1 +1,1 @@
-"""One module per table format; `core.files.writing` lists them."""
+"""One module per table format; `core.files.writing` picks among them."""

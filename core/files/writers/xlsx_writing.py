@@ -1,104 +1,199 @@
-"""A table as a workbook of one sheet.
-
-XlsxWriter makes the workbook around an empty sheet. The cells are put in afterwards, many at a
-time, because a call per cell takes minutes at a million rows.
-"""
+"""A table as a workbook of one sheet, written row by row so that it takes little memory."""
 
 import io
-import re
 import zipfile
-from functools import partial
+from collections.abc import Iterator
+from enum import IntEnum
 from pathlib import Path
-from typing import IO, NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 from xml.sax.saxutils import escape
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
-from xlsxwriter.utility import xl_col_to_name, xl_rowcol_to_cell
+from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
 
 from core.files.column_record import WORKBOOK_PART, saved_choices
-from core.files.writers.lines import concatenated, in_batches
-from core.files.writers.portable_cells import is_bare, unambiguous_texts
+from core.files.writers.exact_values import exact_values
 from core.support.errors import GainwoodError
-from core.support.progress import Progress, paced, portion, silent
-from core.table.column import Column, Kind
+from core.support.progress import Progress, paced, portion
+from core.table.column import Column
 from core.table.limits import MOST_BYTES
+from core.table.style import SHEET_NUMBERS, SHEET_TEXT, Kind
 from core.table.table import Table
-from core.table.text_arrays import Text, as_text, bytes_of, content_of, holds_any, joined
+from core.table.text_arrays import Cells, Text, as_text, flags
 
 MOST_ROWS = 1_048_575  # below the header
 MOST_COLUMNS = 16_384
 MOST_CHARACTERS = 32_767
 
-_SHEET = "xl/worksheets/sheet1.xml"
-_FORMATS = ({"bold": True}, {"num_format": "yyyy-mm-dd"}, {"num_format": "yyyy-mm-dd hh:mm:ss"})
-_HEADER, _DATE, _DATE_AND_TIME = (f' s="{number}"' for number in (1, 2, 3))  # by first use
 _DAY = 86_400
 _SERIAL_OF_1970 = 25_569
 _FIRST_SOUND_SERIAL = 61  # Excel counts a 29 February 1900 that never was
-_SPELLINGS = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"} | {
-    chr(code): f"_x{code:04X}_" for code in (*range(32), 0xFFFE, 0xFFFF) if code not in (9, 10, 13)
-}
+_TIME_OF_DAY = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.0+)?$"
+_CUT_SHORT = -2  # what XlsxWriter returns for a text that it had to shorten
+_BATCH_CELLS = 20_000
 _INSTEAD = "Save it as CSV or Parquet instead."
 
 
+class Form(IntEnum):
+    """How a sheet stores a cell."""
+
+    TEXT = 0
+    NUMBER = 1
+    DATE = 2
+    DATE_AND_TIME = 3
+    TIME = 4
+    BOOLEAN = 5
+
+
+_NUMBER_FORMATS = {
+    Form.DATE: "yyyy-mm-dd",
+    Form.DATE_AND_TIME: "yyyy-mm-dd hh:mm:ss",
+    Form.TIME: "hh:mm:ss",
+}
+
+
 class SheetColumn(NamedTuple):
-    """A cell is one of `numbers`, in `style`, or else its text."""
+    """Each cell is its text, unless `forms` says how to store its entry in `numbers`."""
 
     name: str
-    text: Text
+    cells: Cells
     numbers: np.ndarray | None = None
-    style: str = ""
+    forms: np.ndarray | None = None
 
 
-def write_xlsx(table: Table, path: Path, progress: Progress = silent) -> None:
+def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     _check_size(table.row_count, len(table.columns))
-    texts = unambiguous_texts(table, all_as_text=False, progress=portion(progress, 0, 0.02))
-    pairs = zip(table.columns, texts, strict=True)
-    preparing = paced(pairs, len(texts), portion(progress, 0.02, 0.1), "Preparing the columns")
-    columns = [sheet_column(*pair) for pair in preparing]
-    choices = saved_choices(table.columns, (c.numbers is not None and not c.style for c in columns))
-    write_sheet("Data", columns, path, portion(progress, 0.1, 1), choices)
+    each = paced(table.columns, len(table.columns), portion(progress, 0, 0.05), "Preparing")
+    columns = [sheet_column(column) for column in each]
+    write_sheet("Data", columns, path, portion(progress, 0.05, 1), saved_choices(table.columns))
 
 
-def sheet_column(column: Column, text: Text) -> SheetColumn:
-    """The column as a sheet's own numbers, where that loses nothing, or else as `text`."""
-    if not is_bare(column):
-        return SheetColumn(column.name, text)
-    if column.kind is Kind.NUMBER:
-        return SheetColumn(column.name, text, column.values)
-    serials = column.values / _DAY + _SERIAL_OF_1970
-    if (serials < _FIRST_SOUND_SERIAL).any():
-        return SheetColumn(column.name, text)
-    has_times = (column.values % _DAY > 0).any()
-    return SheetColumn(column.name, text, serials, _DATE_AND_TIME if has_times else _DATE)
+def sheet_column(column: Column, _text: Text | None = None) -> SheetColumn:
+    """The column with real numbers, dates, times and booleans where they are the same cells."""
+    numbers, forms = np.zeros(len(column)), np.zeros(len(column), np.uint8)
+    for form, values in _real_values(column):
+        real = ~np.isnan(values)
+        numbers[real], forms[real] = values[real], form
+    return SheetColumn(column.name, column.cells, numbers, forms)
+
+
+def _real_values(column: Column) -> Iterator[tuple[Form, np.ndarray]]:
+    """Each form, and the sheet's number for every cell that takes it. The others have NaN."""
+    if (numbers := exact_values(column, Kind.NUMBER)) is not None:
+        yield Form.NUMBER, numbers
+    if (seconds := exact_values(column, Kind.DATE)) is not None:
+        serials = seconds / _DAY + _SERIAL_OF_1970
+        serials[serials < _FIRST_SOUND_SERIAL] = np.nan
+        yield Form.DATE_AND_TIME if (seconds % _DAY > 0).any() else Form.DATE, serials
+    stored_as = column.style.stored_as or ""
+    if stored_as in (SHEET_NUMBERS, SHEET_TEXT, "bool") or stored_as.startswith(("time3", "time6")):
+        text = column.text
+        truths = pc.index_in(text, as_text(["FALSE", "TRUE"]))
+        yield Form.BOOLEAN, truths.to_numpy(zero_copy_only=False)
+        times = pc.if_else(flags(pc.match_substring_regex(text, _TIME_OF_DAY)), text, None)
+        parts = (pc.utf8_slice_codeunits(times, at, at + 2).cast("double") for at in (0, 3, 6))
+        hour, minute, second = (part.to_numpy(zero_copy_only=False) for part in parts)
+        yield Form.TIME, (hour * 3600 + minute * 60 + second) / _DAY
 
 
 def write_sheet(
     name: str, columns: list[SheetColumn], path: Path, progress: Progress, choices: str = ""
 ) -> None:
-    row_count = len(columns[0].text)
-    _check_size(row_count, len(columns))
-    for column in paced(columns, len(columns), portion(progress, 0, 0), "Preparing the columns"):
-        _check_lengths(column)
-    with (
-        zipfile.ZipFile(_empty_workbook(columns, name)) as empty,
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as workbook,
-    ):
-        for part in empty.namelist():
-            if part != _SHEET:
-                workbook.writestr(part, empty.read(part))
+    _check_size(len(columns[0].cells), len(columns))
+    packed = _PackedWorkbook(progress)
+    try:
+        with (
+            TemporaryDirectory(prefix="gainwood-", ignore_cleanup_errors=True) as folder,
+            xlsxwriter.Workbook(
+                packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+            ) as workbook,
+        ):
+            _fill(workbook, name, columns, portion(progress, 0, 0.85))
+    except FileCreateError as error:  # no room for the temporary files
+        raise error.args[0] from error
+    with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
         if choices:
-            workbook.writestr(WORKBOOK_PART, f"<columns>{escape(choices)}</columns>")
-        before, after = re.split("<sheetData>.*</sheetData>", empty.read(_SHEET).decode())
-        corner = xl_rowcol_to_cell(row_count, len(columns) - 1)
-        before = re.sub('(?<=<dimension ref=")[^"]*', f"A1:{corner}", before)
-        with workbook.open(_SHEET, "w") as sheet:
-            sheet.write(f"{before}<sheetData>".encode())
-            _write_rows(columns, sheet, progress)
-            sheet.write(f"</sheetData>{after}".encode())
+            archive.writestr(WORKBOOK_PART, f"<columns>{escape(choices)}</columns>")
+        if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:  # too large to reopen
+            raise GainwoodError(f"The table is too large for a workbook. {_INSTEAD}")
+    path.write_bytes(packed.getbuffer())
+
+
+class _PackedWorkbook(io.BytesIO):
+    """Listens for Cancel while XlsxWriter compresses the sheet, which takes a sixth of the time."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__()
+        self._progress: Progress | None = progress
+
+    def write(self, data: Any) -> int:
+        progress, self._progress = self._progress, None  # after a Cancel, let the archive close
+        if progress:
+            progress(0.85, "Packing the workbook")
+            self._progress = progress
+        return super().write(data)
+
+    def close(self) -> None:
+        """After a failure, XlsxWriter's archive still writes here when it is collected."""
+
+
+class _AllDigits(float):
+    """XlsxWriter formats a number with 16 digits, and some floats need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(float(self))
+
+
+def _fill(
+    workbook: xlsxwriter.Workbook, name: str, columns: list[SheetColumn], progress: Progress
+) -> None:
+    sheet, bold = workbook.add_worksheet(name), workbook.add_format({"bold": True})
+    formats = {form: workbook.add_format({"num_format": f}) for form, f in _NUMBER_FORMATS.items()}
+    sheet.freeze_panes(1, 0)
+    for place, column in enumerate(columns):
+        longest = max(map(len, [column.name, *as_text(column.cells[:100]).to_pylist()]))
+        has_times = column.forms is not None and Form.DATE_AND_TIME in column.forms
+        least = 20 if has_times else 12  # a date that doesn't fit shows as ####
+        sheet.set_column(place, place, min(max(longest + 2, least), 60))
+        _write_text(sheet, 0, place, column.name, column, bold)
+
+    row_count, step = len(columns[0].cells), _BATCH_CELLS // len(columns) + 1
+    is_text, is_boolean = int(Form.TEXT), int(Form.BOOLEAN)
+    for start in range(0, row_count, step):
+        progress(start / row_count, "Writing the rows")
+        batch = [_cells_of(column, slice(start, start + step)) for column in columns]
+        for row, cells in enumerate(zip(*batch, strict=True), start + 1):
+            for place, (text, number, form) in enumerate(cells):
+                if form == is_text:
+                    _write_text(sheet, row, place, text, columns[place])
+                elif form == is_boolean:
+                    sheet.write_boolean(row, place, bool(number))
+                else:
+                    exact = _AllDigits(number) if len(text) > 16 else number
+                    sheet.write_number(row, place, exact, formats.get(form))
+
+
+def _cells_of(column: SheetColumn, rows: slice) -> Iterator[tuple[str, float, int]]:
+    text = as_text(column.cells[rows]).to_pylist()
+    if column.numbers is None or column.forms is None:
+        return ((cell, 0, int(Form.TEXT)) for cell in text)
+    return zip(text, column.numbers[rows].tolist(), column.forms[rows].tolist(), strict=True)
+
+
+def _write_text(
+    sheet: Worksheet, row: int, place: int, text: str, column: SheetColumn, *style: Format
+) -> None:
+    """Text whatever it looks like. The sheet's plain `write` would make formulas and links."""
+    if text and sheet.write_string(row, place, text, *style) == _CUT_SHORT:
+        raise GainwoodError(
+            f"A workbook's cell holds {MOST_CHARACTERS:,} characters, and one in "
+            f"“{column.name[:80]}” has more. {_INSTEAD}"
+        )
 
 
 def _check_size(rows: int, columns: int) -> None:
@@ -110,87 +205,3 @@ def _check_size(rows: int, columns: int) -> None:
             raise GainwoodError(
                 f"A sheet holds {most:,} {things}, and this table has {count:,}. {_INSTEAD}"
             )
-
-
-def _check_lengths(column: SheetColumn) -> None:
-    bytes_in_longest = pc.max(pc.binary_length(column.text)).as_py() or 0
-    if len(column.name) > MOST_CHARACTERS or (
-        bytes_in_longest > MOST_CHARACTERS
-        and pc.max(pc.utf8_length(column.text)).as_py() > MOST_CHARACTERS
-    ):
-        raise GainwoodError(
-            f"A workbook's cell holds {MOST_CHARACTERS:,} characters, and one in "
-            f"“{column.name[:80]}” has more. {_INSTEAD}"
-        )
-
-
-def _empty_workbook(columns: list[SheetColumn], sheet_name: str) -> io.BytesIO:
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
-        sheet = workbook.add_worksheet(sheet_name)
-        for position, properties in enumerate(_FORMATS):
-            sheet.write_blank(0, position, None, workbook.add_format(properties))
-        sheet.freeze_panes(1, 0)
-        for position, column in enumerate(columns):
-            longest = max(map(len, [column.name, *column.text[:100].to_pylist()]))
-            least = 19 if column.style else 9  # a date that doesn't fit shows as ####
-            sheet.set_column(position, position, min(max(longest + 2, least), 60))
-    return file
-
-
-def _write_rows(columns: list[SheetColumn], sheet: IO[bytes], progress: Progress) -> None:
-    letters = as_text([xl_col_to_name(position) for position in range(len(columns))])
-    names = as_text([column.name for column in columns])
-    header = _text_cells(concatenated(letters, "1"), names, _HEADER)
-    written = sheet.write(f'<row r="1">{"".join(header.to_pylist())}</row>'.encode())
-    styles = as_text([f'"{column.style}><v>' for column in columns])
-    lines_of = partial(_rows, columns, letters, styles)
-    for batch in in_batches([column.text for column in columns], lines_of, progress):
-        written += sheet.write(batch)
-        if written > MOST_BYTES:  # it could not be opened again
-            raise GainwoodError(f"The table is too large for a workbook. {_INSTEAD}")
-
-
-def _rows(columns: list[SheetColumn], letters: pa.Array, styles: pa.Array, rows: slice) -> pa.Array:
-    """The XML of some rows. All columns go through each step together, as there may be 2,000."""
-    count = rows.stop - rows.start
-    row_names = pa.array(np.arange(rows.start, rows.stop) + 2).cast(pa.string())
-    no_numbers = np.full(count, np.nan)
-    numbers = np.concatenate(
-        [no_numbers if c.numbers is None else c.numbers[rows] for c in columns]
-    )
-    text = pa.concat_arrays([joined(column.text[rows]) for column in columns])
-    is_number = ~np.isnan(numbers)
-    numeric = np.flatnonzero(is_number)
-    worded = np.flatnonzero(~is_number & (np.diff(bytes_of(text)[1]) > 0))
-
-    def places(cells: np.ndarray) -> tuple[pa.Array, pa.Array]:
-        return letters.take(cells // count), row_names.take(cells % count)
-
-    digits = pa.array(numbers[numeric]).cast(pa.string())
-    parts = [
-        concatenated('<row r="', row_names, '">'),
-        concatenated('<c r="', *places(numeric), styles.take(numeric // count), digits, "</v></c>"),
-        _text_cells(concatenated(*places(worded)), text.take(worded)),
-        pa.repeat("</row>", count),
-    ]
-    # Lay the parts out by column, between a column of row starts and one of ends, and read by row.
-    every_row = np.arange(count)
-    slots = [every_row, numeric + count, worded + count, every_row + count + len(numbers)]
-    order = np.full(len(numbers) + 2 * count, -1)
-    order[np.concatenate(slots)] = np.arange(sum(map(len, parts)))
-    order = order.reshape(-1, count).T.ravel()
-    return pa.concat_arrays(parts).take(order[order >= 0])
-
-
-def _text_cells(places: pa.Array, text: pa.Array, style: str = "") -> pa.Array:
-    """Cells that are text whatever they hold, so that none is run as a formula."""
-    escaped, content = text, content_of(text)
-    if b"_x" in content:  # _x0007_ is how a workbook spells a character that XML cannot hold
-        escaped = pc.replace_substring_regex(escaped, "_(x[0-9A-Fa-f]{4})", r"_x005F_\1")
-    for character, spelling in _SPELLINGS.items():
-        if character.encode() in content:
-            escaped = pc.replace_substring(escaped, character, spelling)
-    spaces = ' xml:space="preserve"' if holds_any(content, " \t\r\n") else ""
-    opening = f'"{style} t="inlineStr"><is><t{spaces}>'
-    return concatenated('<c r="', places, opening, escaped, "</t></is></c>")
