@@ -19,71 +19,73 @@ _MOST_MISFITS = 8  # after this many nodes that do not fit, the window is taken 
 
 
 @dataclass(frozen=True, eq=False)
-class Folds:
-    """The part of a tree that is shown. Each change returns new folds."""
+class Folding:
+    """The part of a tree that is shown. Each change returns a new one."""
 
     tree: Tree
-    listed: np.ndarray  # by node: shown whenever its parent is, so a fold remembers its inside
+    shown: (
+        np.ndarray
+    )  # by node: whether it shows when its parent does, so a fold remembers its inside
     root: int = 0  # the subtree in focus
 
     @classmethod
-    def whole(cls, tree: Tree, root: int = 0) -> Folds:
+    def whole(cls, tree: Tree, root: int = 0) -> Folding:
         return cls(tree, np.ones(tree.node_count, bool), root)
 
     @classmethod
-    def to_depth(cls, tree: Tree, levels: int, root: int = 0) -> Folds:
+    def to_depth(cls, tree: Tree, levels: int, root: int = 0) -> Folding:
         """`levels` questions deep below `root`."""
         return cls(tree, tree.depth <= int(tree.depth[root]) + levels, root)
 
     @property
     def at_most_shown(self) -> int:
         """A bound on the number of shown nodes, which needs no walk."""
-        return int(np.count_nonzero(self.listed))
+        return int(np.count_nonzero(self.shown))
 
     def shown_children(self, node: int) -> list[int]:
-        return [child for child in self.tree.children(node) if self.listed[child]]
+        return [child for child in self.tree.children(node) if self.shown[child]]
 
     def is_folded(self, node: int) -> bool:
         """Whether any of the node's children is hidden."""
         children = self.tree.children(node)
-        return not self.listed[children.start : children.stop].all()
+        return not self.shown[children.start : children.stop].all()
 
-    def fold(self, node: int) -> Folds:
-        return self._listing(self.tree.children(node), False)
+    def fold(self, node: int) -> Folding:
+        return self._showing(self.tree.children(node), False)
 
-    def unfold(self, node: int) -> Folds:
+    def unfold(self, node: int) -> Folding:
         """One more level below the node, or all of a small subtree."""
         if self.tree.subtree_size[node] - 1 <= SMALL_SUBTREE:
             return self.unfold_below(node)
-        return self._listing(self._hidden_by_size(node)[:MOST_BRANCHES])
+        return self._showing(self._hidden_by_size(node)[:MOST_BRANCHES])
 
-    def unfold_below(self, node: int) -> Folds:
-        listed, parent = self.listed.copy(), self.tree.parent
+    def unfold_below(self, node: int) -> Folding:
+        shown, parent = self.shown.copy(), self.tree.parent
         # Numbered breadth-first, a subtree is one run of nodes on each level.
         first, last = node, node
         while first <= last:
-            listed[first : last + 1] = True
+            shown[first : last + 1] = True
             first, last = np.searchsorted(parent, np.array([first, last + 1], parent.dtype))
             last -= 1
-        return replace(self, listed=listed)
+        return replace(self, shown=shown)
 
-    def reveal(self, node: int) -> Folds:
-        """With the node shown, among its siblings; these very folds if it is already."""
+    def reveal(self, node: int) -> Folding:
+        """With the node shown, among its siblings; `self` if it is already."""
         path = self.tree.path(node)
         focused = self if self.root in path else replace(self, root=0)
-        hidden = [step for step in path[path.index(focused.root) + 1 :] if not self.listed[step]]
+        hidden = [step for step in path[path.index(focused.root) + 1 :] if not self.shown[step]]
         if not hidden:
             return focused
         siblings = (self.tree.children(self.tree.parent[step]) for step in hidden)
-        return focused._listing(
+        return focused._showing(
             hidden + [child for run in siblings if len(run) <= SMALL_SUBTREE for child in run]
         )
 
-    def carried_to(self, tree: Tree) -> Folds:
-        """The same folds on a retrained, resized or steered tree. What is new is unfolded a bit."""
-        old, listed = self.tree, np.zeros(tree.node_count, bool)
+    def carried_to(self, tree: Tree) -> Folding:
+        """The same folding on a retrained, resized or steered tree. New parts unfold a little."""
+        old, shown = self.tree, np.zeros(tree.node_count, bool)
         root = tree.counterpart(old, self.root)
-        listed[tree.path(root)] = True
+        shown[tree.path(root)] = True
         focus_is_left = tree.depth[root] == old.depth[self.root]
         pairs, newly_split = ([(self.root, root)], []) if focus_is_left else ([], [root])
         for node, match in pairs:
@@ -93,57 +95,57 @@ class Folds:
             if _question_name(old, node) != _question_name(tree, match):
                 newly_split.append(match)
                 continue
-            listed[children.start : children.stop] = not self.is_folded(node)
+            shown[children.start : children.stop] = not self.is_folded(node)
             for child in self.shown_children(node):
                 if (same := tree.matching_child(match, old, child)) is not None:
-                    listed[same] = True
+                    shown[same] = True
                     pairs.append((child, same))
-        carried = Folds(tree, listed, root)
+        carried = Folding(tree, shown, root)
         most = carried.at_most_shown + SMALL_SUBTREE
-        return carried._grown(newly_split, lambda folds: folds.at_most_shown <= most)
+        return carried._unfolded_to_fit(newly_split, lambda folding: folding.at_most_shown <= most)
 
-    def _grown(self, tops: Iterable[int], fits: Callable[[Folds], bool]) -> Folds:
+    def _unfolded_to_fit(self, tops: Iterable[int], fits: Callable[[Folding], bool]) -> Folding:
         """Unfolded below `tops`, nodes with the most rows first, for as far as it fits."""
-        folds, tree, misfits = self, self.tree, 0
+        folding, tree, misfits = self, self.tree, 0
         waiting = sorted((-int(tree.rows[top]), top) for top in tops)
         while waiting and misfits < _MOST_MISFITS:
             _, node = heapq.heappop(waiting)
-            hidden = folds._hidden_by_size(node)[:MOST_BRANCHES]
+            hidden = folding._hidden_by_size(node)[:MOST_BRANCHES]
             fewest = len(hidden) if len(hidden) <= _FEWEST_BRANCHES + 1 else _FEWEST_BRANCHES
-            count = folds._most_that_fit(hidden, fewest, fits)
-            if folds is self:  # the first one opens even in a tiny window
+            count = folding._most_that_fit(hidden, fewest, fits)
+            if folding is self:  # the first one opens even in a tiny window
                 count = max(count, fewest)
             misfits += count == 0
-            folds = folds._listing(hidden[:count])
+            folding = folding._showing(hidden[:count])
             for child in hidden[:count]:
                 if not tree.is_leaf(child):
                     heapq.heappush(waiting, (-int(tree.rows[child]), child))
-        return folds
+        return folding
 
-    def _most_that_fit(self, nodes: list[int], fewest: int, fits: Callable[[Folds], bool]) -> int:
+    def _most_that_fit(self, nodes: list[int], fewest: int, fits: Callable[[Folding], bool]) -> int:
         """How many of `nodes`, from the first, can be shown: at least `fewest`, or else none."""
         count = 0
         for tried in range(fewest, len(nodes) + 1):
-            if not fits(self._listing(nodes[:tried])):
+            if not fits(self._showing(nodes[:tried])):
                 break
             count = tried
         # The last branch takes the place of the stub that would stand for it.
-        return len(nodes) if count == len(nodes) - 2 > 0 and fits(self._listing(nodes)) else count
+        return len(nodes) if count == len(nodes) - 2 > 0 and fits(self._showing(nodes)) else count
 
     def _hidden_by_size(self, node: int) -> list[int]:
         children = self.tree.children(node)
-        hidden = children.start + np.flatnonzero(~self.listed[children.start : children.stop])
+        hidden = children.start + np.flatnonzero(~self.shown[children.start : children.stop])
         return hidden[np.argsort(-self.tree.rows[hidden], kind="stable")].tolist()
 
-    def _listing(self, nodes: Iterable[int], listed: bool = True) -> Folds:
-        changed = self.listed.copy()
-        changed[list(nodes)] = listed
-        return replace(self, listed=changed)
+    def _showing(self, nodes: Iterable[int], shown: bool = True) -> Folding:
+        changed = self.shown.copy()
+        changed[list(nodes)] = shown
+        return replace(self, shown=changed)
 
 
-def top_part(tree: Tree, fits: Callable[[Folds], bool], root: int = 0) -> Folds:
+def top_part(tree: Tree, fits: Callable[[Folding], bool], root: int = 0) -> Folding:
     """The part below `root` that holds the most rows and still `fits`."""
-    return Folds.to_depth(tree, 0, root)._grown([root], fits)
+    return Folding.to_depth(tree, 0, root)._unfolded_to_fit([root], fits)
 
 
 def _question_name(tree: Tree, node: int) -> str | None:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPointF, QSizeF, QTimer, Signal
 
-from core.drawing.folding import Folds
+from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.support.progress import Progress, silent
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.diagram import Diagram, arrange
-from gui.canvas.opening import opening, suits
+from gui.canvas.first_view import first_view, is_best_seen_whole
 
 if TYPE_CHECKING:
     from core.tree.tree import Tree
@@ -34,8 +34,8 @@ class Arranger(QObject):
         self.document, self.view = document, view
         self.direction = Direction.TOP_DOWN
         self._as_opened = True  # nothing was folded or unfolded, so the window's size decides
-        self._before_glance: Folds | None = None
-        self._aim = 0, False  # the last reveal, which may overtake a layout on the worker
+        self._before_temporary: Folding | None = None
+        self._last_revealed = 0, False  # the last reveal, which may overtake a layout on the worker
         self._resize_pause = QTimer(self, singleShot=True, interval=_RESIZE_PAUSE_MS)
         self._resize_pause.timeout.connect(self._follow_size)
         view.resized.connect(self._resize_pause.start)
@@ -49,57 +49,57 @@ class Arranger(QObject):
         diagram, model = self.view.diagram, self.document.model
         return diagram if diagram and model and diagram.tree is model.tree else None
 
-    def refold(self, change: Callable[[Folds], Folds], anchor: int | None = None) -> None:
-        """Change the folds, keeping the node `anchor` where it is.
+    def refold(self, change: Callable[[Folding], Folding], anchor: int | None = None) -> None:
+        """Change the folding, keeping the node `anchor` where it is.
 
         With no anchor, the node under the pointer stays put; with neither, the result is fitted.
         """
         if self.diagram is not None:
-            self._as_opened, self._before_glance = False, None
-            self._lay_out(change(self.diagram.folds), lambda new: self._hold_or_fit(new, anchor))
+            self._as_opened, self._before_temporary = False, None
+            self._lay_out(change(self.diagram.folding), lambda new: self._hold_or_fit(new, anchor))
 
     def turn(self, direction: Direction) -> None:
         self.direction = direction
         if self.diagram is None:
             self._follow_model()
-        elif self._as_opened and self.view.marks.hovered is None:
-            self.focus(self.diagram.folds.root)
+        elif self._as_opened and self.view.highlights.hovered is None:
+            self.focus(self.diagram.folding.root)
         else:
-            self.refold(lambda folds: folds)
+            self.refold(lambda folding: folding)
 
     def focus(self, root: int) -> None:
         """Open one subtree as though it were the whole tree."""
         if self.diagram is not None:
             self.document.jobs.cancel(_JOB)
-            self._open(opening(self.diagram.deck, self.direction, self.view.room(), root))
+            self._open(first_view(self.diagram.cards, self.direction, self.view.room(), root))
 
-    def reveal(self, node: int, glance: bool = False) -> None:
-        """Unfold and move as needed to show a node. The next glance folds this one's work back."""
+    def reveal(self, node: int, temporary: bool = False) -> None:
+        """Unfold and move to show a node. The next `temporary` call folds this one back."""
         diagram = self.diagram
         if diagram is None:
             return
-        before = self._before_glance if glance and self._before_glance else diagram.folds
-        folds, self._aim = before.reveal(node), (node, glance)
-        if folds is diagram.folds or (glance and node in diagram.boxes):
-            self._look_at(node, glance)
+        before = self._before_temporary if temporary and self._before_temporary else diagram.folding
+        folding, self._last_revealed = before.reveal(node), (node, temporary)
+        if folding is diagram.folding or (temporary and node in diagram.boxes):
+            self._look_at(node, temporary)
             return
 
         def show(new: Diagram) -> None:
-            self._put_up(new, self._steady_node())
-            if self._aim[0] in new.boxes:
-                self._look_at(*self._aim)
+            self._display(new, self._steady_node())
+            if self._last_revealed[0] in new.boxes:
+                self._look_at(*self._last_revealed)
 
-        self._as_opened, self._before_glance = False, before if glance else None
-        self._lay_out(folds, show)
+        self._as_opened, self._before_temporary = False, before if temporary else None
+        self._lay_out(folding, show)
 
     def _start_afresh(self) -> None:
-        self._before_glance = None
+        self._before_temporary = None
         self.view.set_diagram(None)
 
     def _follow_size(self) -> None:
         busy = self.document.jobs.running(_JOB)
         if self.diagram is not None and self._as_opened and self.view.fitted and not busy:
-            self.focus(self.diagram.folds.root)
+            self.focus(self.diagram.folding.root)
 
     def _follow_model(self) -> None:
         model, old, jobs = self.document.model, self.view.diagram, self.document.jobs
@@ -117,56 +117,62 @@ class Arranger(QObject):
 
         def work(progress: Progress) -> Diagram:
             if old is None or reopen:
-                root = 0 if old is None else tree.counterpart(old.tree, old.folds.root)
-                return _opened(tree, direction, room, root)
-            from gui.canvas.deck import Deck
+                root = 0 if old is None else tree.counterpart(old.tree, old.folding.root)
+                return _first_view_of(tree, direction, room, root)
+            from gui.canvas.card_factory import CardFactory
 
-            return arrange(Deck(tree), old.folds.carried_to(tree), direction, room, progress)
+            return arrange(
+                CardFactory(tree), old.folding.carried_to(tree), direction, room, progress
+            )
 
         def done(diagram: Diagram) -> None:
-            self._before_glance = None
+            self._before_temporary = None
             if reopen:
                 self._open(diagram)
             else:
                 self._as_opened &= not steered
-                self._put_up(diagram, self._steady_node())
+                self._display(diagram, self._steady_node())
             if room != self.view.room():
                 self._follow_size()
             self.tree_arrived.emit()
 
-        jobs.start(_JOB, work, done, "Laying out the tree", self._catch_up)
+        jobs.start(_JOB, work, done, "Laying out the tree", self._lay_out_after_cancel)
 
-    def _catch_up(self) -> None:
+    def _lay_out_after_cancel(self) -> None:
         """Cancelling must not leave the canvas on a tree that is gone."""
         if self.diagram is None and self.document.model is not None:
-            self._open(_opened(self.document.model.tree, self.direction, self.view.room(), 0))
+            self._open(
+                _first_view_of(self.document.model.tree, self.direction, self.view.room(), 0)
+            )
             self.tree_arrived.emit()
 
-    def _lay_out(self, folds: Folds, show: Callable[[Diagram], None]) -> None:
+    def _lay_out(self, folding: Folding, show: Callable[[Diagram], None]) -> None:
         assert self.diagram is not None
-        deck, direction, room = self.diagram.deck, self.direction, self.view.room()
+        cards, direction, room = self.diagram.cards, self.direction, self.view.room()
 
         def work(progress: Progress) -> Diagram:
-            return arrange(deck, folds, direction, room, progress)
+            return arrange(cards, folding, direction, room, progress)
 
-        if min(folds.at_most_shown, deck.tree.subtree_size[folds.root]) > _QUICK_NODES:
+        if min(folding.at_most_shown, cards.tree.subtree_size[folding.root]) > _QUICK_NODES:
             self.document.jobs.start(_JOB, work, show, "Laying out the tree")
         else:
             self.document.jobs.cancel(_JOB)
             show(work(silent))
 
     def _open(self, diagram: Diagram) -> None:
-        self._as_opened, self._before_glance = True, None
-        self._put_up(diagram, None)
+        self._as_opened, self._before_temporary = True, None
+        self._display(diagram, None)
 
     def _hold_or_fit(self, diagram: Diagram, anchor: int | None) -> None:
-        self._put_up(diagram, self._pointed_node() if anchor is None else anchor, firmly=True)
+        self._display(diagram, self._pointed_node() if anchor is None else anchor, firmly=True)
 
-    def _put_up(self, diagram: Diagram, anchor: int | None, firmly: bool = False) -> None:
+    def _display(self, diagram: Diagram, anchor: int | None, firmly: bool = False) -> None:
         """Show a diagram, fitted, or with a node of the one that it replaces staying put."""
         view, old = self.view, self.view.diagram
         room, old_transform = view.room(), view.transform()
-        legible = suits(diagram, room) or fitting_zoom(diagram.bounds, room) >= view.zoom
+        legible = (
+            is_best_seen_whole(diagram, room) or fitting_zoom(diagram.bounds, room) >= view.zoom
+        )
         keep_fitted = view.fitted and legible and not firmly and self._pointed_node() is None
         view.set_diagram(diagram)
         if old is None or anchor is None or keep_fitted:
@@ -179,19 +185,19 @@ class Arranger(QObject):
             was = _top_middle(old, old.boxes.get(anchor, 0))
             view.pin(_top_middle(diagram, path[-1]), view.to_pixel(was))
         if old is not None and not self._as_opened:
-            view.glide.begin(old, old_transform, diagram)
+            view.animation.begin(old, old_transform, diagram)
         self.arranged.emit()
 
     def _pointed_node(self) -> int | None:
-        diagram, box = self.view.diagram, self.view.marks.hovered
+        diagram, box = self.view.diagram, self.view.highlights.hovered
         return None if diagram is None or box is None else diagram.node.item(box)
 
     def _steady_node(self) -> int | None:
         """The node that the user is most likely looking at."""
         view, diagram = self.view, self.view.diagram
-        if diagram is None or view.marks.hovered is not None:
+        if diagram is None or view.highlights.hovered is not None:
             return self._pointed_node()
-        box = view.marks.selected
+        box = view.highlights.selected
         if box is None or not view.in_sight().intersects(diagram.rect(box)):
             box = diagram.nearest(view.in_sight().center())
         return diagram.node.item(box)
@@ -200,7 +206,7 @@ class Arranger(QObject):
         view, diagram = self.view, self.view.diagram
         assert diagram is not None
         box = diagram.boxes[node]
-        if box == view.marks.hovered:
+        if box == view.highlights.hovered:
             return
         area = diagram.rect(box)
         if view.detail is Detail.BLOCK:  # too far out to read it
@@ -215,14 +221,14 @@ class Arranger(QObject):
         view.bring_into_sight(group if fitting >= view.zoom else area)
 
 
-def _opened(tree: Tree, direction: Direction, room: QSizeF, root: int) -> Diagram:
-    from gui.canvas.deck import Deck
+def _first_view_of(tree: Tree, direction: Direction, room: QSizeF, root: int) -> Diagram:
+    from gui.canvas.card_factory import CardFactory
 
-    return opening(Deck(tree), direction, room, root)
+    return first_view(CardFactory(tree), direction, room, root)
 
 
 def _same_start(old: Tree, new: Tree) -> bool:
-    """Whether folds mean anything on the new tree: not for another target or first question."""
+    """Whether the folding suits the new tree: not for another target or first question."""
     if old.schema.target.name != new.schema.target.name:
         return False
     before, now = old.question(0), new.question(0)

@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QPainter, QPen
 if TYPE_CHECKING:
     from gui.canvas.diagram import Diagram
     from gui.canvas.edge_painter import EdgePainter
-    from gui.canvas.inks import Inks
-    from gui.canvas.marks import Marks
+    from gui.canvas.highlights import Highlights
+    from gui.canvas.tree_colours import TreeColours
 
 _MOST_SHAPES = 1500  # of each kind in a frame, whatever the size of the tree
 _SMALLEST_BLOCK = 1.5  # pixels
@@ -25,36 +25,46 @@ class BlockPainter:
     """Paints one frame, in pixels. Of the shapes that fall on one spot, only one is drawn."""
 
     def __init__(
-        self, painter: QPainter, diagram: Diagram, edges: EdgePainter, inks: Inks, area: QRectF
+        self,
+        painter: QPainter,
+        diagram: Diagram,
+        edges: EdgePainter,
+        tree_colours: TreeColours,
+        area: QRectF,
     ) -> None:
         self.painter, self.diagram, self.edges = painter, diagram, edges
-        self.inks, self.area = inks, area
+        self.tree_colours, self.area = tree_colours, area
         self._to_pixels = painter.worldTransform()
 
-    def paint(self, boxes: np.ndarray, marks: Marks) -> None:
-        painter, inks = self.painter, self.inks
+    def paint(self, boxes: np.ndarray, highlights: Highlights) -> None:
+        painter, tree_colours = self.painter, self.tree_colours
         painter.save()
         painter.resetTransform()
-        self._paint_edges(self.edges.crossing(self.area), QPen(inks.scheme.edge, 0))
+        self._paint_edges(self.edges.crossing(self.area), QPen(tree_colours.scheme.edge, 0))
         # The class colours would drown what was found, so they fade.
-        painter.setOpacity(1 if marks.found_cards is None else _FADED)
+        painter.setOpacity(1 if highlights.found_cards is None else _FADED)
         self._paint_cards(boxes)
         painter.setOpacity(1)
-        for found in (marks.found_cards, marks.found_stubs):
+        for found in (highlights.found_cards, highlights.found_stubs):
             if found is not None:
-                self._paint_blocks(self._thinned(boxes[found[boxes]]), inks.found, _SMALLEST_MARK)
-        for path, colour in ((marks.selected_path, inks.scheme.accent), (marks.lit_path, inks.lit)):
+                self._paint_blocks(
+                    self._thinned(boxes[found[boxes]]), tree_colours.found, _SMALLEST_MARK
+                )
+        for path, colour in (
+            (highlights.selected_path, tree_colours.scheme.accent),
+            (highlights.lit_path, tree_colours.lit),
+        ):
             if path:
                 self._paint_edges(self.edges.passing(np.array(path), self.area), QPen(colour, 2))
                 self._paint_blocks(np.array(path[-1:]), colour, _SMALLEST_MARK)
         painter.restore()
 
     def _paint_cards(self, boxes: np.ndarray) -> None:
-        boxes, deck = self._thinned(boxes), self.diagram.deck
+        boxes, cards = self._thinned(boxes), self.diagram.cards
         nodes = self.diagram.node[boxes]
-        tones = np.where(deck.is_question[nodes], _GREY, deck.tones[nodes])
+        tones = np.where(cards.is_question[nodes], _GREY, cards.tones[nodes])
         for tone in np.unique(tones).tolist():
-            colour = self.inks.outline if tone == _GREY else self.inks.tones[tone]
+            colour = self.tree_colours.outline if tone == _GREY else self.tree_colours.tones[tone]
             self._paint_blocks(boxes[tones == tone], colour, _SMALLEST_BLOCK)
 
     def _paint_blocks(self, boxes: np.ndarray, colour: QColor, smallest: float) -> None:

@@ -9,7 +9,7 @@ from core.support.wording import counted, listed, measurement, percent
 from core.tree.conditions import describe
 from core.tree.graph import NodeData, node_data
 from core.tree.tree import Stop
-from gui.canvas.card import Look
+from gui.canvas.card import CardStyle
 
 if TYPE_CHECKING:
     from core.tree.tree import Tree
@@ -20,15 +20,15 @@ _LONGEST_TIP = 2000  # characters of one condition, which is about a screenful
 _MOST_CLASSES = 6
 
 
-def look(tree: Tree, node: int) -> Look:
+def style(tree: Tree, node: int) -> CardStyle:
     if not tree.is_leaf(node):
-        return Look.QUESTION
+        return CardStyle.QUESTION
     if tree.stop[node] == Stop.PENDING:
-        return Look.PENDING
+        return CardStyle.PENDING
     if tree.rows[node] == 0:
-        return Look.EMPTY
+        return CardStyle.EMPTY
     enough = _FEW_ROWS if tree.rows[0] >= _SMALL_TABLE else 2
-    return Look.LEAF if tree.rows[node] >= enough else Look.UNSURE
+    return CardStyle.LEAF if tree.rows[node] >= enough else CardStyle.UNSURE
 
 
 def title(data: NodeData) -> str:
@@ -73,7 +73,7 @@ def description(tree: Tree, node: int) -> str:
     if data["rows"]:
         share = percent(data["rows"] / tree.rows[0])
         lines += ["", f"{rows(data)}, {share} of the table", *_statistics(data)]
-    if remark := _REMARKS.get(look(tree, node)):
+    if remark := _REMARKS.get(style(tree, node)):
         lines += ["", remark]
     if tree.by_hand[node]:
         lines += ["", "Made a leaf by hand." if tree.is_leaf(node) else "Split by hand."]
@@ -81,9 +81,9 @@ def description(tree: Tree, node: int) -> str:
 
 
 _REMARKS = {
-    Look.PENDING: "A later step will split this node.",
-    Look.UNSURE: "Dashed: so few rows make the prediction unsure.",
-    Look.EMPTY: "No training row came this way, so it predicts as its parent does.",
+    CardStyle.PENDING: "A later step will split this node.",
+    CardStyle.UNSURE: "Dashed: so few rows make the prediction unsure.",
+    CardStyle.EMPTY: "No training row came this way, so it predicts as its parent does.",
 }
 
 

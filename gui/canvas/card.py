@@ -3,7 +3,7 @@
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from gui.canvas.lettering import Face
+from gui.canvas.text_metrics import Face
 
 
 class Detail(IntEnum):
@@ -19,7 +19,7 @@ class Detail(IntEnum):
         return next(detail for detail in cls if zoom * 100 >= detail)
 
 
-class Look(Enum):
+class CardStyle(Enum):
     QUESTION = auto()
     PENDING = auto()  # step by step: still to be split
     LEAF = auto()
@@ -27,7 +27,7 @@ class Look(Enum):
     EMPTY = auto()
 
 
-class Voice(Enum):
+class TextRole(Enum):
     """The colour of a line, by its purpose."""
 
     STRONG = auto()
@@ -39,11 +39,11 @@ class Voice(Enum):
 class Line(NamedTuple):
     text: str
     face: Face
-    voice: Voice
+    role: TextRole
     baseline: float
 
 
-class Stretch(NamedTuple):
+class BarSegment(NamedTuple):
     """Part of a card's bar."""
 
     tone: int  # which of the tree's colours
@@ -52,8 +52,8 @@ class Stretch(NamedTuple):
 
 
 class Card(NamedTuple):
-    look: Look
+    style: CardStyle
     by_hand: bool
     lines: tuple[Line, ...]
     bar: tuple[float, float, float, float]  # left, top, width, height
-    stretches: tuple[Stretch, ...]
+    segments: tuple[BarSegment, ...]

@@ -11,14 +11,14 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 from core.drawing.layout import Direction, tidy_layout
 from core.support.progress import Progress, paced, portion, silent
 from core.support.wording import counted
-from gui.canvas.lettering import Face, text_width
+from gui.canvas.text_metrics import Face, text_width
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from core.drawing.folding import Folds
+    from core.drawing.folding import Folding
     from core.tree.tree import Tree
-    from gui.canvas.deck import Deck
+    from gui.canvas.card_factory import CardFactory
 
 STUB_FACE = Face(11)
 STUB_HEIGHT = 20
@@ -36,11 +36,11 @@ _PHRASE = "Arranging the cards"
 
 @dataclass(frozen=True, eq=False)
 class Diagram:
-    """Arrays by box, breadth-first. A box is a node's card, or stands for its hidden siblings."""
+    """Arrays indexed by box, breadth-first. A box is a node's card or a "+N branches" stub."""
 
-    deck: Deck
+    cards: CardFactory
     graph: nx.DiGraph[int]  # of the shown nodes, with the keys of `boxes`
-    folds: Folds
+    folding: Folding
     direction: Direction
     boxes: dict[int, int]  # by node, and by ~node for a node's "more branches"
     node: np.ndarray  # for "more branches", the node whose branches they are
@@ -56,7 +56,7 @@ class Diagram:
 
     @property
     def tree(self) -> Tree:
-        return self.deck.tree
+        return self.cards.tree
 
     def shown_nodes(self) -> list[int]:
         return self.node[~self.is_more].tolist()
@@ -74,7 +74,7 @@ class Diagram:
         return range(first, first + self.children.item(box))
 
     def is_question(self, box: int) -> bool:
-        return not self.is_more[box] and bool(self.deck.is_question[self.node[box]])
+        return not self.is_more[box] and bool(self.cards.is_question[self.node[box]])
 
     def is_folded(self, box: int) -> bool:
         """Whether it is a card with a stub in place of all its children."""
@@ -133,8 +133,8 @@ class Diagram:
 
 
 def arrange(
-    deck: Deck,
-    folds: Folds,
+    cards: CardFactory,
+    folding: Folding,
     direction: Direction,
     room: QSizeF | None = None,
     progress: Progress = silent,
@@ -142,55 +142,58 @@ def arrange(
     """Lay out the shown nodes. A small diagram's levels close up to fit the `room`."""
     from core.tree.graph import to_networkx
 
-    keys, parents = _boxes(folds, portion(progress, 0, 0.05))
+    keys, parents = _boxes(folding, portion(progress, 0, 0.05))
     shown = [key for key in keys if key >= 0]
-    if folds.root:  # for the branch into the subtree in focus
-        shown.append(deck.tree.parent.item(folds.root))
-    graph = to_networkx(deck.tree, shown, portion(progress, 0.05, 0.4))
+    if folding.root:  # for the branch into the subtree in focus
+        shown.append(cards.tree.parent.item(folding.root))
+    graph = to_networkx(cards.tree, shown, portion(progress, 0.05, 0.4))
     graph.add_edges_from((~key, key) for key in keys if key < 0)
     ids, parent = np.array(keys), np.array(parents)
     is_more = ids < 0
     node = np.where(is_more, ~ids, ids)
     children = np.bincount(parent[1:], minlength=len(keys))
-    level = deck.tree.depth[node] - deck.tree.depth[folds.root] + is_more
+    level = cards.tree.depth[node] - cards.tree.depth[folding.root] + is_more
     widths = np.empty(len(keys))
     measuring = paced(keys, len(keys), portion(progress, 0.4, 0.65), "Measuring the cards")
     for box, key in enumerate(measuring):
         if key >= 0:
-            widths[box] = deck.width(graph, key)
+            widths[box] = cards.width(graph, key)
         else:
-            hidden = deck.tree.child_count[~key] - children[parent[box]] + 1
+            hidden = cards.tree.child_count[~key] - children[parent[box]] + 1
             widths[box] = 2 * round(text_width(_more_text(hidden), STUB_FACE) / 2) + 24
-    heights = np.where(is_more, _MORE_HEIGHT, deck.heights[node])
+    heights = np.where(is_more, _MORE_HEIGHT, cards.heights[node])
     lengths = np.zeros(level[-1] + 1)
     np.maximum.at(lengths, level, heights if direction is Direction.TOP_DOWN else widths)
     if direction is Direction.LEFT_TO_RIGHT:  # even columns keep the edges clear of the cards
         widths = np.where(is_more, widths, lengths[level])
 
     sizes = dict(zip(keys, zip(widths.data, heights.data, strict=True), strict=True))
-    folded = deck.is_question[node] & ~is_more & (children == 0)
+    folded = cards.is_question[node] & ~is_more & (children == 0)
     least, gap = _LEVEL_GAPS[direction]
     if room is not None and len(keys) <= _SQUEEZABLE and len(lengths) > 1:
         length = room.height() if direction is Direction.TOP_DOWN else room.width()
-        cards, gaps = lengths.sum() + STUB_OVERHANG * folded.any(), len(lengths) - 1
-        at_full_size, zoomed_out = (length - cards) / gaps, (length / _SQUEEZE_ZOOM - cards) / gaps
+        filled, gaps = lengths.sum() + STUB_OVERHANG * folded.any(), len(lengths) - 1
+        at_full_size, zoomed_out = (
+            (length - filled) / gaps,
+            (length / _SQUEEZE_ZOOM - filled) / gaps,
+        )
         least = _CLEAR_OF_STUBS if (level[folded] < level[-1]).any() else least
         gap = int(np.clip(max(at_full_size, min(zoomed_out, _GRACEFUL_GAP)), least, gap))
     apart = _SIBLING_GAPS[direction]
     placing = portion(progress, 0.65, 1)
-    positions = tidy_layout(graph, folds.root, sizes, direction, apart, apart + 10, gap, placing)
+    positions = tidy_layout(graph, folding.root, sizes, direction, apart, apart + 10, gap, placing)
     centres = np.rint([positions[key] for key in keys])
     left, top = centres[:, 0] - widths / 2, centres[:, 1] - heights / 2
     right, bottom = left + widths, top + heights
 
-    rows = np.where(is_more, 0, deck.tree.rows[node])
-    hidden_rows = deck.tree.rows[node] - np.bincount(parent[1:], rows[1:], len(keys))[parent]
+    rows = np.where(is_more, 0, cards.tree.rows[node])
+    hidden_rows = cards.tree.rows[node] - np.bincount(parent[1:], rows[1:], len(keys))[parent]
     share = np.where(is_more, hidden_rows, rows) / max(rows[0], 1)
     bounds = QRectF(0, 0, right.max(), (bottom + STUB_OVERHANG * folded).max())
     return Diagram(
-        deck=deck,
+        cards=cards,
         graph=graph,
-        folds=folds,
+        folding=folding,
         direction=direction,
         boxes={key: box for box, key in enumerate(keys)},
         node=node,
@@ -206,11 +209,11 @@ def arrange(
     )
 
 
-def _boxes(folds: Folds, progress: Progress) -> tuple[list[int], list[int]]:
-    keys, parents = [folds.root], [0]
-    for box, key in enumerate(paced(keys, folds.at_most_shown, progress, _PHRASE)):
-        if key >= 0 and (count := folds.tree.child_count.item(key)):
-            shown = folds.shown_children(key)
+def _boxes(folding: Folding, progress: Progress) -> tuple[list[int], list[int]]:
+    keys, parents = [folding.root], [0]
+    for box, key in enumerate(paced(keys, folding.at_most_shown, progress, _PHRASE)):
+        if key >= 0 and (count := folding.tree.child_count.item(key)):
+            shown = folding.shown_children(key)
             if 0 < len(shown) < count:
                 shown.append(~key)
             keys += shown

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.drawing.folding import Folds
+from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.support.progress import Progress
 from core.support.wording import counted
@@ -28,14 +28,14 @@ from gui.controls.widgets import plain_label, with_role
 
 if TYPE_CHECKING:
     from core.model.model import Model
-    from gui.canvas.pane import CanvasPane
+    from gui.canvas.arranger import Arranger
 
 _JOB = "image size"
 _SCALES = (1, 1.5, 2, 3, 4, 6)
 _WHOLE, _UNFOLDED, _SUBTREE, _LEVELS = "whole", "unfolded", "subtree", "levels"
 
 
-class _Verdict(NamedTuple):
+class _SizeCheck(NamedTuple):
     text: str
     possible: bool = True
     fitting_levels: int = 0  # of a tree that is too big
@@ -45,13 +45,13 @@ class ImageDialog(QDialog):
     """Says how big the image will be, and does not let an impossible one through."""
 
     def __init__(
-        self, parent: QWidget | None, model: Model, format: str, canvas: CanvasPane
+        self, parent: QWidget | None, model: Model, format: str, arranger: Arranger
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"{format.upper()} Image")
-        self.tree, self.format, self.document = model.tree, format, canvas.document
-        diagram = canvas.arranger.diagram
-        self._unfolded = diagram.folds if diagram and diagram.tree is model.tree else None
+        self.tree, self.format, self.document = model.tree, format, arranger.document
+        diagram = arranger.diagram
+        self._unfolded = diagram.folding if diagram and diagram.tree is model.tree else None
         self._top = (self.document.selected_node or 0) if self._unfolded else 0
 
         self.part = _choices(self._parts(len(diagram.shown_nodes()) if diagram else 0))
@@ -59,7 +59,7 @@ class ImageDialog(QDialog):
         self.direction = _choices(
             {"Top down": Direction.TOP_DOWN.value, "Left to right": Direction.LEFT_TO_RIGHT.value}
         )
-        self.direction.setCurrentIndex(self.direction.findData(canvas.arranger.direction.value))
+        self.direction.setCurrentIndex(self.direction.findData(arranger.direction.value))
         self.scale = _choices({"Automatic": None} | {f"{each}×": each for each in _SCALES})
         self.paper = _choices(
             {"One page": None} | {f"Tiled on {paper} sheets": paper for paper in pages.PAPERS}
@@ -69,8 +69,8 @@ class ImageDialog(QDialog):
         self.legend.setChecked(True)
         self.verdict = plain_label(wrap=True)
         self.verdict.setMinimumWidth(380)
-        self.way_out = with_role(QPushButton(autoDefault=False), "link")
-        self.way_out.clicked.connect(self._take_way_out)
+        self.fit_button = with_role(QPushButton(autoDefault=False), "link")
+        self.fit_button.clicked.connect(self._choose_fitting_levels)
         self._fitting_levels, self._accept_once_measured = 0, False
         self.buttons = QDialogButtonBox(
             QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
@@ -88,9 +88,9 @@ class ImageDialog(QDialog):
         self._measure()
 
     def options(self) -> ImageOptions:
-        parts = {_UNFOLDED: self._unfolded, _SUBTREE: Folds.whole(self.tree, self._top)}
+        parts = {_UNFOLDED: self._unfolded, _SUBTREE: Folding.whole(self.tree, self._top)}
         return ImageOptions(
-            folds=parts.get(self.part.currentData()),
+            folding=parts.get(self.part.currentData()),
             depth=self.levels.value() if self.part.currentData() == _LEVELS else None,
             direction=Direction(self.direction.currentData()),
             scale=self.scale.currentData(),
@@ -137,7 +137,7 @@ class ImageDialog(QDialog):
         column.setSpacing(12)
         column.addLayout(form)
         column.addWidget(self.verdict)
-        column.addWidget(self.way_out, alignment=Qt.AlignmentFlag.AlignLeft)
+        column.addWidget(self.fit_button, alignment=Qt.AlignmentFlag.AlignLeft)
         column.addWidget(self.buttons)
         return form
 
@@ -145,28 +145,30 @@ class ImageDialog(QDialog):
         self._form.setRowVisible(self.levels, self.part.currentData() == _LEVELS)
         tree, format, options = self.tree, self.format, self.options()
 
-        def work(progress: Progress) -> _Verdict:
+        def work(progress: Progress) -> _SizeCheck:
             try:
-                return _Verdict(size_in_words(Picture(tree, options, progress), format))
+                return _SizeCheck(size_in_words(Picture(tree, options, progress), format))
             except TooBig as error:
-                return _Verdict(str(error), False, levels_that_fit(tree, format, options, progress))
+                return _SizeCheck(
+                    str(error), False, levels_that_fit(tree, format, options, progress)
+                )
 
         self._accept_once_measured = False
-        self._show_verdict(_Verdict("Measuring…"))
+        self._show_verdict(_SizeCheck("Measuring…"))
         self.document.jobs.start(_JOB, work, self._show_verdict)
 
-    def _show_verdict(self, verdict: _Verdict) -> None:
+    def _show_verdict(self, verdict: _SizeCheck) -> None:
         self.verdict.setText(verdict.text)
         with_role(self.verdict, "muted" if verdict.possible else "warning")
         self.ok.setEnabled(verdict.possible)
         self._fitting_levels = verdict.fitting_levels
-        self.way_out.setVisible(verdict.fitting_levels > 0)
-        self.way_out.setText(f"Draw the &top {counted(verdict.fitting_levels, 'level')}")
+        self.fit_button.setVisible(verdict.fitting_levels > 0)
+        self.fit_button.setText(f"Draw the &top {counted(verdict.fitting_levels, 'level')}")
         self.adjustSize()
         if self._accept_once_measured and verdict.possible:
             self.accept()
 
-    def _take_way_out(self) -> None:
+    def _choose_fitting_levels(self) -> None:
         self.levels.setValue(self._fitting_levels)
         self.part.setCurrentIndex(self.part.findData(_LEVELS))
 
@@ -180,21 +182,21 @@ class ImageDialog(QDialog):
 
 
 def ask_image_options(
-    parent: QWidget | None, model: Model, format: str, canvas: CanvasPane
+    parent: QWidget | None, model: Model, format: str, arranger: Arranger
 ) -> ImageOptions | None:
-    dialog = ImageDialog(parent, model, format, canvas)
+    dialog = ImageDialog(parent, model, format, arranger)
     options = dialog.options() if dialog.exec() else None
     dialog.deleteLater()
     return options
 
 
-def clipboard_options(canvas: CanvasPane, model: Model) -> ImageOptions | None:
+def clipboard_options(parent: QWidget, arranger: Arranger, model: Model) -> ImageOptions | None:
     """What is unfolded, with no questions asked unless that is too big for a bitmap."""
-    diagram = canvas.arranger.diagram
+    diagram = arranger.diagram
     if diagram is None or bitmap.largest_scale(diagram.bounds.size().toSize()) < 1:
-        return ask_image_options(canvas, model, "png", canvas)
-    colours = canvas.document.colour_by_label
-    return ImageOptions(diagram.folds, direction=diagram.direction, colours=colours)
+        return ask_image_options(parent, model, "png", arranger)
+    colours = arranger.document.colour_by_label
+    return ImageOptions(diagram.folding, direction=diagram.direction, colours=colours)
 
 
 def _choices(values: dict[str, object]) -> QComboBox:

@@ -40,7 +40,7 @@ def levels_that_fit(
         tried = min(fitting + 1 + fitting // 4, (fitting + too_many) // 2)
         try:
             size_in_words(
-                Picture(tree, replace(options, folds=None, depth=tried), progress), format
+                Picture(tree, replace(options, folding=None, depth=tried), progress), format
             )
             fitting = tried
         except TooBig:

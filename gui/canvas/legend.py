@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QResize
 from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget
 
 from core.support.wording import counted
-from gui.canvas.key import ROW_HEIGHT, SWATCH, Key
-from gui.canvas.lettering import Face, one_line, shortened
+from gui.canvas.painted_legend import ROW_HEIGHT, SWATCH, PaintedLegend
 from gui.canvas.surface import QtSurface
+from gui.canvas.text_metrics import Face, one_line, shortened
 from gui.controls.widgets import no_mnemonic, plain_tip
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram = self.arranger.diagram
         if diagram is not None and diagram.tree.schema.is_regression:
-            key = Key(diagram.deck, self.arranger.view.inks, float("inf"))
-            x, y = self.width() - key.size.width() - 6, (self.height() - ROW_HEIGHT) // 2
+            legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, float("inf"))
+            x, y = self.width() - legend.size.width() - 6, (self.height() - ROW_HEIGHT) // 2
             with QPainter(self) as painter:
-                key.paint(QtSurface(painter), QPointF(x, y))
+                legend.paint(QtSurface(painter), QPointF(x, y))

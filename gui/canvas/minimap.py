@@ -44,7 +44,7 @@ class Minimap(QWidget):
         view = self.view
         place = self.rect().translated(view.rect().bottomRight() - self.rect().bottomRight())
         place.translate(-_INSET, -_INSET)
-        if self._would_cover_a_mark(place):
+        if self._would_cover_a_highlight(place):
             place.moveLeft(_INSET)
         if not self.underMouse():
             self.setGeometry(place)
@@ -52,10 +52,10 @@ class Minimap(QWidget):
         self.setVisible(self.wanted and partly)
         self.update()
 
-    def _would_cover_a_mark(self, place: QRect) -> bool:
-        diagram, marks = self.view.diagram, self.view.marks
+    def _would_cover_a_highlight(self, place: QRect) -> bool:
+        diagram, highlights = self.view.diagram, self.view.highlights
         covered = self.view.transform().inverted()[0].mapRect(QRectF(place))
-        ends = (*marks.selected_path[-1:], *marks.lit_path[-1:])
+        ends = (*highlights.selected_path[-1:], *highlights.lit_path[-1:])
         return diagram is not None and any(diagram.rect(box).intersects(covered) for box in ends)
 
     def _from_scene(self) -> QTransform:
@@ -72,13 +72,13 @@ class Minimap(QWidget):
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(view.inks.scheme.edge)
-            painter.setBrush(view.inks.scheme.surface)
+            painter.setPen(view.tree_colours.scheme.edge)
+            painter.setBrush(view.tree_colours.scheme.surface)
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
             painter.setTransform(self._from_scene())
             if view.item is not None:
                 view.item.tree_painter.paint_frame(
-                    painter, view.bounds, view.inks, Detail.BLOCK, view.marks
+                    painter, view.bounds, view.tree_colours, Detail.BLOCK, view.highlights
                 )
         return picture
 
@@ -86,7 +86,7 @@ class Minimap(QWidget):
         if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
             self._picture = self._draw_picture()
         window = self._from_scene().mapRect(self.view.in_sight()).marginsAdded(QMarginsF() + 1.5)
-        accent = self.view.inks.scheme.accent
+        accent = self.view.tree_colours.scheme.accent
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -13,10 +13,10 @@ from core.export.options import PAPERS
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
 from core.support.wording import listed
-from gui.canvas.lettering import Face
 from gui.canvas.picture import Picture, TooBig
 from gui.canvas.surface import PrintSurface
-from gui.style.theme import LIGHT
+from gui.canvas.text_metrics import Face
+from gui.style.schemes import LIGHT
 
 _POINTS_PER_PIXEL = 0.75
 _LONGEST_PAGE = 14_400  # points: Acrobat cuts off the rest
@@ -27,7 +27,7 @@ _EDGE = 30  # points that printers leave blank
 _OVERLAP = 24  # pixels that neighbouring sheets share, for taping them together
 
 
-class Sheet(NamedTuple):
+class Tile(NamedTuple):
     area: QRectF  # of the picture
     place: str
 
@@ -36,7 +36,7 @@ class Pagination(NamedTuple):
     page: QSizeF  # in points
     edge: float
     scale: float  # points per pixel
-    sheets: list[Sheet]
+    sheets: list[Tile]
 
 
 def paginate(picture: Picture, paper: str | None) -> Pagination:
@@ -58,7 +58,7 @@ def paginate(picture: Picture, paper: str | None) -> Pagination:
             area = QRectF(QPointF(left + column * across, top + row * down), shown)
             if not picture.is_blank(area):
                 place = f"Row {row + 1} of {rows}, column {column + 1} of {columns}"
-                sheets.append(Sheet(area, place if rows * columns > 1 else ""))
+                sheets.append(Tile(area, place if rows * columns > 1 else ""))
         if len(sheets) > _MOST_SHEETS:
             raise _too_many_sheets()
     return Pagination(page, _EDGE, scale, sheets)
@@ -111,7 +111,7 @@ def _one_page(picture: Picture) -> Pagination:
     if scale < _SMALLEST_ON_ONE_PAGE:
         raise TooBig("The tree is too big to be read on one PDF page. SVG holds any size.")
     width, height = (min(math.ceil(side * scale), _LONGEST_PAGE) for side in size.toTuple())
-    return Pagination(QSizeF(width, height), 0, scale, [Sheet(picture.area, "")])
+    return Pagination(QSizeF(width, height), 0, scale, [Tile(picture.area, "")])
 
 
 def _grid(size: QSize, page: QSizeF) -> tuple[int, int, float]:

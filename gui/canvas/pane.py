@@ -17,11 +17,11 @@ from PySide6.QtWidgets import (
 )
 
 from gui.canvas.arranger import Arranger
-from gui.canvas.commands import Commands
+from gui.canvas.canvas_commands import CanvasCommands
 from gui.canvas.legend import Legend
-from gui.canvas.links import Links
 from gui.canvas.minimap import Minimap
 from gui.canvas.search import SearchField
+from gui.canvas.selection_sync import SelectionSync
 from gui.canvas.view import TreeView
 from gui.controls.action import fill_menu
 from gui.controls.widgets import ElidedLabel, EmptyState, plain_label, with_role
@@ -40,8 +40,8 @@ class CanvasPane(QWidget):
         self.arranger = Arranger(document, self.view)
         self.minimap = Minimap(self.view)
         self.legend = Legend(document, self.arranger)
-        links = Links(document, self.arranger, self.search)
-        self.commands = Commands(links, self.minimap, self._copy_image)
+        selection = SelectionSync(document, self.arranger, self.search)
+        self.commands = CanvasCommands(selection, self.minimap, self._copy_image)
         self.menu_actions = self.commands.menu_actions
         self.copy_image = self.commands.copy_image
         self.tally = plain_label(role="muted")
@@ -128,11 +128,11 @@ class CanvasPane(QWidget):
 
     def _show_focus(self) -> None:
         diagram = self.view.diagram
-        self.focus_bar.setVisible(diagram is not None and diagram.folds.root != 0)
-        if diagram is not None and diagram.folds.root != 0:
+        self.focus_bar.setVisible(diagram is not None and diagram.folding.root != 0)
+        if diagram is not None and diagram.folding.root != 0:
             from core.tree.conditions import describe
 
-            conditions = diagram.tree.conditions(diagram.folds.root)
+            conditions = diagram.tree.conditions(diagram.folding.root)
             self.focus_label.setText(" and ".join(map(describe, conditions)))
 
     def _show_state(self) -> None:
@@ -157,7 +157,7 @@ class CanvasPane(QWidget):
             "Copy the Old Tree",
         ):
             return
-        if model is None or (options := clipboard_options(self, model)) is None:
+        if model is None or (options := clipboard_options(self, self.arranger, model)) is None:
             return
         self.document.jobs.start(
             "copy image",

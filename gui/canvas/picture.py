@@ -8,26 +8,26 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
-from core.drawing.folding import Folds
+from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.drawing.palette import class_colours
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
-from gui.canvas.deck import Deck
+from gui.canvas.card_factory import CardFactory
 from gui.canvas.diagram import arrange
-from gui.canvas.inks import Inks
-from gui.canvas.key import Key
-from gui.canvas.lettering import one_line
+from gui.canvas.painted_legend import PaintedLegend
+from gui.canvas.text_metrics import one_line
+from gui.canvas.tree_colours import TreeColours
 from gui.canvas.tree_painter import TreePainter
-from gui.style.theme import LIGHT
+from gui.style.schemes import LIGHT
 
 if TYPE_CHECKING:
     from core.tree.tree import Tree
     from gui.canvas.surface import Surface
 
 _MARGINS = QMarginsF(20, 20, 20, 20)
-_BELOW_KEY = 12
-_KEY_WIDTHS = 420, 1600  # the legend wraps at the tree's width, within these
+_BELOW_LEGEND = 12
+_LEGEND_WIDTHS = 420, 1600  # the legend wraps at the tree's width, within these
 
 
 class TooBig(GainwoodError):
@@ -36,8 +36,8 @@ class TooBig(GainwoodError):
 
 @dataclass(frozen=True)
 class ImageOptions:
-    folds: Folds | None = None  # the part to draw; None for the whole tree
-    depth: int | None = None  # with no folds: how many questions deep to go
+    folding: Folding | None = None  # the part to draw; None for the whole tree
+    depth: int | None = None  # with no folding: how many questions deep to go
     direction: Direction = Direction.TOP_DOWN
     scale: float | None = None  # of a bitmap; None for 2, or less if that would be too big
     legend: bool = True
@@ -51,33 +51,41 @@ class Picture:
 
     def __init__(self, tree: Tree, options: ImageOptions, progress: Progress = silent) -> None:
         self.options = options
-        if options.folds is not None:
-            folds = options.folds if options.folds.tree is tree else options.folds.carried_to(tree)
-        else:
-            folds = (
-                Folds.whole(tree) if options.depth is None else Folds.to_depth(tree, options.depth)
+        if options.folding is not None:
+            folding = (
+                options.folding
+                if options.folding.tree is tree
+                else options.folding.carried_to(tree)
             )
-        self.diagram = arrange(Deck(tree), folds, options.direction, progress=progress)
+        else:
+            folding = (
+                Folding.whole(tree)
+                if options.depth is None
+                else Folding.to_depth(tree, options.depth)
+            )
+        self.diagram = arrange(CardFactory(tree), folding, options.direction, progress=progress)
         self._painter = TreePainter(self.diagram)
-        self._inks = Inks(LIGHT, class_colours(tree.schema.classes, options.colours))
+        self._tree_colours = TreeColours(LIGHT, class_colours(tree.schema.classes, options.colours))
         self.title = f"Decision tree for {one_line(tree.schema.target.name)}"
-        drawn, self._key, self._key_area = self.diagram.bounds, None, QRectF()
+        drawn, self._legend, self._legend_area = self.diagram.bounds, None, QRectF()
         if options.legend:
-            narrowest, widest = _KEY_WIDTHS
+            narrowest, widest = _LEGEND_WIDTHS
             room = min(max(drawn.width(), narrowest), widest)
-            self._key = Key(self.diagram.deck, self._inks, room)
-            size = self._key.size
-            corner = QPointF(min(drawn.width() - size.width(), 0) // 2, -size.height() - _BELOW_KEY)
-            self._key_area = QRectF(corner, size)
-        self.area = QRectF(((drawn | self._key_area) + _MARGINS).toAlignedRect())
+            self._legend = PaintedLegend(self.diagram.cards, self._tree_colours, room)
+            size = self._legend.size
+            corner = QPointF(
+                min(drawn.width() - size.width(), 0) // 2, -size.height() - _BELOW_LEGEND
+            )
+            self._legend_area = QRectF(corner, size)
+        self.area = QRectF(((drawn | self._legend_area) + _MARGINS).toAlignedRect())
         self.size = self.area.size().toSize()
 
     def is_blank(self, area: QRectF) -> bool:
-        return not area.intersects(self._key_area) and self._painter.is_blank(area)
+        return not area.intersects(self._legend_area) and self._painter.is_blank(area)
 
     def paint(self, surface: Surface, area: QRectF, progress: Progress = silent) -> None:
         if not self.options.transparent:
             surface.rect(area & self.area, LIGHT.surface)
-        if self._key is not None and area.intersects(self._key_area):
-            self._key.paint(surface, self._key_area.topLeft())
-        self._painter.paint(surface, area, self._inks, progress=progress)
+        if self._legend is not None and area.intersects(self._legend_area):
+            self._legend.paint(surface, self._legend_area.topLeft())
+        self._painter.paint(surface, area, self._tree_colours, progress=progress)

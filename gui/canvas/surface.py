@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from core.support.errors import GainwoodError
-from gui.canvas.lettering import Face, font, has_font, text_width
+from gui.canvas.text_metrics import Face, font, has_font, text_width
 
 DASHES = 4.0, 3.0  # on and off, in pixels
 _NO_PEN, _SOLID, _FLAT = Qt.PenStyle.NoPen, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap

@@ -15,8 +15,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFontInfo, QPainterPath
 
 from core.support.progress import Progress
-from gui.canvas.lettering import Face, font
 from gui.canvas.surface import DASHES, Stroke
+from gui.canvas.text_metrics import Face, font
 
 if TYPE_CHECKING:
     from gui.canvas.picture import Picture

@@ -13,12 +13,12 @@ from gui.canvas.block_painter import BlockPainter
 from gui.canvas.card import Detail
 from gui.canvas.card_painter import CardPainter
 from gui.canvas.edge_painter import EdgePainter
-from gui.canvas.marks import Marks
+from gui.canvas.highlights import Highlights
 from gui.canvas.surface import QtSurface, Surface
 
 if TYPE_CHECKING:
     from gui.canvas.diagram import Diagram
-    from gui.canvas.inks import Inks
+    from gui.canvas.tree_colours import TreeColours
 
 SPILL = 10  # how far halos and badges reach past their card
 _SPILLED = QMarginsF(SPILL, SPILL, SPILL, SPILL)
@@ -26,7 +26,7 @@ _MOST_TITLES = 220  # in a frame; a denser crowd is drawn as blocks
 _THINNEST_EDGE = {Detail.FULL: 1.4, Detail.BRIEF: 1.7, Detail.TITLE: 2}
 _PATH_EMPHASIS = 2.2  # so that a path with few rows can still be followed
 _PROGRESS_STEP = 200
-_UNMARKED = Marks()
+_NO_HIGHLIGHTS = Highlights()
 
 
 class TreePainter:
@@ -38,22 +38,29 @@ class TreePainter:
         return not len(self.diagram.within(area)) and not len(self._edges.crossing(area))
 
     def paint_frame(
-        self, painter: QPainter, area: QRectF, inks: Inks, detail: Detail, marks: Marks
+        self,
+        painter: QPainter,
+        area: QRectF,
+        tree_colours: TreeColours,
+        detail: Detail,
+        highlights: Highlights,
     ) -> None:
         """Paint for the screen. The cost follows what is in sight, not the tree's size."""
         boxes = self.diagram.within(area + _SPILLED)
         if detail is Detail.BLOCK or (detail is Detail.TITLE and len(boxes) > _MOST_TITLES):
-            BlockPainter(painter, self.diagram, self._edges, inks, area).paint(boxes, marks)
+            BlockPainter(painter, self.diagram, self._edges, tree_colours, area).paint(
+                boxes, highlights
+            )
         else:
-            self.paint(QtSurface(painter), area, inks, detail, marks)
+            self.paint(QtSurface(painter), area, tree_colours, detail, highlights)
 
     def paint(
         self,
         surface: Surface,
         area: QRectF,
-        inks: Inks,
+        tree_colours: TreeColours,
         detail: Detail = Detail.FULL,
-        marks: Marks = _UNMARKED,
+        highlights: Highlights = _NO_HIGHLIGHTS,
         progress: Progress = silent,
     ) -> None:
         """Paint the edges and cards that lie in `area`."""
@@ -62,11 +69,14 @@ class TreePainter:
         for start in range(0, len(crossing), _PROGRESS_STEP):
             progress(0.2 * start / len(crossing), "Drawing the edges")
             some = crossing[start : start + _PROGRESS_STEP]
-            edges.paint(surface, some, inks.scheme.edge, _THINNEST_EDGE[detail])
-        for path, colour in ((marks.selected_path, inks.scheme.accent), (marks.lit_path, inks.lit)):
+            edges.paint(surface, some, tree_colours.scheme.edge, _THINNEST_EDGE[detail])
+        for path, colour in (
+            (highlights.selected_path, tree_colours.scheme.accent),
+            (highlights.lit_path, tree_colours.lit),
+        ):
             if path:
                 edges.paint(surface, edges.passing(np.array(path), area), colour, path_width)
-        cards = CardPainter(surface, self.diagram, inks, marks, detail)
+        cards = CardPainter(surface, self.diagram, tree_colours, highlights, detail)
         boxes = self.diagram.within(area).tolist()
         for count, box in enumerate(boxes):
             if count % _PROGRESS_STEP == 0:

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QToolTip,
 
 from gui.canvas.camera import Camera
 from gui.canvas.card import Detail
-from gui.canvas.glide import Glide
-from gui.canvas.inks import Inks
-from gui.canvas.marks import Marks
+from gui.canvas.fold_animation import FoldAnimation
+from gui.canvas.highlights import Highlights
+from gui.canvas.tree_colours import TreeColours
 from gui.canvas.tree_painter import SPILL, TreePainter
 from gui.controls.widgets import plain_tip
 from gui.style.theme import colours
@@ -25,7 +25,7 @@ _REACH = 3  # pixels around the pointer that count as under it
 _WALKING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)
 
 
-class Target(NamedTuple):
+class Hit(NamedTuple):
     box: int
     is_handle: bool  # a stub or a knob, and not the card
 
@@ -37,7 +37,7 @@ class TreeItem(QGraphicsItem):
         super().__init__()
         self.tree_painter = TreePainter(diagram)
         self._view = view
-        # Far out, marks that are a few pixels wide reach a long way in the scene.
+        # Far out, highlights that are a few pixels wide reach a long way in the scene.
         slack = SPILL + max(diagram.bounds.width(), diagram.bounds.height()) / 50
         self._bounds = diagram.bounds.marginsAdded(QMarginsF() + slack)
 
@@ -47,9 +47,11 @@ class TreeItem(QGraphicsItem):
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, _: Any = None) -> None:
         view = self._view
         tree_painter = self.tree_painter
-        if view.glide.under_way:
-            tree_painter = TreePainter(view.glide.frame(tree_painter.diagram, view.transform()))
-        tree_painter.paint_frame(painter, view.in_sight(), view.inks, view.detail, view.marks)
+        if view.animation.under_way:
+            tree_painter = TreePainter(view.animation.frame(tree_painter.diagram, view.transform()))
+        tree_painter.paint_frame(
+            painter, view.in_sight(), view.tree_colours, view.detail, view.highlights
+        )
 
 
 class TreeView(Camera):
@@ -58,19 +60,19 @@ class TreeView(Camera):
     handle_clicked = Signal(int)  # of this box
     walked = Signal(int)  # with this key
     menu_wanted = Signal(object, QPoint)  # on a node or None, at this place of the screen
-    restyled = Signal()  # its diagram, inks or marks changed
+    restyled = Signal()  # its diagram, colours or highlights changed
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setObjectName("canvas")
         self.setAccessibleName("Decision tree")
         self.item: TreeItem | None = None
-        self.marks = Marks()
-        self.inks = Inks(colours(), ())
+        self.highlights = Highlights()
+        self.tree_colours = TreeColours(colours(), ())
         self._pointer: QPointF | None = None
         self._handle_just_clicked = False
-        self.glide = Glide(self)
-        self.glide.valueChanged.connect(self._repaint)
+        self.animation = FoldAnimation(self)
+        self.animation.valueChanged.connect(self._repaint)
         self.clicked.connect(self._click)
         self.moved.connect(self._hover)
 
@@ -83,26 +85,26 @@ class TreeView(Camera):
         return Detail.at(min(self.transform().m11(), self.transform().m22()))
 
     def set_diagram(self, diagram: Diagram | None) -> None:
-        self.glide.stop()
+        self.animation.stop()
         if self.item is not None:
             self.scene().removeItem(self.item)
         self.item = None if diagram is None else TreeItem(self, diagram)
-        self.marks = Marks()
+        self.highlights = Highlights()
         if diagram is not None and self.item is not None:
             self.bounds = diagram.bounds
             self.scene().addItem(self.item)
         self._restyle()
 
-    def set_inks(self, inks: Inks) -> None:
-        self.inks = inks
-        self.setBackgroundBrush(inks.scheme.canvas)
+    def set_tree_colours(self, tree_colours: TreeColours) -> None:
+        self.tree_colours = tree_colours
+        self.setBackgroundBrush(tree_colours.scheme.canvas)
         self._restyle()
 
-    def set_marks(self, marks: Marks) -> None:
-        self.marks = replace(marks, hovered=self.marks.hovered)
+    def set_highlights(self, highlights: Highlights) -> None:
+        self.highlights = replace(highlights, hovered=self.highlights.hovered)
         self._restyle()
 
-    def target_at(self, pixel: QPointF) -> Target | None:
+    def hit_at(self, pixel: QPointF) -> Hit | None:
         diagram = self.diagram
         if diagram is None:
             return None
@@ -110,12 +112,12 @@ class TreeView(Camera):
         spot = QRectF(self.to_scene(pixel - reach), self.to_scene(pixel + reach))
         if self.detail is Detail.BLOCK:
             box = diagram.nearest(spot.center())
-            return Target(box, False) if diagram.rect(box).intersects(spot) else None
+            return Hit(box, False) if diagram.rect(box).intersects(spot) else None
         for box in diagram.within(spot).tolist():
             if diagram.is_question(box) and diagram.handle(box).intersects(spot):
-                return Target(box, True)
+                return Hit(box, True)
             if diagram.rect(box).intersects(spot):
-                return Target(box, bool(diagram.is_more[box]))
+                return Hit(box, bool(diagram.is_more[box]))
         return None
 
     def _repaint(self) -> None:
@@ -126,33 +128,33 @@ class TreeView(Camera):
         self.restyled.emit()
 
     def _click(self, pixel: QPointF) -> None:
-        target = self.target_at(pixel)
-        self._handle_just_clicked = target is not None and target.is_handle
-        if target is None or self.diagram is None:
+        hit = self.hit_at(pixel)
+        self._handle_just_clicked = hit is not None and hit.is_handle
+        if hit is None or self.diagram is None:
             self.dismissed.emit()
-        elif target.is_handle:
-            self.handle_clicked.emit(target.box)
+        elif hit.is_handle:
+            self.handle_clicked.emit(hit.box)
         else:
-            self.node_clicked.emit(self.diagram.node.item(target.box))
+            self.node_clicked.emit(self.diagram.node.item(hit.box))
 
     def _hover(self) -> None:
         if self.dragging:
             return
-        target = None if self._pointer is None else self.target_at(self._pointer)
-        if target is None:
+        hit = None if self._pointer is None else self.hit_at(self._pointer)
+        if hit is None:
             self.viewport().unsetCursor()
         else:
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        hovered = None if target is None else target.box
-        if hovered != self.marks.hovered:
-            self.marks = replace(self.marks, hovered=hovered)
+        hovered = None if hit is None else hit.box
+        if hovered != self.highlights.hovered:
+            self.highlights = replace(self.highlights, hovered=hovered)
             self.viewport().update()
 
-    def _tip(self, target: Target) -> str:
-        diagram, box = self.diagram, target.box
+    def _tip(self, hit: Hit) -> str:
+        diagram, box = self.diagram, hit.box
         assert diagram is not None
-        if not target.is_handle:
-            return diagram.deck.description(diagram.node.item(box))
+        if not hit.is_handle:
+            return diagram.cards.description(diagram.node.item(box))
         if diagram.is_more[box]:
             return "Branches with fewer rows. Click to show them."
         return "Click to unfold." if diagram.is_folded(box) else "Click to fold."
@@ -161,7 +163,7 @@ class TreeView(Camera):
         """A line for the tree to slide under, where it would seem cut off by nothing."""
         if self.item is not None and self.in_sight().top() > self.bounds.top():
             painter.resetTransform()
-            painter.fillRect(0, 0, self.viewport().width(), 1, self.inks.scheme.border)
+            painter.fillRect(0, 0, self.viewport().width(), 1, self.tree_colours.scheme.border)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position()
@@ -169,13 +171,13 @@ class TreeView(Camera):
         self._hover()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        target, diagram = self.target_at(event.position()), self.diagram
+        hit, diagram = self.hit_at(event.position()), self.diagram
         if event.button() != Qt.MouseButton.LeftButton or self._handle_just_clicked:
             return
-        if target is None or self.detail is Detail.BLOCK:
+        if hit is None or self.detail is Detail.BLOCK:
             self.zoom_to(max(self.zoom * 1.6, 0.8), event.position())
-        elif diagram is not None and diagram.is_question(target.box):
-            self.handle_clicked.emit(target.box)
+        elif diagram is not None and diagram.is_question(hit.box):
+            self.handle_clicked.emit(hit.box)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -195,12 +197,12 @@ class TreeView(Camera):
         if self.diagram is None:
             return
         if event.reason() == QContextMenuEvent.Reason.Keyboard:
-            box = self.marks.selected
+            box = self.highlights.selected
             pixel = self.middle() if box is None else self.to_pixel(self.diagram.rect(box).center())
         else:
             pixel = QPointF(event.pos())
-            target = self.target_at(pixel)
-            box = None if target is None else target.box
+            hit = self.hit_at(pixel)
+            box = None if hit is None else hit.box
         node = None if box is None else self.diagram.node.item(box)
         self.menu_wanted.emit(node, self.viewport().mapToGlobal(pixel.toPoint()))
 
@@ -209,9 +211,7 @@ class TreeView(Camera):
             self._pointer = None
             self._hover()
         elif event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            target = self.target_at(QPointF(event.pos()))
-            QToolTip.showText(
-                event.globalPos(), plain_tip(self._tip(target)) if target else "", self
-            )
+            hit = self.hit_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), plain_tip(self._tip(hit)) if hit else "", self)
             return True
         return super().viewportEvent(event)

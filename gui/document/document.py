@@ -15,7 +15,7 @@ from core.support.progress import Progress
 from gui.document import trainer
 from gui.document.history import History
 from gui.document.selection import Selection
-from gui.document.snapshots import Marks, RowFilter, TableState, Trained
+from gui.document.snapshots import Fingerprint, RowFilter, TableState, Trained
 from gui.runtime.jobs import Jobs
 
 if TYPE_CHECKING:
@@ -127,13 +127,13 @@ class Document(Selection):
             model = replace(trained.model, folds=None)  # its score is from rows that are gone
         return Project(table, self.settings, model, test_table, self.chosen_colours)
 
-    def marks(self) -> Marks:
+    def fingerprint(self) -> Fingerprint:
         if self._state is None:
-            return Marks()
-        version, tree = self._state.version, self._trained and self._trained.mark
+            return Fingerprint()
+        version, tree = self._state.version, self._trained and self._trained.token
         steering = tree if self._has_hand_made_splits() else None, self.chosen_colours
         everything = version.table, tree, self.settings, self.test_table, self.chosen_colours
-        return Marks(version.work, steering, everything)
+        return Fingerprint(version.work, steering, everything)
 
     def edit(self, edit: Edit) -> None:
         self.history.edit(edit)

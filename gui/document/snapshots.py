@@ -1,4 +1,4 @@
-"""Frozen states of the document, with marks that tell whether two are the same without a search."""
+"""Frozen states of the document, with tokens that tell in an instant whether two are the same."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Version:
-    """Each mark is replaced when its part of the table changes, and comes back with Undo."""
+    """Each token is replaced when its part of the table changes, and comes back with Undo."""
 
     table: object = field(default_factory=object)
     rows: object = field(default_factory=object)  # what row numbers mean
@@ -54,15 +54,15 @@ class Trained:
     version: Version
     settings: Settings
     test_table: Table | None
-    mark: object = field(default_factory=object)
+    token: object = field(default_factory=object)
 
     def with_model(self, model: Model) -> Trained:
-        return replace(self, model=model, mark=object())
+        return replace(self, model=model, token=object())
 
 
 @dataclass(frozen=True)
-class Marks:
-    """Compared with those of the last save, to tell what closing would lose."""
+class Fingerprint:
+    """Compared with that of the last save, to tell what closing would lose."""
 
     cells: object = None
     steering: object = None  # hand-made splits and chosen colours

@@ -32,7 +32,7 @@ def run_window(path: Path | None) -> int:
         window = MainWindow(document)
         window.became_ready.connect(lambda: warm_up_when_idle(document.jobs))
         try:
-            with reporting_errors(window, window.recovery.save_soon):
+            with reporting_errors(window, window.recovery.request_autosave):
                 window.prepare_workspace()
                 if path is not None:
                     window.build_workspace()

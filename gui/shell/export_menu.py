@@ -103,7 +103,7 @@ class ExportMenu(QMenu):
         )
         image: ImageOptions | None = ImageOptions(colours=document.colour_by_label)
         if format.drawn and format.group is Group.IMAGE:
-            image = ask_image_options(self._window, model, format.key, self._canvas)
+            image = ask_image_options(self._window, model, format.key, self._canvas.arranger)
         if image is None:
             return
         name = f"{self._files.stem} {_WHAT_IT_HOLDS.get(format.group, 'rules')}{format.suffix}"

@@ -14,7 +14,7 @@ from core.support.progress import Progress
 from gui.controls import file_dialogs
 from gui.document.document import Document
 from gui.document.overwriting import Then
-from gui.document.snapshots import Marks
+from gui.document.snapshots import Fingerprint
 from gui.runtime.preferences import remember_file
 from gui.shell.saving import UNTITLED, Saving, file_stamp
 from resources import Example
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from core.table.table import Table
 
 _JOB = "open"
-_NEVER_SAVED = Marks(object(), object(), object())
+_NEVER_SAVED = Fingerprint(object(), object(), object())
 
 
 class Files(Saving):
@@ -131,11 +131,11 @@ class Files(Saving):
             self.loaded.emit()
 
         def start() -> None:
-            before = document.marks()
+            before = document.fingerprint()
 
             def arrived(content: Project | Reading | Table) -> None:
                 document.finish_typing.emit()
-                untouched = document.marks() == before and not document.edits_pending
+                untouched = document.fingerprint() == before and not document.edits_pending
                 if untouched and not self.saving:
                     show(content)
                 else:  # the user went on working while it was read

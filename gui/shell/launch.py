@@ -1,4 +1,4 @@
-"""What is got ready in the background, once the start page is up."""
+"""Imports and compiling that go on in the background while the start page is shown."""
 
 from collections.abc import Iterator
 

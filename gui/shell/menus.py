@@ -12,8 +12,8 @@ from gui.controls.action import fill_menu, make_action
 from gui.controls.widgets import no_mnemonic
 from gui.runtime.preferences import preferences, recent_files, set_recent_files
 from gui.shell import help_dialogs
-from gui.shell.commands import Commands
 from gui.shell.files import Files
+from gui.shell.window_commands import WindowCommands
 from gui.style.theme import MODES, theme
 from resources import EXAMPLES
 
@@ -23,7 +23,12 @@ if TYPE_CHECKING:
 
 class Menus(QMenuBar):
     def __init__(
-        self, commands: Commands, files: Files, export: QMenu, cancel: QAction, window: QWidget
+        self,
+        commands: WindowCommands,
+        files: Files,
+        export: QMenu,
+        cancel: QAction,
+        window: QWidget,
     ) -> None:
         super().__init__(window)
         self._files = files

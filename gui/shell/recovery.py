@@ -28,7 +28,7 @@ _LEAST_DELAY_MS = 2_000
 _IDLE_FACTOR = 10  # autosaving takes at most a tenth of the time, however large the table
 
 
-class Copy:
+class RecoveryCopy:
     """One window's unsaved work on disk."""
 
     def __init__(self, folder: Path) -> None:
@@ -42,7 +42,7 @@ class Copy:
         self._lock.setStaleLockTime(0)  # only the death of its owner frees it, never its age
 
     @classmethod
-    def create(cls, files: Files) -> Copy:
+    def create(cls, files: Files) -> RecoveryCopy:
         copy = cls(_folder() / os.urandom(8).hex())
         copy.folder.parent.mkdir(parents=True, exist_ok=True)
         copy._lock.tryLock(0)
@@ -56,7 +56,7 @@ class Copy:
         return copy
 
     @classmethod
-    def abandoned(cls) -> list[Copy]:
+    def abandoned(cls) -> list[RecoveryCopy]:
         """Those of dead windows, newest first. They stay locked, so only one window offers them."""
         found = []
         for folder in _folder().glob("*/"):
@@ -76,7 +76,7 @@ class Copy:
                 copy.project_path = Path(label["project"]) if label["project"] else None
                 copy.project_stamp = label["stamp"]
             found.append(copy)
-        return sorted(found, key=Copy.saved_at, reverse=True)
+        return sorted(found, key=RecoveryCopy.saved_at, reverse=True)
 
     def saved_at(self) -> datetime:
         return datetime.fromtimestamp(self.project.stat().st_mtime)
@@ -94,10 +94,10 @@ class Recovery(QObject):
 
     def __init__(self, document: Document, files: Files) -> None:
         super().__init__(files)
-        self.offered = Copy.abandoned()
+        self.offered = RecoveryCopy.abandoned()
         self._document = document
         self._files = files
-        self._copy: Copy | None = None
+        self._copy: RecoveryCopy | None = None
         self._copied: object = None
         self._timer = QTimer(self, singleShot=True, interval=_LEAST_DELAY_MS)
         self._timer.timeout.connect(self._autosave)
@@ -112,7 +112,7 @@ class Recovery(QObject):
             if copy not in self.offered:  # it was discarded while it was being read
                 return
             # It stays on disk, as this window's copy, until the work is saved or let go.
-            self._copy, self._copied = copy, self._document.marks()
+            self._copy, self._copied = copy, self._document.fingerprint()
             self.offered.remove(copy)
             self.offer_changed.emit()
 
@@ -122,7 +122,7 @@ class Recovery(QObject):
         self.offered.pop(0).discard()
         self.offer_changed.emit()
 
-    def save_soon(self) -> None:
+    def request_autosave(self) -> None:
         QTimer.singleShot(0, self, self._autosave)
 
     def discard(self) -> None:
@@ -151,14 +151,14 @@ class Recovery(QObject):
         elif not self._timer.isActive():
             self._timer.start()
 
-    def _own_copy(self) -> Copy:
+    def _own_copy(self) -> RecoveryCopy:
         if self._copy is None or not self._copy.folder.is_dir():  # another computer removed it
-            self._copy = Copy.create(self._files)
+            self._copy = RecoveryCopy.create(self._files)
         return self._copy
 
     def _autosave(self) -> None:
-        document, marks = self._document, self._document.marks()
-        if not self._files.modified or marks == self._copied:
+        document, fingerprint = self._document, self._document.fingerprint()
+        if not self._files.modified or fingerprint == self._copied:
             return
         if document.jobs.running(_JOB):
             self._timer.start()
@@ -182,7 +182,7 @@ class Recovery(QObject):
             if problem:
                 self._warn(problem)
             else:
-                self._copied = marks
+                self._copied = fingerprint
             rest = int((monotonic() - started) * 1000 * _IDLE_FACTOR)
             self._timer.setInterval(max(_LEAST_DELAY_MS, rest))
 

@@ -31,7 +31,7 @@ class Saving(QObject):
         self.project_path: Path | None = None
         self._document = document
         self._window = window
-        self._saved = document.marks()
+        self._saved = document.fingerprint()
         self.project_stamp: str | None = None  # of the file as this work last read or wrote it
         document.opened.connect(self._forget_file)
 
@@ -45,7 +45,7 @@ class Saving(QObject):
 
         A plain table that was only opened and trained is not work: three clicks bring it back.
         """
-        now, saved = self._document.marks(), self._saved
+        now, saved = self._document.fingerprint(), self._saved
         if self._document.edits_pending:
             return True
         if self.project_path is not None:
@@ -97,7 +97,7 @@ class Saving(QObject):
     def _forget_file(self) -> None:
         self.name = UNTITLED if self._document.table is not None else ""
         self.project_path = None
-        self._saved = self._document.marks()
+        self._saved = self._document.fingerprint()
         self.changed.emit()
 
     def _save(self, then: Then | None) -> None:
@@ -124,10 +124,10 @@ class Saving(QObject):
 
     def _write_project(self, path: Path, then: Then | None) -> None:
         def write() -> None:
-            project, marks = self._document.as_project(), self._document.marks()
+            project, fingerprint = self._document.as_project(), self._document.fingerprint()
 
             def saved(_: None) -> None:
-                self.name, self.project_path, self._saved = path.name, path, marks
+                self.name, self.project_path, self._saved = path.name, path, fingerprint
                 self.project_stamp = file_stamp(path)
                 self._announce(path)
                 if then:
@@ -146,12 +146,15 @@ class Saving(QObject):
         from core.files.writing import write_table
 
         def write() -> None:
-            table, marks = self._document.table, self._document.marks()
+            table, fingerprint = self._document.table, self._document.fingerprint()
             assert table is not None
 
             def saved(_: None) -> None:
                 if self.project_path is None:
-                    self.name, self._saved = path.name, replace(self._saved, cells=marks.cells)
+                    self.name, self._saved = (
+                        path.name,
+                        replace(self._saved, cells=fingerprint.cells),
+                    )
                 self._announce(path)
 
             self._document.jobs.start(

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolBar, QToolButt
 from core.model.settings import METHOD_HELP, METHOD_TITLES, Method
 from gui.controls.widgets import plain_label, with_role
 from gui.document.document import Document
-from gui.shell.commands import Commands
+from gui.shell.window_commands import WindowCommands
 
 
 class Toolbar(QToolBar):
-    def __init__(self, document: Document, commands: Commands, export_menu: QMenu) -> None:
+    def __init__(self, document: Document, commands: WindowCommands, export_menu: QMenu) -> None:
         super().__init__("Toolbar", movable=False)
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.setIconSize(QSize(14, 14))

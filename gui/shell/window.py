@@ -26,7 +26,6 @@ from gui.controls.action import make_action
 from gui.document.document import Document
 from gui.runtime.jobs import EXPORT_JOB
 from gui.runtime.preferences import preferences
-from gui.shell.commands import Commands
 from gui.shell.export_menu import ExportMenu
 from gui.shell.files import Files
 from gui.shell.launch import import_for_first_tree
@@ -36,6 +35,7 @@ from gui.shell.recovery_bar import RecoveryBar
 from gui.shell.start_page import StartPage
 from gui.shell.status_bar import StatusBar
 from gui.shell.toolbar import Toolbar
+from gui.shell.window_commands import WindowCommands
 from gui.shell.workspace import Workspace
 
 _FIRST_SIZE = QSize(1440, 900)
@@ -50,7 +50,7 @@ class MainWindow(QMainWindow):
         self.document = document
         self.files = Files(document, self, self._when_ready)
         self.recovery = Recovery(document, self.files)
-        self.commands = Commands(document, self.files, self)
+        self.commands = WindowCommands(document, self.files, self)
         self.status_bar = StatusBar(document, self.files)
         self.export_menu = ExportMenu(document, self.files, self)
         self.toolbar = Toolbar(document, self.commands, self.export_menu)

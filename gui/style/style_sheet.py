@@ -10,7 +10,7 @@ from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor
 
 if TYPE_CHECKING:
-    from gui.style.theme import Colours
+    from gui.style.schemes import Colours
 
 _RULES = Template("""
 QToolTip { color: $text; background: $surface; border: 1px solid $edge; padding: 5px 7px; }

@@ -1,4 +1,4 @@
-"""Paints the grid's cells straight from the columns, without Qt's dozen look-ups for each."""
+"""Paints the table view's cells straight from the columns, without Qt's dozen look-ups for each."""
 
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
@@ -20,7 +20,7 @@ _SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected, QStyle.StateFlag.State_Ha
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
-class CellPainter(QStyledItemDelegate):
+class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: TableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model

@@ -1,4 +1,4 @@
-"""What the grid and the column list say about a column."""
+"""What the table view and the column list say about a column."""
 
 from core.support.wording import counted
 from core.table.column import Column, Kind, Role

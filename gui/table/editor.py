@@ -1,4 +1,4 @@
-"""The Data tab: the grid, the find bar, and their menus."""
+"""The Data tab: the table view, the find bar, and their menus."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,10 +10,10 @@ from shiboken6 import isValid
 from gui.controls.action import Shortcut, fill_menu, make_action
 from gui.document.document import Document
 from gui.table.column_menu import ColumnCommands, pop_up
-from gui.table.commands import Commands
 from gui.table.find_bar import FindBar
-from gui.table.grid import Grid
 from gui.table.model import Sort, TableModel
+from gui.table.selection_edits import SelectionEdits
+from gui.table.table_view import TableView
 
 _KEY = QKeySequence.StandardKey
 
@@ -23,16 +23,16 @@ class TableEditor(QWidget):
         super().__init__(parent)
         self._document = document
         self.model = TableModel(document, self)
-        self.grid = Grid(self.model, self)
-        self.find_bar = FindBar(self.grid, self)
-        self.setFocusProxy(self.grid)
+        self.view = TableView(self.model, self)
+        self.find_bar = FindBar(self.view, self)
+        self.setFocusProxy(self.view)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.find_bar)
-        layout.addWidget(self.grid)
+        layout.addWidget(self.view)
 
-        do, add = Commands(self.grid), self._action
+        do, add = SelectionEdits(self.view), self._action
         clipboard = [
             add("Cu&t", "cut", lambda: do.copy(then_clear=True), _KEY.Cut),
             add("&Copy", "copy", do.copy, _KEY.Copy),
@@ -46,7 +46,7 @@ class TableEditor(QWidget):
             add("Insert Rows &Below", "insert_rows_below", lambda: do.insert_rows(below=True)),
             add("Delete Ro&ws", "delete_rows", do.delete_rows, "Ctrl+Del"),
         ]
-        view = [
+        filters = [
             add("Filter to This &Value", "filter_to_cell", do.filter_to_cell),
             add("&Show All Rows in Order", "show_all_rows", do.show_all_rows, "Ctrl+Shift+A"),
         ]
@@ -55,11 +55,11 @@ class TableEditor(QWidget):
             make_action(self, "R&eplace…", lambda: self.find_bar.open(True), "Ctrl+H"),
         ]
         self.addActions(finding)
-        select_all = add("Select &All", "select_all", self.grid.selectAll, _KEY.SelectAll)
+        select_all = add("Select &All", "select_all", self.view.selectAll, _KEY.SelectAll)
         add("Column Menu", "column_menu", self._show_current_column_menu, "Alt+Down")
         self._column_menu = QMenu("C&olumn", self)
         self._column_menu.aboutToShow.connect(lambda: self._fill_column_menu(self._column_menu))
-        structure = [None, *rows, self._column_menu.menuAction(), None, *view]
+        structure = [None, *rows, self._column_menu.menuAction(), None, *filters]
         self._cell_actions: list[QAction | None] = [*clipboard, *structure]
         self.menu_actions: list[QAction | None] = [
             *clipboard,
@@ -69,14 +69,14 @@ class TableEditor(QWidget):
             *structure,
         ]
 
-        header, row_header = self.grid.column_header, self.grid.verticalHeader()
+        header, row_header = self.view.column_header, self.view.verticalHeader()
         header.menu_wanted.connect(self._show_column_menu)
         header.customContextMenuRequested.connect(
             lambda at: self._show_column_menu(header.logicalIndexAt(at), header.mapToGlobal(at))
         )
         row_header.customContextMenuRequested.connect(self._show_row_menu)
-        self.grid.customContextMenuRequested.connect(
-            lambda at: self._show_cell_menu(self.grid.viewport().mapToGlobal(at))
+        self.view.customContextMenuRequested.connect(
+            lambda at: self._show_cell_menu(self.view.viewport().mapToGlobal(at))
         )
         document.opened.connect(self._enable_actions)
         document.highlight_changed.connect(self._reveal_highlighted_column)
@@ -90,10 +90,10 @@ class TableEditor(QWidget):
         shortcut: Shortcut | Sequence[Shortcut] = (),
     ) -> QAction:
         def run_after_typing() -> None:
-            self.grid.entry.finish()
+            self.view.inline_editor.finish()
             run()
 
-        return make_action(self.grid, text, run_after_typing, shortcut, name=name, local=True)
+        return make_action(self.view, text, run_after_typing, shortcut, name=name, local=True)
 
     def _enable_actions(self) -> None:
         # Commands for a selection that cannot be seen would change cells behind the user's back.
@@ -113,26 +113,26 @@ class TableEditor(QWidget):
     def _reveal_highlighted_column(self) -> None:
         names = [column.name for column in self.model.table.columns]
         if self._document.highlighted_column in names:
-            self.grid.column_header.reveal(names.index(self._document.highlighted_column))
+            self.view.column_header.reveal(names.index(self._document.highlighted_column))
 
     def _show_cell_menu(self, point: QPoint) -> None:
         pop_up(fill_menu(QMenu(self), self._cell_actions), point)
 
     def _show_row_menu(self, point: QPoint) -> None:
-        header = self.grid.verticalHeader()
+        header = self.view.verticalHeader()
         place = header.logicalIndexAt(point)
-        if place >= 0 and not any(place in places for places, _ in self.grid.selected_ranges()):
-            self.grid.selectRow(place)
+        if place >= 0 and not any(place in places for places, _ in self.view.selected_ranges()):
+            self.view.selectRow(place)
         self._show_cell_menu(header.mapToGlobal(point))
 
     def _show_current_column_menu(self) -> None:
-        header, position = self.grid.column_header, max(0, self.grid.currentIndex().column())
+        header, position = self.view.column_header, max(0, self.view.currentIndex().column())
         self._show_column_menu(
             position, header.mapToGlobal(header.section_rect(position).bottomLeft())
         )
 
     def _show_column_menu(self, position: int, point: QPoint) -> None:
-        self.grid.entry.finish()
+        self.view.inline_editor.finish()
         if self.model.column_at(position) is not None:
             menu = QMenu(self)
             self._fill_column_menu(menu, position)
@@ -142,8 +142,8 @@ class TableEditor(QWidget):
         menu.clear()
         columns = self.model.table.columns
         if position is None:
-            position = min(max(0, self.grid.currentIndex().column()), len(columns) - 1)
-        selected = self.grid.selected_columns()
+            position = min(max(0, self.view.currentIndex().column()), len(columns) - 1)
+        selected = self.view.selected_columns()
         others = [at for at in selected if at != position] if position in selected else []
         for text, descending in (("Sort &Ascending", False), ("&Sort Descending", True)):
             sort = Sort(columns[position].name, descending)
@@ -159,4 +159,4 @@ class TableEditor(QWidget):
         commands = ColumnCommands(self._document, chosen, menu, self)
         commands.add_filters()
         commands.add_roles_and_kinds()
-        commands.add_arranging(lambda: self.grid.entry.edit_name(position))
+        commands.add_arranging(lambda: self.view.inline_editor.edit_name(position))

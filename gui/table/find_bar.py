@@ -14,15 +14,15 @@ from gui.controls.action import make_action
 from gui.controls.widgets import no_mnemonic, plain_label, with_role
 from gui.document.document import RowFilter
 from gui.table.filters import narrow
-from gui.table.grid import Grid
+from gui.table.table_view import TableView
 
 _JOB = "find"
 
 
 class FindBar(QWidget):
-    def __init__(self, grid: Grid, parent: QWidget) -> None:
+    def __init__(self, view: TableView, parent: QWidget) -> None:
         super().__init__(parent)
-        self._grid, self._model, self._document = grid, grid.table_model, grid.table_model.document
+        self._view, self._model, self._document = view, view.table_model, view.table_model.document
         self._matches: Matches | None = None
         self._when_found: Callable[[], object] | None = None
         self._column = 0
@@ -65,7 +65,7 @@ class FindBar(QWidget):
         self.text.textChanged.connect(self._text_changed)
         self.text.returnPressed.connect(self._return_pressed)
         self.replacement.returnPressed.connect(self._replace_one)
-        grid.selectionModel().currentChanged.connect(self._note_column)
+        view.selectionModel().currentChanged.connect(self._note_column)
         self._model.refreshed.connect(self._search)
         self._document.opened.connect(self.hide)
         self.hide()
@@ -85,10 +85,10 @@ class FindBar(QWidget):
         if self._matches is None:
             self._when_found = lambda: self.step(backwards, stay)
             return
-        index = self._grid.currentIndex()
+        index = self._view.currentIndex()
         place, column = max(0, index.row()), index.column() - stay
         if found := self._matches.after(place, column, backwards):
-            self._grid.go_to(*found)
+            self._view.go_to(*found)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -111,8 +111,8 @@ class FindBar(QWidget):
 
     def _note_column(self) -> None:
         """The column that the user is in, not the one that a match has led to."""
-        if self._grid.hasFocus() and not self.one_column.isChecked():
-            self._column = max(0, self._grid.currentIndex().column())
+        if self._view.hasFocus() and not self.one_column.isChecked():
+            self._column = max(0, self._view.currentIndex().column())
 
     def _text_changed(self) -> None:
         self._when_found = lambda: self.step(stay=True)
@@ -137,8 +137,8 @@ class FindBar(QWidget):
         )
 
     def _take(self, matches: Matches | None) -> None:
-        self._matches = self._grid.cell_painter.matches = matches
-        self._grid.viewport().update()
+        self._matches = self._view.cell_delegate.matches = matches
+        self._view.viewport().update()
         if matches is None:
             self.count.setText("…")
             return
@@ -150,7 +150,7 @@ class FindBar(QWidget):
             waiting()
 
     def _replace_one(self) -> None:
-        index, matches = self._grid.currentIndex(), self._matches
+        index, matches = self._view.currentIndex(), self._matches
         if matches is None:
             return
         place, column = index.row(), index.column()
@@ -169,7 +169,7 @@ class FindBar(QWidget):
             narrow(self._document, RowFilter(f"“{self.text.text()}”", rows))
 
     def _close(self) -> None:
-        self._grid.setFocus()
+        self._view.setFocus()
         self.hide()
 
 

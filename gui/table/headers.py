@@ -1,4 +1,4 @@
-"""The grid's headers. They paint themselves: Qt's own asks every row whether it is selected."""
+"""The headers paint themselves, since Qt's own ask every row whether it is selected."""
 
 from weakref import WeakKeyDictionary
 

@@ -1,4 +1,4 @@
-"""The document's table as the grid shows it: sorted, filtered, and with room to type more."""
+"""The document's table as the table view shows it: sorted, filtered, and with room to type more."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,4 @@
-"""Fits the grid's columns to their contents as they scroll into sight."""
+"""Fits the table view's columns to their contents as they scroll into sight."""
 
 from weakref import WeakKeyDictionary
 
@@ -15,7 +15,7 @@ _SAMPLE_ROWS = 40
 
 
 class ColumnWidths(QObject):
-    """Edits only ever widen a column, so that the grid holds still while rows are typed in.
+    """Edits only ever widen a column, so that the table view holds still while rows are typed in.
 
     A width that the user drags stays with its column, until its edge is double-clicked.
     """

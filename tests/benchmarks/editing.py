@@ -87,7 +87,7 @@ def measure(table, has_targets):
 
     bench = Bench(table)
     editor, document = bench.editor, bench.document
-    grid, model, middle = editor.grid, editor.model, table.row_count // 2
+    grid, model, middle = editor.view, editor.model, table.row_count // 2
     quick, sorting = (50, 500) if has_targets else (None, None)
     kinds = {f"a {c.kind}": at for at, c in reversed(list(enumerate(table.columns))) if at}
     kinds["an id column"] = 0

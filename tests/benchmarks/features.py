@@ -50,8 +50,8 @@ def every_feature(driver, name):
     file_dialogs.ask_save_path = lambda *_: destination[-1]
     questions.ask = lambda parent, question, detail, buttons, *_: buttons[-1]
     questions.show_problem = lambda parent, message: problems.append(message)
-    image_dialog.ask_image_options = lambda parent, model, format, canvas: ImageOptions(
-        canvas.arranger.diagram.folds
+    image_dialog.ask_image_options = lambda parent, model, format, arranger: ImageOptions(
+        arranger.diagram.folding
     )
 
     def saving(file_name, act):
@@ -92,11 +92,11 @@ def _features(driver, path, saving):
         """An editing command on about so many cells, in whole rows."""
         table, index = document.table, editor.model.index
         document.select_node(0)  # any other node would filter the rows
-        editor.grid.go_to(row, 0)
+        editor.view.go_to(row, 0)
         if height := min(cells // len(table.columns), table.row_count):
             selection = QItemSelection(index(0, 0), index(height - 1, len(table.columns) - 1))
             only = QItemSelectionModel.SelectionFlag.ClearAndSelect
-            editor.grid.selectionModel().select(selection, only)
+            editor.view.selectionModel().select(selection, only)
         editor.findChild(QAction, name).trigger()
 
     def pick_last_candidate():
@@ -109,7 +109,7 @@ def _features(driver, path, saving):
 
     def autosave():
         edit("2.5")  # or there would be nothing new to save
-        document.history.in_turn(window.recovery.save_soon)
+        document.history.in_turn(window.recovery.request_autosave)
         driver.until(lambda: document.jobs.running("autosave") or not document.jobs.busy)
 
     def exports(tree):

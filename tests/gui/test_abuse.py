@@ -157,7 +157,9 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
             canvas = space.canvas.view
             assert canvas.diagram.tree is model.tree
             if node is not None:
-                assert canvas.marks.selected == canvas.diagram.boxes.get(node)  # None if folded
+                assert canvas.highlights.selected == canvas.diagram.boxes.get(
+                    node
+                )  # None if folded
                 explanation = space.node_panel.explanation
                 assert (explanation.model, explanation.node) == (model, node)
                 if explanation.candidates:  # or else their search was cancelled

@@ -15,7 +15,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from core.drawing.folding import Folds
+from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.model.settings import Settings
 from core.model.training import train
@@ -24,10 +24,10 @@ from core.support.progress import Cancelled
 from gui.canvas import surface
 from gui.canvas.image_dialog import ImageDialog
 from gui.canvas.images import ImageOptions, render_image
-from gui.canvas.lettering import has_font
 from gui.canvas.pages import paginate
 from gui.canvas.pane import CanvasPane
 from gui.canvas.picture import Picture
+from gui.canvas.text_metrics import has_font
 from gui.style.theme import theme
 from tests.gui import canvas_trees
 from tests.gui.canvas_trees import UNPRUNED
@@ -113,7 +113,7 @@ def test_the_svg_has_real_text_for_the_chosen_part(melon):
     assert svg_texts(melon)[:5] == ["good", "yes", "no", "all rows", "texture?"]
     assert svg_texts(melon, legend=False)[0] == "all rows"
     assert [text for text in svg_texts(melon, depth=1) if "+" in text] == ["+8 nodes", "+2 nodes"]
-    subtree = svg_texts(melon, folds=Folds.whole(melon.tree, 2))
+    subtree = svg_texts(melon, folding=Folding.whole(melon.tree, 2))
     assert [text for text in subtree if "?" in text] == ["touch?"]
 
 
@@ -201,7 +201,7 @@ def test_chinese_is_drawn_with_no_display(tmp_path):
 def test_the_dialog_offers_the_parts_on_the_canvas(pane, document, melon, settle):
     pane.commands.depths[1].trigger()
     document.select_node(2)
-    dialog = ImageDialog(pane, melon, "svg", pane)
+    dialog = ImageDialog(pane, melon, "svg", pane.arranger)
     sizes = []
     for index in range(3):
         dialog.part.setCurrentIndex(index)
@@ -212,14 +212,14 @@ def test_the_dialog_offers_the_parts_on_the_canvas(pane, document, melon, settle
 
 
 def test_the_dialog_lets_no_impossible_bitmap_through_and_offers_one_that_fits(pane, big, settle):
-    dialog = ImageDialog(pane, big, "png", pane)
+    dialog = ImageDialog(pane, big, "png", pane.arranger)
     dialog.show()
     dialog.ok.click()  # before it has measured
     settle(pane.document)
     assert dialog.isVisible()
     assert not dialog.ok.isEnabled()
     assert "too big" in dialog.verdict.text()
-    dialog.way_out.click()
+    dialog.fit_button.click()
     dialog.ok.click()
     settle(pane.document)
     assert dialog.result() == ImageDialog.DialogCode.Accepted

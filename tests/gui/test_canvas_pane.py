@@ -70,7 +70,7 @@ def near(a, b):
 
 
 def pixels_of(pane, colour):
-    pane.view.glide.stop()
+    pane.view.animation.stop()
     image = pane.view.viewport().grab().toImage()
     return int((np.frombuffer(image.constBits(), np.uint32) == QColor(colour).rgba()).sum())
 
@@ -234,18 +234,18 @@ def test_a_node_selected_elsewhere_is_unfolded_and_brought_into_sight(pane, show
     deepest = show(canvas_trees.noisy()).node_count - 1
     document.select_node(deepest)
     assert in_sight(pane, deepest)
-    assert pane.view.marks.selected == pane.view.diagram.boxes[deepest]
+    assert pane.view.highlights.selected == pane.view.diagram.boxes[deepest]
 
 
 def test_a_row_lights_its_path_and_browsing_rows_leaves_no_litter(pane, show, document, qtbot):
     tree = show(canvas_trees.noisy())
-    opened, lit = set(pane.shown_nodes()), pane.view.inks.lit
+    opened, lit = set(pane.shown_nodes()), pane.view.tree_colours.lit
     assert pixels_of(pane, lit) == 0
     rows = [int(tree.rows_at(leaf)[0]) for leaf in np.flatnonzero(tree.rows == 1)[[-1, 0]]]
     for row in rows:
         document.light_row(row)
         path = tree.path(int(tree.route_rows(np.array([row]))[0]))
-        assert pane.view.diagram.node[pane.view.marks.lit_path].tolist() == path
+        assert pane.view.diagram.node[pane.view.highlights.lit_path].tolist() == path
         assert in_sight(pane, path[-1])
     assert all(tree.parent[node] in path for node in set(pane.shown_nodes()) - opened)
     assert pixels_of(pane, lit) > 100
@@ -271,10 +271,10 @@ def test_a_column_highlights_its_questions_and_the_stubs_that_hide_some(
     tree = open_example("watermelon").model.tree
     pane.commands.depths[1].trigger()
     document.highlight_column("touch")
-    marks, diagram = pane.view.marks, pane.view.diagram
-    assert [tree.question(node).name for node in diagram.node[marks.found_cards]] == ["touch"]
-    assert [tree.question(node).name for node in diagram.node[marks.found_stubs]] == ["color"]
-    assert pixels_of(pane, pane.view.inks.found) > 500
+    highlights, diagram = pane.view.highlights, pane.view.diagram
+    assert [tree.question(node).name for node in diagram.node[highlights.found_cards]] == ["touch"]
+    assert [tree.question(node).name for node in diagram.node[highlights.found_stubs]] == ["color"]
+    assert pixels_of(pane, pane.view.tree_colours.found) > 500
 
 
 def test_search_steps_through_its_matches_largest_first(pane, show, document, qtbot, settle):
@@ -346,7 +346,7 @@ def test_folds_and_viewpoint_survive_a_new_tree(pane, show, document, settle, qt
         menu_on(pane, old.tree.children(2)[0])["Make Leaf"].trigger()
     settle(document)
     assert pane.view.diagram.tree is document.model.tree is not old.tree
-    assert pane.view.diagram.folds.is_folded(1)
+    assert pane.view.diagram.folding.is_folded(1)
     assert document.model.tree.depth[pane.shown_nodes()].max() <= 3
     assert pane.view.zoom == 1.5
     assert abs(pixel(pane, 2).y() - place.y()) < 25
@@ -412,13 +412,15 @@ def test_a_tooltip_shows_markup_as_text(pane, show):
 def test_a_glide_goes_from_the_old_places_to_the_new(pane, open_example):
     open_example("watermelon")
     view, before = pane.view, pixel(pane, 3)
-    pane.arranger.refold(lambda folds: folds.fold(1), 1)
+    pane.arranger.refold(lambda folding: folding.fold(1), 1)
     box = view.diagram.boxes[3]
 
     def painted_at(milliseconds):
-        view.glide.setCurrentTime(milliseconds)
-        return view.to_pixel(view.glide.frame(view.diagram, view.transform()).rect(box).center())
+        view.animation.setCurrentTime(milliseconds)
+        return view.to_pixel(
+            view.animation.frame(view.diagram, view.transform()).rect(box).center()
+        )
 
     assert not near(pixel(pane, 3), before)
     assert near(painted_at(0), before)
-    assert near(painted_at(view.glide.duration()), pixel(pane, 3))
+    assert near(painted_at(view.animation.duration()), pixel(pane, 3))

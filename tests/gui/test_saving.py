@@ -19,7 +19,7 @@ from core.project import load_project
 from core.table.editing.cell_edits import SetCells
 from gui.document.document import Document
 from gui.shell import files, saving
-from gui.shell.recovery import Copy
+from gui.shell.recovery import RecoveryCopy
 from gui.shell.window import MainWindow
 from resources import EXAMPLES
 
@@ -241,10 +241,10 @@ def test_an_added_suffix_never_replaces_a_file_unasked(edited, answers, chosen_f
 def test_a_live_windows_autosave_is_not_offered_and_goes_when_it_closes(
     edited, answers, settle, user_folders
 ):
-    edited.recovery.save_soon()
+    edited.recovery.request_autosave()
     settle(edited.document)
     assert len(list(user_folders.rglob("work.gainwood"))) == 1
-    assert Copy.abandoned() == []
+    assert RecoveryCopy.abandoned() == []
     answers.to_give = ["Don't Save"]
     assert edited.close()
     assert list(user_folders.rglob("work.gainwood")) == []
@@ -282,7 +282,7 @@ def test_a_copy_is_offered_whatever_its_dead_windows_lock_file_says(edited, user
     edited.shut_down()
     (project,) = user_folders.rglob("work.gainwood")
     Path(f"{project.parent}.lock").write_text(lock)
-    assert [copy.name for copy in Copy.abandoned()] == ["days.csv"]
+    assert [copy.name for copy in RecoveryCopy.abandoned()] == ["days.csv"]
 
 
 CRASH = """
@@ -303,7 +303,7 @@ files.open(EXAMPLES[0].path)
 while document.table is None:
     application.processEvents()
 document.edit(SetCells("Type", {1: (numpy.array([0]), ["Foggy"])}))
-recovery.save_soon()
+recovery.request_autosave()
 application.processEvents()
 document.jobs.wait()
 os._exit(9)
@@ -328,5 +328,5 @@ def test_work_is_offered_back_after_a_crash_to_one_window_only(settle):
     for window in (first, second):
         window.shut_down()  # with no answer about the work, as when the session ends
         window.deleteLater()
-    (still_kept,) = Copy.abandoned()
+    (still_kept,) = RecoveryCopy.abandoned()
     assert first_cell(load_project(still_kept.project).table) == "Foggy"

@@ -31,7 +31,7 @@ def editor(document, qtbot):
     editor.activateWindow()
     qtbot.waitUntil(editor.isActiveWindow)
     editor.setFocus()
-    editor.grid.go_to(0, 0)
+    editor.view.go_to(0, 0)
     return editor
 
 
@@ -65,7 +65,7 @@ def names(document):
 
 
 def current(editor):
-    index = editor.grid.currentIndex()
+    index = editor.view.currentIndex()
     return index.row(), index.column()
 
 
@@ -79,7 +79,7 @@ def choose(editor, text):
 
 def test_a_textbook_table_is_typed_into_a_new_table_and_trains(editor, document, settle):
     document.load(blank_table())
-    header = editor.grid.column_header
+    header = editor.view.column_header
     QTest.mouseDClick(header.viewport(), Qt.MouseButton.LeftButton, pos=QPoint(30, 10))
     write("Outlook\tWind\tPlay\n")
     write("sunny\tweak\tno\nrain\tstrong\tyes\n")
@@ -132,12 +132,12 @@ def test_typing_in_a_cell(editor, document, typed, keys, expected):
     write(typed)
     press(*keys)
     assert cells(document)[0][0] == expected
-    assert editor.grid.hasFocus()
+    assert editor.view.hasFocus()
 
 
 def test_one_column_pasted_into_a_new_table_goes_where_the_cursor_is(editor, document):
     document.load(blank_table())
-    editor.grid.go_to(0, 2)
+    editor.view.go_to(0, 2)
     QGuiApplication.clipboard().setText("sun\nrain\n")
     press("Ctrl+V")
     assert cells(document) == [["", "", word, "", ""] for word in ("sun", "rain")]
@@ -146,7 +146,7 @@ def test_one_column_pasted_into_a_new_table_goes_where_the_cursor_is(editor, doc
 @pytest.mark.parametrize("text", ["two\r\nlines\t\x07", "x" * 40_000, " 007 "], ids=len)
 def test_opening_a_cell_and_leaving_it_never_alters_it(editor, document, text):
     document.load(Table.from_rows(["a"], [[text]]))
-    editor.grid.go_to(0, 0)
+    editor.view.go_to(0, 0)
     press("F2", "Return")
     assert (cells(document), len(document.history.done)) == ([[text]], 0)
 
@@ -161,14 +161,14 @@ def test_a_half_typed_cell_is_in_the_table_that_is_trained(editor, document, set
 def test_opening_another_table_drops_a_half_typed_cell(editor, document):
     write("fog")
     document.load(Table.from_rows(["a"], [["b"]]))
-    editor.grid.entry.finish()
+    editor.view.inline_editor.finish()
     assert cells(document) == [["b"]]
 
 
 def test_cut_and_paste_move_a_range_and_undo_puts_it_back(editor, document):
     press("Shift+Down", "Shift+Right", "Ctrl+X")
     assert QGuiApplication.clipboard().text() == "sunny\t30\nrain\t18\n"
-    editor.grid.go_to(3, 0)
+    editor.view.go_to(3, 0)
     press("Ctrl+V")
     assert [row[0] for row in cells(document)] == ["", "", "overcast", "sunny", "rain"]
     while document.history.done:
@@ -184,7 +184,7 @@ def test_select_all_leaves_out_the_spare_row_and_column(editor, document):
 
 def test_fill_down_to_the_end_and_from_the_row_above(editor, document):
     press("Ctrl+Shift+Down", "Ctrl+D")
-    editor.grid.go_to(2, 1)
+    editor.view.go_to(2, 1)
     press("Ctrl+D")
     assert [row[:2] for row in cells(document)] == [["sunny", n] for n in ("30", "18", "18", "21")]
 
@@ -202,10 +202,10 @@ def test_a_sorted_view_edits_the_right_rows_and_never_reorders_the_table(editor,
     choose(editor, "Sort Ascending")
     assert editor.model.shown.tolist() == [1, 3, 2, 0]
     assert cells(document) == ROWS
-    editor.grid.go_to(4, 0)
-    editor.grid.setFocus()
+    editor.view.go_to(4, 0)
+    editor.view.setFocus()
     write("fog\t1\tno\n")
-    editor.grid.go_to(1, 1)
+    editor.view.go_to(1, 1)
     write("99\n")
     assert cells(document)[3:] == [["sunny", "99", "no"], ["fog", "1", "no"]]
     assert editor.model.shown.tolist() == [1, 3, 2, 0, 4]
@@ -216,10 +216,10 @@ def test_a_sorted_view_edits_the_right_rows_and_never_reorders_the_table(editor,
 
 def test_a_sort_outlives_a_rename_but_not_its_column(editor, document):
     editor.model.sort_by(Sort("heat", True))
-    editor.grid.entry.edit_name(1)
+    editor.view.inline_editor.edit_name(1)
     write("warmth\n")
     assert editor.model.sorting == Sort("warmth", True)
-    editor.grid.go_to(0, 1)
+    editor.view.go_to(0, 1)
     choose(editor, "Delete Column")
     assert (editor.model.sorting, editor.model.shown.tolist()) == (None, [0, 1, 2, 3])
 
@@ -265,7 +265,7 @@ def test_filters_by_label_and_by_range_narrow_each_other(editor, document):
     assert editor.model.shown.tolist() == [0, 3]
     editor.activateWindow()
     QTest.qWaitForWindowActive(editor)
-    editor.grid.go_to(0, 1)
+    editor.view.go_to(0, 1)
     dialog = choose(editor, "Filter…")
     dialog.choice.above.setText("warm")
     dialog.accept()
@@ -278,7 +278,7 @@ def test_filters_by_label_and_by_range_narrow_each_other(editor, document):
 
 def test_searching_very_many_labels_filters_to_all_that_were_found(editor, document):
     document.load(Table.from_rows(["code"], [[f"{'ab'[n % 2]}{n}"] for n in range(1400)]))
-    editor.grid.go_to(0, 0)
+    editor.view.go_to(0, 0)
     dialog = choose(editor, "Filter…")
     dialog.choice.search.setText("B")
     dialog.accept()
@@ -287,7 +287,7 @@ def test_searching_very_many_labels_filters_to_all_that_were_found(editor, docum
 
 
 def test_filter_to_this_value(editor):
-    editor.grid.go_to(1, 2)
+    editor.view.go_to(1, 2)
     editor.findChild(QAction, "filter_to_cell").trigger()
     assert editor.model.shown.tolist() == [1, 2]
 
@@ -304,8 +304,8 @@ def test_find_walks_the_matches_and_replace_changes_them(editor, document):
     editor.find_bar.replace_all.click()
     assert cells(document)[0] == ["sunny", "30", "No"]
     press("Esc")
-    assert editor.grid.hasFocus()
-    assert editor.grid.cell_painter.matches is None
+    assert editor.view.hasFocus()
+    assert editor.view.cell_delegate.matches is None
 
 
 def test_binning_with_own_cuts_and_labels(editor, document):
@@ -339,7 +339,7 @@ def test_tips_explain_a_flagged_cell_and_never_hold_markup(editor, document):
     tip = Qt.ItemDataRole.ToolTipRole
     assert "“&lt;b&gt;x” is not a number" in editor.model.index(30, 0).data(tip)
     assert "&lt;i&gt;n" in editor.model.headerData(0, Qt.Orientation.Horizontal, tip)
-    editor.grid.go_to(0, 0)
+    editor.view.go_to(0, 0)
     choose(editor, "Show Flagged Cells")
     assert editor.model.shown.tolist() == [30]
 
@@ -348,8 +348,8 @@ def test_the_target_cells_carry_their_class_colours(editor, document, settle):
     document.train()
     settle(document)
     document.set_class_colour("yes", "#123456")
-    cell = editor.grid.visualRect(editor.model.index(1, 2))
-    picture = editor.grid.viewport().grab().toImage()
+    cell = editor.view.visualRect(editor.model.index(1, 2))
+    picture = editor.view.viewport().grab().toImage()
     assert picture.pixelColor(cell.left() + 12, cell.center().y()).name() == "#123456"
 
 
@@ -369,7 +369,7 @@ def test_a_large_table_is_sorted_searched_and_edited_on_workers(editor, document
 
 
 def test_the_header_opens_its_menu_keeps_a_dragged_width_and_adds_a_column(editor, document):
-    header, left = editor.grid.column_header, Qt.MouseButton.LeftButton
+    header, left = editor.view.column_header, Qt.MouseButton.LeftButton
     edge = QPoint(header.section_rect(0).right(), 10)
     window, start = editor.windowHandle(), header.mapTo(editor, edge)
     QTest.mousePress(window, left, pos=start)
@@ -387,13 +387,13 @@ def test_the_header_opens_its_menu_keeps_a_dragged_width_and_adds_a_column(edito
 def test_tab_leaves_the_grid_after_escape(editor):
     editor.find_bar.show()
     press("Tab")
-    assert editor.grid.hasFocus()
+    assert editor.view.hasFocus()
     press("Esc", "Tab")
-    assert not editor.grid.hasFocus()
+    assert not editor.view.hasFocus()
 
 
 def test_no_two_commands_of_the_window_share_a_key_in_the_grid(window):
-    grid = window.workspace.editor.grid
+    grid = window.workspace.editor.view
     keys = [
         key.toString()
         for action in window.findChildren(QAction)

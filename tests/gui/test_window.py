@@ -383,7 +383,7 @@ def test_the_tab_key_leads_into_the_case_form(window, open_example, settle, qtbo
 
 def test_another_table_is_shown_from_its_first_column(window, open_example):
     open_example("penguins")
-    bar = window.workspace.editor.grid.horizontalScrollBar()
+    bar = window.workspace.editor.view.horizontalScrollBar()
     bar.setValue(40)
     assert bar.value() == 40
     open_example("watermelon")

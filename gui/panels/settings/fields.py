@@ -135,7 +135,7 @@ Field = Choice | Switch | Count | Decimal | RowList
 
 
 class Form(QWidget):
-    """Tells of each change by itself, so that a value that a widget would round is left alone."""
+    """Signals only the field that changed, so that the others' values are never rounded."""
 
     changed = Signal(str, object)
 

@@ -10,24 +10,30 @@ from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from core.drawing.folding import Folds
+from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.support.wording import counted
 from gui.controls.action import fill_menu, make_action
 
 if TYPE_CHECKING:
-    from gui.canvas.links import Links
     from gui.canvas.minimap import Minimap
+    from gui.canvas.selection_sync import SelectionSync
 
 _ZOOM_STEP = 1.25
 _DEPTHS = range(1, 10)
 
 
-class Commands(QObject):
-    def __init__(self, links: Links, minimap: Minimap, copy_image: Callable[[], None]) -> None:
-        super().__init__(links)
-        self.links, self.document, self.arranger = links, links.document, links.arranger
-        self.view = view = links.view
+class CanvasCommands(QObject):
+    def __init__(
+        self, selection: SelectionSync, minimap: Minimap, copy_image: Callable[[], None]
+    ) -> None:
+        super().__init__(selection)
+        self.selection, self.document, self.arranger = (
+            selection,
+            selection.document,
+            selection.arranger,
+        )
+        self.view = view = selection.view
         command, on_canvas = partial(make_action, self), partial(make_action, view, local=True)
         keys = QKeySequence.StandardKey
         self.fit = command("&Fit", view.fit, "Ctrl+0", "Bring all that is unfolded into sight")
@@ -97,12 +103,12 @@ class Commands(QObject):
         folded = box is not None and diagram.is_folded(box)
         self.toggle.setText("&Unfold" if folded else "Fold")
         self.focus.setEnabled(self.focus.isEnabled() and box != 0)
-        self.unfocus.setEnabled(diagram.folds.root != 0)
+        self.unfocus.setEnabled(diagram.folding.root != 0)
 
     def _show_menu(self, node: int | None, place: QPoint) -> None:
         actions: list[QAction | None] = [self.fit, *self.folding, None, self.left_to_right]
         if node is not None:
-            self.links.select_in_place(node)
+            self.selection.select_in_place(node)
             actions = [*self._of_node, None, self.make_leaf, self.grow]
         unfocus = [self.unfocus] if self.unfocus.isEnabled() else []
         menu = fill_menu(QMenu(self.view), [*actions, None, *unfocus, self.copy_image])
@@ -110,7 +116,7 @@ class Commands(QObject):
         menu.popup(place)
 
     def _zoom(self, factor: float) -> None:
-        view, diagram, box = self.view, self.view.diagram, self.view.marks.selected
+        view, diagram, box = self.view, self.view.diagram, self.view.highlights.selected
         centre = None if diagram is None or box is None else diagram.rect(box).center()
         on_selected = centre is not None and view.in_sight().contains(centre)
         pixel = view.to_pixel(centre) if centre is not None and on_selected else None
@@ -120,8 +126,8 @@ class Commands(QObject):
         self.arranger.turn(Direction.LEFT_TO_RIGHT if on else Direction.TOP_DOWN)
 
     def _start_search(self) -> None:
-        self.links.search.setFocus()
-        self.links.search.selectAll()
+        self.selection.search.setFocus()
+        self.selection.search.selectAll()
 
     def _toggle_box(self, box: int) -> None:
         diagram = self.arranger.diagram
@@ -129,27 +135,29 @@ class Commands(QObject):
             return
         node = diagram.node.item(box)
         if diagram.is_more[box] or diagram.is_folded(box):
-            self.arranger.refold(lambda folds: folds.unfold(node), node)
+            self.arranger.refold(lambda folding: folding.unfold(node), node)
         else:
-            self.arranger.refold(lambda folds: folds.fold(node), node)
+            self.arranger.refold(lambda folding: folding.fold(node), node)
 
     def _toggle_selected(self) -> None:
-        if self.view.marks.selected is not None:
-            self._toggle_box(self.view.marks.selected)
+        if self.view.highlights.selected is not None:
+            self._toggle_box(self.view.highlights.selected)
 
     def _unfold_below(self) -> None:
         if (node := self.document.selected_node) is not None:
-            self.arranger.refold(lambda folds: folds.unfold_below(node), node)
+            self.arranger.refold(lambda folding: folding.unfold_below(node), node)
 
     def _unfold_to(self, depth: int | None) -> None:
         if depth is None:
-            self.arranger.refold(lambda folds: Folds.whole(folds.tree, folds.root))
+            self.arranger.refold(lambda folding: Folding.whole(folding.tree, folding.root))
         else:
-            self.arranger.refold(lambda folds: Folds.to_depth(folds.tree, depth, folds.root))
+            self.arranger.refold(
+                lambda folding: Folding.to_depth(folding.tree, depth, folding.root)
+            )
 
     def _reopen(self) -> None:
         if self.arranger.diagram is not None:
-            self.arranger.focus(self.arranger.diagram.folds.root)
+            self.arranger.focus(self.arranger.diagram.folding.root)
 
     def _focus(self) -> None:
         self.arranger.focus(self.document.selected_node or 0)

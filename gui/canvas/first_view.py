@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSizeF
 
-from core.drawing.folding import Folds, top_part
+from core.drawing.folding import Folding, top_part
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.diagram import Diagram, arrange
 
 if TYPE_CHECKING:
     from core.drawing.layout import Direction
-    from gui.canvas.deck import Deck
+    from gui.canvas.card_factory import CardFactory
 
 _LEGIBLE = 0.6  # the zoom down to which showing the whole tree beats showing its figures
 _READABLE = Detail.FULL / 100 + 0.08
@@ -21,23 +21,23 @@ _ALWAYS_WHOLE = 18  # nodes: a tree from a textbook
 _NEVER_WHOLE = 300
 
 
-def suits(diagram: Diagram, room: QSizeF) -> bool:
+def is_best_seen_whole(diagram: Diagram, room: QSizeF) -> bool:
     """Whether it is better to see all of a diagram than a part of it more closely."""
-    small = diagram.tree.subtree_size[diagram.folds.root] <= _ALWAYS_WHOLE
+    small = diagram.tree.subtree_size[diagram.folding.root] <= _ALWAYS_WHOLE
     return bool(small) or fitting_zoom(diagram.bounds, room) >= _LEGIBLE
 
 
-def opening(deck: Deck, direction: Direction, room: QSizeF, root: int = 0) -> Diagram:
+def first_view(cards: CardFactory, direction: Direction, room: QSizeF, root: int = 0) -> Diagram:
     """All of the tree if it fits the room, or else the most that can be read of its top."""
 
-    def laid_out(folds: Folds) -> Diagram:
-        return arrange(deck, folds, direction, room)
+    def laid_out(folding: Folding) -> Diagram:
+        return arrange(cards, folding, direction, room)
 
-    def fits(folds: Folds) -> bool:
-        return fitting_zoom(laid_out(folds).bounds, room) >= _READABLE
+    def fits(folding: Folding) -> bool:
+        return fitting_zoom(laid_out(folding).bounds, room) >= _READABLE
 
-    if deck.tree.subtree_size[root] <= _NEVER_WHOLE:
-        whole = laid_out(Folds.whole(deck.tree, root))
-        if suits(whole, room):
+    if cards.tree.subtree_size[root] <= _NEVER_WHOLE:
+        whole = laid_out(Folding.whole(cards.tree, root))
+        if is_best_seen_whole(whole, room):
             return whole
-    return laid_out(top_part(deck.tree, fits, root))
+    return laid_out(top_part(cards.tree, fits, root))

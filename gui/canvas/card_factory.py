@@ -1,4 +1,4 @@
-"""The cards of one tree, each measured and typeset only once it is needed."""
+"""Measures and typesets a card for each node of a tree's graph, when it is first needed."""
 
 from __future__ import annotations
 
@@ -10,9 +10,9 @@ import numpy as np
 from core.tree.conditions import OneOf
 from core.tree.tree import Stop
 from gui.canvas import captions
-from gui.canvas.card import Card, Detail, Line, Look, Stretch, Voice
-from gui.canvas.inks import RAMP_STEPS
-from gui.canvas.lettering import Face, one_line, shortened, text_width
+from gui.canvas.card import BarSegment, Card, CardStyle, Detail, Line, TextRole
+from gui.canvas.text_metrics import Face, one_line, shortened, text_width
+from gui.canvas.tree_colours import RAMP_STEPS
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -24,13 +24,13 @@ _NARROWEST, _WIDEST = 116, 224
 _TALL, _SHORT = 88, 74  # with and without a note
 _PADDING = 13  # that a card is sized for
 _LEAST_PADDING = 8  # that its text may come down to before it is shortened
-_THINNEST_STRETCH = 0.75  # rarer classes are left to the bar's grey track
+_THINNEST_SEGMENT = 0.75  # rarer classes are left to the bar's grey track
 _OUTLYING_SHARE = 0.02  # of the rows, at each end of the ramp
 _MOST_REMEMBERED = 5000
 _ALL_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 
 
-class Deck:
+class CardFactory:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.is_question = tree.column >= 0
@@ -87,46 +87,46 @@ class Deck:
 
     def _typeset(self, graph: nx.DiGraph[int], node: int, width: float, detail: Detail) -> Card:
         tree, height = self.tree, self.heights.item(node)
-        look, data = captions.look(tree, node), graph.nodes[node]
+        style, data = captions.style(tree, node), graph.nodes[node]
         answer, title = self._answer(graph, node), one_line(captions.title(data))
         note = captions.leaf_note(tree, node) if data["question"] is None else captions.gain(data)
-        voice = Voice.MUTED if look in (Look.EMPTY, Look.PENDING) else Voice.STRONG
+        role = TextRole.MUTED if style in (CardStyle.EMPTY, CardStyle.PENDING) else TextRole.STRONG
         if detail is Detail.FULL:
             bar = _PADDING + 2, 44, width - 2 * _PADDING - 4, 6
             lines = [
-                _line(answer, _ANSWER, Voice.ANSWER, width, 18),
-                _line(title, _TITLE, voice, width, 37),
-                _line(captions.figures(data), _FIGURES, Voice.MUTED, width, 64),
+                _line(answer, _ANSWER, TextRole.ANSWER, width, 18),
+                _line(title, _TITLE, role, width, 37),
+                _line(captions.figures(data), _FIGURES, TextRole.MUTED, width, 64),
             ]
             if note:
-                lines.append(_line(note, _NOTE, Voice.ACCENT, width, 78))
+                lines.append(_line(note, _NOTE, TextRole.ACCENT, width, 78))
         elif detail is Detail.BRIEF:
             spare = (height - _SHORT) / 4
             figure = note or captions.rows(data)
-            face, tone = (_NOTE, Voice.ACCENT) if note else (_FIGURES, Voice.MUTED)
+            face, tone = (_NOTE, TextRole.ACCENT) if note else (_FIGURES, TextRole.MUTED)
             bar = _PADDING + 2, 45 + 2 * spare, width - 2 * _PADDING - 4, 6
             lines = [
-                _line(answer, _ANSWER, Voice.ANSWER, width, 18 + spare, largest=15),
-                _line(title, _TITLE, voice, width, 38 + 2 * spare, largest=19),
+                _line(answer, _ANSWER, TextRole.ANSWER, width, 18 + spare, largest=15),
+                _line(title, _TITLE, role, width, 38 + 2 * spare, largest=19),
                 _line(figure, face, tone, width, 67 + 3 * spare, largest=14),
             ]
         else:
             bar = _PADDING + 2, height / 2 + 11, width - 2 * _PADDING - 4, 11
-            lines = [_line(title, _TITLE, voice, width, height / 2 - 1, largest=24)]
-        stretches = self._stretches(node, bar[0], bar[2]) if tree.rows[node] else ()
-        return Card(look, bool(tree.by_hand[node]), tuple(lines), bar, stretches)
+            lines = [_line(title, _TITLE, role, width, height / 2 - 1, largest=24)]
+        segments = self._segments(node, bar[0], bar[2]) if tree.rows[node] else ()
+        return Card(style, bool(tree.by_hand[node]), tuple(lines), bar, segments)
 
-    def _stretches(self, node: int, left: float, width: float) -> tuple[Stretch, ...]:
+    def _segments(self, node: int, left: float, width: float) -> tuple[BarSegment, ...]:
         if self.tree.schema.is_regression:
             length = 4 + (width - 4) * float(self._places[node])
-            return (Stretch(self.tones.item(node), left, length),)
+            return (BarSegment(self.tones.item(node), left, length),)
         lengths = self.tree.counts[node] * (width / self.tree.rows[node])
-        stretches = []
+        segments = []
         for tone in np.flatnonzero(lengths).tolist():
-            if (length := lengths.item(tone)) >= _THINNEST_STRETCH:
-                stretches.append(Stretch(tone, left, length))
+            if (length := lengths.item(tone)) >= _THINNEST_SEGMENT:
+                segments.append(BarSegment(tone, left, length))
                 left += length
-        return tuple(stretches)
+        return tuple(segments)
 
 
 def _usual_range(tree: Tree) -> tuple[float, float]:
@@ -143,11 +143,11 @@ def _rough_width(text: str, face: Face) -> float:
 
 
 def _line(
-    text: str, face: Face, voice: Voice, width: float, baseline: float, largest: int = 0
+    text: str, face: Face, role: TextRole, width: float, baseline: float, largest: int = 0
 ) -> Line:
     """Shortened to a card's width, or enlarged up to `largest` pixels where there is room."""
     room = width - 2 * _LEAST_PADDING
     if largest:
         fitting = int(face.pixels * room / max(text_width(text, face), 1))
         face = Face(max(face.pixels, min(fitting, largest)), face.bold)
-    return Line(shortened(text, face, room), face, voice, baseline)
+    return Line(shortened(text, face, room), face, role, baseline)

@@ -1,4 +1,4 @@
-"""The grid of cells, with a spreadsheet's keys."""
+"""The view of the table's cells, with a spreadsheet's keys."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QItemSelectionModel, QModelIndex, Qt
@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from core.table.editing.cell_edits import Block
 from gui.style.theme import colours
-from gui.table.cells import CellPainter
-from gui.table.entry import Entry
+from gui.table.cells import CellDelegate
 from gui.table.headers import HEADER_HEIGHT, ROW_HEIGHT, ColumnHeader, RowHeader
+from gui.table.inline_editor import InlineEditor
 from gui.table.model import Index, TableModel
 from gui.table.widths import ColumnWidths
 
@@ -31,20 +31,20 @@ _EMPTY_HINT = (
 )
 
 
-class Grid(QTableView):
+class TableView(QTableView):
     def __init__(self, model: TableModel, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.table_model = model
         self.column_header = ColumnHeader(model, self)
-        self.cell_painter = CellPainter(model, self)
+        self.cell_delegate = CellDelegate(model, self)
         self._widths = ColumnWidths(model, self.column_header)
-        self.entry = Entry(self, model, self.column_header)
+        self.inline_editor = InlineEditor(self, model, self.column_header)
         self._tabbed_from: int | None = None
         self._left_cell: tuple[int | None, int] = (None, 0)
         self._escaped = self._jumping = self._arriving = False
         self.setHorizontalHeader(self.column_header)
         self.setVerticalHeader(RowHeader(model, self))
-        self.setItemDelegate(self.cell_painter)
+        self.setItemDelegate(self.cell_delegate)
         self.setModel(model)
         self.setObjectName("table")
         self.setAccessibleName("Table")
@@ -54,11 +54,11 @@ class Grid(QTableView):
         self.setWordWrap(False)
         self.setMinimumHeight(HEADER_HEIGHT + 4 * ROW_HEIGHT)
 
-        self.entry.cell_left.connect(self.keyPressEvent)
-        self.doubleClicked.connect(lambda: self.entry.edit_cell(typed_over=False))
-        self.column_header.sectionDoubleClicked.connect(self.entry.edit_name)
+        self.inline_editor.cell_left.connect(self.keyPressEvent)
+        self.doubleClicked.connect(lambda: self.inline_editor.edit_cell(typed_over=False))
+        self.column_header.sectionDoubleClicked.connect(self.inline_editor.edit_name)
         self.column_header.sectionClicked.connect(self._header_clicked)
-        self.column_header.sectionResized.connect(self.entry.follow_geometry)
+        self.column_header.sectionResized.connect(self.inline_editor.follow_geometry)
         self.column_header.sectionHandleDoubleClicked.disconnect()
         self.column_header.sectionHandleDoubleClicked.connect(self._widths.forget)
         model.modelReset.connect(self._start_at_first_cell)
@@ -139,15 +139,15 @@ class Grid(QTableView):
             position = index.column() if start is None or backwards else start
             self.go_to(index.row() + (-1 if backwards else 1), position)
         elif key == _KEY.Key_F2:
-            self.entry.edit_cell(typed_over=False)
+            self.inline_editor.edit_cell(typed_over=False)
         elif key == _KEY.Key_Escape:
             self.clearSelection()
             self.table_model.document.light_row(None)
             event.ignore()  # the window cancels any work in progress
         elif key == _KEY.Key_Up and not index.row() and not self.table_model.table.row_count:
-            self.entry.edit_name(index.column())
+            self.inline_editor.edit_name(index.column())
         elif _is_typing(event):
-            if field := self.entry.edit_cell(typed_over=True):
+            if field := self.inline_editor.edit_cell(typed_over=True):
                 QApplication.sendEvent(field, event)
         elif key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self._jump(event)
@@ -158,14 +158,14 @@ class Grid(QTableView):
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         has_text = event.commitString() or event.preeditString()
-        if has_text and (field := self.entry.edit_cell(typed_over=True)):
+        if has_text and (field := self.inline_editor.edit_cell(typed_over=True)):
             QApplication.sendEvent(field, event)
 
     def keyboardSearch(self, search: str) -> None:
         """Qt would walk through every row."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.entry.finish()
+        self.inline_editor.finish()
         self._tabbed_from, self._escaped = None, False
         super().mousePressEvent(event)
 
@@ -197,7 +197,7 @@ class Grid(QTableView):
     def updateGeometries(self) -> None:
         super().updateGeometries()
         self._widths.fit()
-        self.entry.follow_geometry()
+        self.inline_editor.follow_geometry()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -240,7 +240,7 @@ class Grid(QTableView):
         document.light_row(None)
         document.highlight_column(None if column is None else column.name)
         if column is None:
-            self.entry.edit_name(section)
+            self.inline_editor.edit_name(section)
 
     def _cell_pressed(self) -> None:
         self.table_model.document.highlight_column(None)
@@ -271,7 +271,7 @@ class Grid(QTableView):
             self.go_to(0, 0)
 
     def _show_top(self) -> None:
-        if self.entry.field is None:
+        if self.inline_editor.field is None:
             if self.currentIndex().isValid():
                 self.go_to(0, self.currentIndex().column())
             self.scrollToTop()

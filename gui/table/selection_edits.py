@@ -1,4 +1,4 @@
-"""What the Edit menu does to the grid's selection."""
+"""What the Edit menu does to the table view's selection."""
 
 from functools import partial
 
@@ -14,20 +14,20 @@ from core.table.editing.row_edits import DeleteRows, InsertRows
 from core.tree.conditions import OneOf
 from gui.document.document import RowFilter
 from gui.table.filters import narrow, rows_where
-from gui.table.grid import Grid
+from gui.table.table_view import TableView
 
 
-class Commands:
-    def __init__(self, grid: Grid) -> None:
-        self._grid = grid
-        self._model = grid.table_model
-        self._document = grid.table_model.document
+class SelectionEdits:
+    def __init__(self, view: TableView) -> None:
+        self._view = view
+        self._model = view.table_model
+        self._document = view.table_model.document
 
     def copy(self, with_names: bool = False, then_clear: bool = False) -> None:
-        table, blocks = self._model.table, self._grid.selected_blocks()
+        table, blocks = self._model.table, self._view.selected_blocks()
         rows, columns = (
-            self._model.shown[self._grid.selected_places()],
-            self._grid.selected_columns(),
+            self._model.shown[self._view.selected_places()],
+            self._view.selected_columns(),
         )
         if not columns or not (len(rows) or with_names):
             return
@@ -58,37 +58,37 @@ class Commands:
             self._paste_cells(text)
 
     def clear(self) -> None:
-        self._document.edit(Fill("Clear", self._grid.selected_blocks(), ""))
+        self._document.edit(Fill("Clear", self._view.selected_blocks(), ""))
 
     def fill_down(self) -> None:
         """A selection of one row is filled from the row above it."""
         shown, blocks = self._model.shown, []
-        for places, columns in self._grid.selected_ranges():
+        for places, columns in self._view.selected_ranges():
             top = places.start - (len(places) == 1 and places.start > 0)
             blocks.append(Block(shown[top : places.stop], columns))
         self._document.edit(FillDown(blocks))
 
     def insert_rows(self, below: bool = False) -> None:
         """As many as are selected. They are shown in the table's own order, where they belong."""
-        model, places = self._model, self._grid.selected_places()
-        position, count = self._grid.currentIndex().column(), max(1, len(places))
+        model, places = self._model, self._view.selected_places()
+        position, count = self._view.currentIndex().column(), max(1, len(places))
         beside = model.row_at(int(places[-1 if below else 0])) if len(places) else None
         first = model.table.row_count if beside is None else beside + below
         self._document.set_row_filter(None)
         if model.sorting:
             model.sort_by(None)
-        self._grid.go_to(first, position)
+        self._view.go_to(first, position)
         self._document.edit(InsertRows(f"Insert {counted(count, 'row')}", first + np.arange(count)))
 
     def delete_rows(self) -> None:
-        places = self._grid.selected_places()
+        places = self._view.selected_places()
         if len(places):
             rows = self._model.shown[places]
-            self._grid.go_to(int(places[0]), self._grid.currentIndex().column())
+            self._view.go_to(int(places[0]), self._view.currentIndex().column())
             self._document.edit(DeleteRows(f"Delete {counted(len(rows), 'row')}", rows))
 
     def filter_to_cell(self) -> None:
-        index = self._grid.currentIndex()
+        index = self._view.currentIndex()
         column, row = self._model.column_at(index.column()), self._model.row_at(index.row())
         if column is None or row is None:
             return
@@ -105,7 +105,7 @@ class Commands:
             self._model.sort_by(None)
 
     def _paste_cells(self, text: str) -> None:
-        places, columns = (self._grid.selected_ranges() or [(range(0), range(0))])[-1]
+        places, columns = (self._view.selected_ranges() or [(range(0), range(0))])[-1]
         size = max(1, len(places)), max(1, len(columns))
         self._model.enter(Paste(text, self._model.shown[places.start :], columns.start, size))
 

@@ -1,4 +1,4 @@
-"""Typing in the grid: in a cell, or over a column's name."""
+"""Typing in the table view: in a cell, or over a column's name."""
 
 from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -14,7 +14,7 @@ _MOST_COMPLETED_LABELS = 20_000
 _COMPLETION_HINT = "Press End to accept the grey text."
 
 
-class Entry(QObject):
+class InlineEditor(QObject):
     """Opens one field at a time, and turns what is typed in it into an edit."""
 
     cell_left = Signal(object)  # with the key that was pressed to leave it

@@ -1,4 +1,4 @@
-"""The canvas's side of the linked views: what is selected, lit and highlighted."""
+"""Shows the document's selection on the canvas, and passes clicks and arrow keys back to it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt
 
 from core.drawing.layout import Direction
-from gui.canvas.inks import Inks
-from gui.canvas.marks import Marks
+from gui.canvas.highlights import Highlights
+from gui.canvas.tree_colours import TreeColours
 from gui.style.theme import colours, theme
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _WALKS = {
 }
 
 
-class Links(QObject):
+class SelectionSync(QObject):
     def __init__(self, document: Document, arranger: Arranger, search: SearchField) -> None:
         super().__init__(arranger)
         self.document, self.arranger, self.search = document, arranger, search
@@ -36,16 +36,16 @@ class Links(QObject):
         document.model_changed.connect(self._note_carried_nodes)
         document.selection_changed.connect(self._follow)
         document.lit_changed.connect(self._follow)
-        document.highlight_changed.connect(self._mark)
+        document.highlight_changed.connect(self._highlight)
         document.colours_changed.connect(self._colour)
         theme().changed.connect(self._colour)
-        arranger.arranged.connect(self._mark)
+        arranger.arranged.connect(self._highlight)
         arranger.tree_arrived.connect(self._colour)
         arranger.tree_arrived.connect(self._follow)
-        search.found_changed.connect(self._mark)
+        search.found_changed.connect(self._highlight)
         search.stepped_to.connect(self._go_to)
         view.node_clicked.connect(self.select_in_place)
-        view.dismissed.connect(self._clear_marks)
+        view.dismissed.connect(self._clear_highlights)
         view.walked.connect(self._walk)
         self._colour()
 
@@ -56,7 +56,7 @@ class Links(QObject):
             self._selected = node
             self.document.select_node(node)
 
-    def _clear_marks(self) -> None:
+    def _clear_highlights(self) -> None:
         self.document.light_node(None)
         self.document.highlight_column(None)
 
@@ -77,22 +77,22 @@ class Links(QObject):
         if selected is not None and selected != before[0]:
             self.arranger.reveal(selected)
         elif lit is not None and lit != before[1]:
-            self.arranger.reveal(lit, glance=True)
-        self._mark()
+            self.arranger.reveal(lit, temporary=True)
+        self._highlight()
 
     def _colour(self) -> None:
         # A tree that is about to be replaced keeps its colours, which may be of other classes.
         if self.arranger.diagram is not None or self.view.diagram is None:
-            self.view.set_inks(Inks(colours(), self.document.class_colours))
+            self.view.set_tree_colours(TreeColours(colours(), self.document.class_colours))
 
-    def _mark(self) -> None:
+    def _highlight(self) -> None:
         diagram, document = self.arranger.diagram, self.document
         if diagram is None:
             return
         selected, found = document.selected_node, self._found(diagram.tree)
         cards, stubs = (None, None) if found is None else diagram.holding(found)
-        self.view.set_marks(
-            Marks(
+        self.view.set_highlights(
+            Highlights(
                 selected=None if selected is None else diagram.boxes.get(selected),
                 selected_path=diagram.path(selected),
                 lit_path=diagram.path(document.lit_node),
@@ -100,7 +100,7 @@ class Links(QObject):
                 found_stubs=stubs,
             )
         )
-        spoken = "" if selected is None else diagram.deck.description(selected)
+        spoken = "" if selected is None else diagram.cards.description(selected)
         self.view.setAccessibleDescription(spoken)
 
     def _found(self, tree: Tree) -> np.ndarray | None:
@@ -115,14 +115,14 @@ class Links(QObject):
         if diagram is None:
             return
         if key == Qt.Key.Key_Home or node is None or node not in diagram.boxes:
-            self._go_to(diagram.folds.root)
+            self._go_to(diagram.folding.root)
             return
         to_parent, to_child, to_previous, _ = _WALKS[diagram.direction]
         tree = diagram.tree
         if key == to_parent:
             self._go_to(max(tree.parent.item(node), 0))
         elif key == to_child:
-            self._go_to((diagram.folds.shown_children(node) or tree.children(node) or [node])[0])
+            self._go_to((diagram.folding.shown_children(node) or tree.children(node) or [node])[0])
         else:
             self._go_to(_neighbour(diagram, node, -1 if key == to_previous else 1))
 
@@ -130,7 +130,7 @@ class Links(QObject):
 def _neighbour(diagram: Diagram, node: int, step: int) -> int:
     """The next sibling, even a hidden one; or else the next card on the same level."""
     tree = diagram.tree
-    if node != diagram.folds.root and node + step in tree.children(tree.parent.item(node)):
+    if node != diagram.folding.root and node + step in tree.children(tree.parent.item(node)):
         return node + step
     box = diagram.boxes[node] + step
     while 0 <= box < len(diagram.node) and diagram.is_more[box]:

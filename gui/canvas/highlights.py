@@ -7,8 +7,8 @@ import numpy as np
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
-    """All by box."""
+class Highlights:
+    """The numbers are those of the diagram's boxes, not of the tree's nodes."""
 
     selected: int | None = None
     hovered: int | None = None

@@ -16,7 +16,7 @@ _Key = QKeySequence.StandardKey
 _LONGEST_UNDO_TITLE = 40
 
 
-class Commands(QObject):
+class WindowCommands(QObject):
     def __init__(self, document: Document, files: Files, window: QWidget) -> None:
         super().__init__(window)
         self._document = document

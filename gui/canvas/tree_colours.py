@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtGui import QColor
 
-from gui.canvas.card import Voice
+from gui.canvas.card import TextRole
+from gui.style.schemes import Colours
 from gui.style.style_sheet import blend
-from gui.style.theme import Colours
 
 RAMP_STEPS = 25
 # Blue to orange, which every kind of colour vision can tell apart.
@@ -22,8 +22,8 @@ def _ramp_colour(place: float) -> QColor:
 RAMP = tuple(_ramp_colour(step / (RAMP_STEPS - 1)) for step in range(RAMP_STEPS))
 
 
-class Inks:
-    """A regression tree has no `class_colours`, and takes its tones from the ramp."""
+class TreeColours:
+    """`tones` has a colour for each class or, in regression, for each step of the ramp."""
 
     def __init__(self, scheme: Colours, class_colours: Sequence[str]) -> None:
         self.scheme = scheme
@@ -37,9 +37,9 @@ class Inks:
         self.lit = QColor("#b79bff" if scheme.is_dark else "#7142e0")
         self.found = QColor("#e0b020" if scheme.is_dark else "#ffc933")
         self.found_soft = blend(scheme.surface, self.found, 0.22)
-        self.voices = {
-            Voice.STRONG: scheme.text,
-            Voice.ANSWER: blend(scheme.muted, scheme.text, 0.55),
-            Voice.MUTED: scheme.muted,
-            Voice.ACCENT: scheme.accent,
+        self.text = {
+            TextRole.STRONG: scheme.text,
+            TextRole.ANSWER: blend(scheme.muted, scheme.text, 0.55),
+            TextRole.MUTED: scheme.muted,
+            TextRole.ACCENT: scheme.accent,
         }

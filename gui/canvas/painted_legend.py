@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from core.support.wording import measurement
-from gui.canvas.card import Voice
-from gui.canvas.lettering import Face, one_line, shortened, text_width
+from gui.canvas.card import TextRole
+from gui.canvas.text_metrics import Face, one_line, shortened, text_width
 
 if TYPE_CHECKING:
-    from gui.canvas.deck import Deck
-    from gui.canvas.inks import Inks
+    from gui.canvas.card_factory import CardFactory
     from gui.canvas.surface import Surface
+    from gui.canvas.tree_colours import TreeColours
 
 SWATCH = 10
 ROW_HEIGHT = 20
@@ -35,18 +35,18 @@ class _Entry(NamedTuple):
         return len(self.tones) * self.swatch_width() + _SPACE if self.tones else 0
 
 
-class Key:
+class PaintedLegend:
     """The target's name, then its classes or its range, flowed into rows."""
 
-    def __init__(self, deck: Deck, inks: Inks, widest: float) -> None:
-        schema, self._inks = deck.tree.schema, inks
+    def __init__(self, cards: CardFactory, tree_colours: TreeColours, widest: float) -> None:
+        schema, self._tree_colours = cards.tree.schema, tree_colours
         entries = [_Entry(range(0), schema.target.name, _HEADING)]
         if schema.is_regression:
-            means = deck.tree.prediction
-            low = "≤ " * bool(means.min() < deck.lowest) + measurement(deck.lowest)
-            high = "≥ " * bool(means.max() > deck.highest) + measurement(deck.highest)
+            means = cards.tree.prediction
+            low = "≤ " * bool(means.min() < cards.lowest) + measurement(cards.lowest)
+            high = "≥ " * bool(means.max() > cards.highest) + measurement(cards.highest)
             entries.append(_Entry(range(0), low))
-            entries.append(_Entry(range(len(inks.tones)), high))
+            entries.append(_Entry(range(len(tree_colours.tones)), high))
         else:
             entries += [_Entry(range(at, at + 1), label) for at, label in enumerate(schema.classes)]
         self._placed: list[tuple[_Entry, QPointF]] = []
@@ -63,14 +63,14 @@ class Key:
         self.size = QSizeF(width, y + ROW_HEIGHT)
 
     def paint(self, surface: Surface, corner: QPointF) -> None:
-        ink = self._inks.voices[Voice.STRONG]
+        ink = self._tree_colours.text[TextRole.STRONG]
         for entry, place in self._placed:
             x, y, step = corner.x() + place.x(), corner.y() + place.y(), entry.swatch_width()
             for count, tone in enumerate(entry.tones):
                 # Each swatch runs under the next, so that no seam shows in a ramp.
                 width = step + (tone != entry.tones[-1])
                 swatch = QRectF(x + count * step, y + (ROW_HEIGHT - SWATCH) / 2, width, SWATCH)
-                surface.rect(swatch, self._inks.tones[tone])
+                surface.rect(swatch, self._tree_colours.tones[tone])
             surface.text(
                 x + entry.text_offset(), y + 14, entry.text, entry.face, ink, centred=False
             )

@@ -1,4 +1,4 @@
-"""Cards glide to their new places after a fold, so that the eye can follow them."""
+"""Cards slide to their new places after a fold, so that the eye can follow them."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _MILLISECONDS = 170
 _MOST_BOXES = 300
 
 
-class Glide(QVariantAnimation):
+class FoldAnimation(QVariantAnimation):
     """Only what is painted moves. Clicks and keys act on the final diagram at once."""
 
     def __init__(self, parent: QObject) -> None:
