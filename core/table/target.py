@@ -57,7 +57,7 @@ def likely_targets(columns: Sequence[Column], by_format: str | None = None) -> l
     rows, blanks = len(columns[0]), np.array([column.missing for column in columns])
     counts = np.array(list(map(_value_count, columns, sample)))
     are_labels = np.array([column.kind is Kind.CATEGORY for column in columns])
-    are_classes = are_labels | ((counts <= _FEW_VALUES) & (counts * 2 <= rows))
+    are_classes = are_labels | ((counts <= _FEW_VALUES) & (counts * 2 <= rows)) | (rows < _FEW_ROWS)
     predicted = _predictability(sample)
 
     by_name = _name_points(columns, are_classes)
@@ -69,7 +69,7 @@ def likely_targets(columns: Sequence[Column], by_format: str | None = None) -> l
     are_unfit = (blanks * 4 > rows * 3) | ((counts == 1) & (by_name <= 0) & (rows >= _FEW_ROWS))
     points += _UNFIT * are_unfit
     if len(fit := np.flatnonzero(~are_unfit)):
-        points[fit[0]] += _FIRST
+        points[fit[0]] += _FIRST * are_classes[fit[0]]
         points[fit[-1]] += _LAST + _LAST_CLASSES * are_classes[fit[-1]]
     return [columns[position] for position in np.argsort(points, kind="stable")[::-1]]
 
