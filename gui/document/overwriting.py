@@ -1,12 +1,12 @@
 """Asking before a file is replaced, where that would lose more than a file dialog warned of."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from core.support.errors import GainwoodError
 from core.support.progress import Progress
 from gui.controls import questions
 from gui.document.document import Document
@@ -15,14 +15,26 @@ Then = Callable[[], object]
 
 
 def write_unless_it_loses(
-    document: Document, parent: QWidget, job: str, path: Path, write: Then, choose_another: Then
+    document: Document,
+    parent: QWidget,
+    job: str,
+    path: Path,
+    write: Then,
+    choose_another: Then,
+    may_be_source: bool = False,
 ) -> None:
     """Look into the file at `path`, in turn with the jobs of that key, and then write or ask."""
+    known = document.reading
 
     def look(progress: Progress) -> str | None:
+        from core.files.reading import read_table
         from core.files.writing import what_overwriting_loses
 
-        return what_overwriting_loses(path, progress)
+        reading = known
+        if reading is None and may_be_source:  # a project does not know its table's file
+            with suppress(GainwoodError):
+                reading = read_table(path, progress=progress)
+        return what_overwriting_loses(path, progress, reading=reading)
 
     def decide(loss: str | None) -> None:
         if loss:

@@ -70,7 +70,9 @@ class Saving(QObject):
         if path is not None:
             self._document.finish_typing.emit()
             write, again = partial(self._write_table, path), self.save_table_as
-            write_unless_it_loses(self._document, self._window, _JOB, path, write, again)
+            write_unless_it_loses(
+                self._document, self._window, _JOB, path, write, again, may_be_source=True
+            )
 
     def when_safe_to_leave(self, then: Then) -> None:
         """Call `then` once the work is saved, or the user has let it go."""
@@ -147,6 +149,7 @@ class Saving(QObject):
 
         def write() -> None:
             table, fingerprint = self._document.table, self._document.fingerprint()
+            reading = self._document.reading
             assert table is not None
 
             def saved(_: None) -> None:
@@ -159,7 +162,7 @@ class Saving(QObject):
 
             self._document.jobs.start(
                 _JOB,
-                lambda progress: write_table(table, path, progress),
+                lambda progress: write_table(table, path, progress, reading=reading),
                 saved,
                 f"Saving {path.name}",
             )

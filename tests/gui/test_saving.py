@@ -229,6 +229,25 @@ def test_exporting_over_a_workbook_asks(
     assert kept == (answer is None)
 
 
+@pytest.mark.parametrize("from_project", [False, True])
+def test_saving_the_table_over_its_source_asks_about_what_reading_skipped(
+    window, answers, chosen_files, tmp_path, settle, from_project
+):
+    source = tmp_path / "sales.csv"
+    text = "Sales in May\n\nshop,sold,open\nA,3,yes\nB,4,no\nC,5,yes\nTotal,12,\n"
+    source.write_text(text)
+    window.files.open(source)
+    settle(window.document)
+    if from_project:
+        window.document.load_project(window.document.as_project())
+    chosen_files.append(source)
+    answers.to_give = [None]
+    window.commands.save_table.trigger()
+    settle(window.document)
+    assert "would lose" in answers.asked[0]
+    assert source.read_text() == text
+
+
 def test_an_added_suffix_never_replaces_a_file_unasked(edited, answers, chosen_files, csv, settle):
     before = csv.read_bytes()
     chosen_files.append(csv.with_suffix(""))
