@@ -39,7 +39,7 @@ class TableState:
             return Version(work=object())
         old, new = self.table.columns, edited.columns
         only_roles = len(old) == len(new) and all(
-            a is b or (a.text is b.text and a.name == b.name and a.style == b.style)
+            a is b or (a.cells is b.cells and a.name == b.name and a.style == b.style)
             for a, b in zip(old, new, strict=True)
         )
         work = self.version.work if only_roles else object()

@@ -183,8 +183,8 @@ class TableModel(QAbstractTableModel):
             # A filter ends here. Without one, the current cell stays where it is on screen.
             self._show(self._rows_to_show(), moving=len(self.shown) < before.row_count)
         if sort and (self.sorting is None or sort.name not in (c.name for c in self.table.columns)):
-            text = before.column(sort.name).text  # which finds the column under a new name
-            names = (c.name for c in self.table.columns if c.text is text or c.name == sort.name)
+            cells = before.column(sort.name).cells  # which finds the column under a new name
+            names = (c.name for c in self.table.columns if c.cells is cells or c.name == sort.name)
             self.sort_by(Sort(next(names, ""), sort.descending), quietly=True)
 
     def _take_order(self, sort: Sort | None, order: np.ndarray | None, quietly: bool) -> None:

@@ -45,7 +45,7 @@ class ColumnWidths(QObject):
         if column is None:
             return _SPARE
         if column not in self._measured:
-            texts = column.text.slice(0, _SAMPLE_ROWS).to_pylist()
+            texts = column.text_at(slice(0, _SAMPLE_ROWS)).to_pylist()
             longest = sorted(texts, key=len)[-3:]
             measure = self._header.fontMetrics().horizontalAdvance
             cells = max((measure(one_line(text)) for text in longest), default=0)
