@@ -14,11 +14,11 @@ from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.diagram import Diagram, arrange
 from gui.canvas.first_view import first_view, is_best_seen_whole
+from gui.canvas.view import TreeView
+from gui.document.document import Document
 
 if TYPE_CHECKING:
     from core.tree.tree import Tree
-    from gui.canvas.view import TreeView
-    from gui.document.document import Document
 
 _JOB = "canvas layout"
 _QUICK_NODES = 400  # more than these are laid out on a worker

@@ -1,18 +1,13 @@
 """The tree from far out, and in the minimap: a block for each card, and straight edges."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-if TYPE_CHECKING:
-    from gui.canvas.diagram import Diagram
-    from gui.canvas.edge_painter import EdgePainter
-    from gui.canvas.highlights import Highlights
-    from gui.canvas.tree_colours import TreeColours
+from gui.canvas.diagram import Diagram
+from gui.canvas.edge_painter import EdgePainter
+from gui.canvas.highlights import Highlights
+from gui.canvas.tree_colours import TreeColours
 
 _MOST_SHAPES = 1500  # of each kind in a frame, whatever the size of the tree
 _SMALLEST_BLOCK = 1.5  # pixels

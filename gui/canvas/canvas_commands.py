@@ -1,10 +1,7 @@
 """The canvas's commands: for the View menu, the buttons, the keys and the context menu."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,11 +10,9 @@ from PySide6.QtWidgets import QMenu
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.support.wording import counted
+from gui.canvas.minimap import Minimap
+from gui.canvas.selection_sync import SelectionSync
 from gui.controls.action import fill_menu, make_action
-
-if TYPE_CHECKING:
-    from gui.canvas.minimap import Minimap
-    from gui.canvas.selection_sync import SelectionSync
 
 _ZOOM_STEP = 1.25
 _DEPTHS = range(1, 10)

@@ -1,18 +1,12 @@
 """What the canvas says about each node of a tree."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 from core.support.wording import counted, listed, measurement, percent
 from core.tree.conditions import describe
 from core.tree.graph import NodeData, node_data
-from core.tree.tree import Stop
+from core.tree.tree import Stop, Tree
 from gui.canvas.card import CardStyle
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
 
 _FEW_ROWS = 5
 _SMALL_TABLE = 100  # below this most leaves have few rows, so only a single row is unsure

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.tree.conditions import OneOf
-from core.tree.tree import Stop
+from core.tree.tree import Stop, Tree
 from gui.canvas import captions
 from gui.canvas.card import BarSegment, Card, CardStyle, Detail, Line, TextRole
 from gui.canvas.text_metrics import Face, one_line, shortened, text_width
@@ -17,7 +17,6 @@ from gui.canvas.tree_colours import RAMP_STEPS
 if TYPE_CHECKING:
     import networkx as nx
 
-    from core.tree.tree import Tree
 
 _ANSWER, _TITLE, _FIGURES, _NOTE = Face(12), Face(15, True), Face(11), Face(11, True)
 _NARROWEST, _WIDEST = 116, 224

@@ -1,21 +1,14 @@
 """Cards and stubs. Questions are rounded and leaves are boxes."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath
 
 from gui.canvas.card import Card, CardStyle, Detail, TextRole
-from gui.canvas.diagram import STUB_FACE
+from gui.canvas.diagram import STUB_FACE, Diagram
+from gui.canvas.highlights import Highlights
 from gui.canvas.surface import Stroke, Surface
 from gui.canvas.text_metrics import Face
-
-if TYPE_CHECKING:
-    from gui.canvas.diagram import Diagram
-    from gui.canvas.highlights import Highlights
-    from gui.canvas.tree_colours import TreeColours
+from gui.canvas.tree_colours import TreeColours
 
 _ROUND, _SQUARE = 20, 3
 _HALO = 5

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
+from core.drawing.folding import Folding
 from core.drawing.layout import Direction, tidy_layout
 from core.support.progress import Progress, paced, portion, silent
 from core.support.wording import counted
@@ -16,7 +17,6 @@ from gui.canvas.text_metrics import Face, text_width
 if TYPE_CHECKING:
     import networkx as nx
 
-    from core.drawing.folding import Folding
     from core.tree.tree import Tree
     from gui.canvas.card_factory import CardFactory
 

@@ -1,18 +1,12 @@
 """Edges, each as wide as its share of the rows."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainterPath, QTransform
 
 from core.drawing.layout import Direction
+from gui.canvas.diagram import Diagram
 from gui.canvas.surface import Stroke, Surface
-
-if TYPE_CHECKING:
-    from gui.canvas.diagram import Diagram
 
 _THINNEST, _THICKEST = 1.4, 13.0
 _CURVE_REACH = 260  # an edge that goes over twice as far runs straight between two bends

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSizeF
 
 from core.drawing.folding import Folding, top_part
+from core.drawing.layout import Direction
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.diagram import Diagram, arrange
 
 if TYPE_CHECKING:
-    from core.drawing.layout import Direction
     from gui.canvas.card_factory import CardFactory
 
 _LEGIBLE = 0.6  # the zoom down to which showing the whole tree beats showing its figures

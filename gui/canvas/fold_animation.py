@@ -1,16 +1,12 @@
 """Cards slide to their new places after a fold, so that the eye can follow them."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation
 from PySide6.QtGui import QTransform
 
-if TYPE_CHECKING:
-    from gui.canvas.diagram import Diagram
+from gui.canvas.diagram import Diagram
 
 _MILLISECONDS = 170
 _MOST_BOXES = 300

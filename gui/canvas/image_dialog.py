@@ -1,8 +1,6 @@
 """The choices before the tree is exported or copied as an image."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -19,16 +17,14 @@ from PySide6.QtWidgets import (
 
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
+from core.model.model import Model
 from core.support.progress import Progress
 from core.support.wording import counted
 from gui.canvas import bitmap, pages
+from gui.canvas.arranger import Arranger
 from gui.canvas.image_size import levels_that_fit, size_in_words
 from gui.canvas.picture import ImageOptions, Picture, TooBig
 from gui.controls.widgets import plain_label, with_role
-
-if TYPE_CHECKING:
-    from core.model.model import Model
-    from gui.canvas.arranger import Arranger
 
 _JOB = "image size"
 _SCALES = (1, 1.5, 2, 3, 4, 6)

@@ -1,17 +1,12 @@
 """How big an image will be, and what would fit in place of one that is too big."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from core.support.progress import Progress, silent
 from core.support.wording import counted
+from core.tree.tree import Tree
 from gui.canvas import bitmap, pages
 from gui.canvas.picture import ImageOptions, Picture, TooBig
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
 
 _CENTIMETRES_PER_POINT = 2.54 / 72
 

@@ -1,22 +1,17 @@
 """The tree as PNG, SVG or PDF. Safe on a worker, and needs no display."""
 
-from __future__ import annotations
-
 import sys
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from core.model.model import Model
 from core.support.progress import Progress, portion, silent
 from gui.canvas.bitmap import draw_bitmap, draw_png
 from gui.canvas.image_size import levels_that_fit
 from gui.canvas.pages import PAPERS, draw_pdf
 from gui.canvas.picture import ImageOptions, Picture, TooBig
 from gui.canvas.svg import draw_svg
-
-if TYPE_CHECKING:
-    from core.model.model import Model
 
 __all__ = ["PAPERS", "ImageOptions", "render_bitmap", "render_image"]
 

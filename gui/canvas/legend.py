@@ -1,23 +1,18 @@
 """The legend above the canvas. Clicking a class changes its colour everywhere."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget
 
 from core.support.wording import counted
+from gui.canvas.arranger import Arranger
 from gui.canvas.painted_legend import ROW_HEIGHT, SWATCH, PaintedLegend
 from gui.canvas.surface import QtSurface
 from gui.canvas.text_metrics import Face, one_line, shortened
 from gui.controls.widgets import no_mnemonic, plain_tip
-
-if TYPE_CHECKING:
-    from gui.canvas.arranger import Arranger
-    from gui.document.document import Document
+from gui.document.document import Document
 
 _MOST_BUTTONS = 12
 _ICON = SWATCH + 6  # with room between the swatch and its label

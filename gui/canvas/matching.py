@@ -1,18 +1,13 @@
 """Which nodes a search finds."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.support.progress import Progress, silent
 from core.table.column import Kind
 from core.tree.conditions import branch_label
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
+from core.tree.tree import Tree
 
 _PROGRESS_STEP = 2000
 

@@ -1,17 +1,11 @@
 """A small picture of the whole diagram in a corner of the canvas, while some is out of sight."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QMarginsF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QTransform
 from PySide6.QtWidgets import QWidget
 
 from gui.canvas.card import Detail
-
-if TYPE_CHECKING:
-    from gui.canvas.view import TreeView
+from gui.canvas.view import TreeView
 
 _WIDTH, _HEIGHT = 168, 96
 _INSET = 8

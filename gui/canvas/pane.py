@@ -1,9 +1,5 @@
 """The middle of the window: the canvas, with its search, legend, buttons and notices."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import (
@@ -25,9 +21,7 @@ from gui.canvas.selection_sync import SelectionSync
 from gui.canvas.view import TreeView
 from gui.controls.action import fill_menu
 from gui.controls.widgets import ElidedLabel, EmptyState, plain_label, with_role
-
-if TYPE_CHECKING:
-    from gui.document.document import Document
+from gui.document.document import Document
 
 
 class CanvasPane(QWidget):

@@ -1,10 +1,7 @@
 """A tree and its legend on a sheet, ready to be painted on any kind of image."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF
 
@@ -13,17 +10,15 @@ from core.drawing.layout import Direction
 from core.drawing.palette import class_colours
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
+from core.tree.tree import Tree
 from gui.canvas.card_factory import CardFactory
 from gui.canvas.diagram import arrange
 from gui.canvas.painted_legend import PaintedLegend
+from gui.canvas.surface import Surface
 from gui.canvas.text_metrics import one_line
 from gui.canvas.tree_colours import TreeColours
 from gui.canvas.tree_painter import TreePainter
 from gui.style.schemes import LIGHT
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
-    from gui.canvas.surface import Surface
 
 _MARGINS = QMarginsF(20, 20, 20, 20)
 _BELOW_LEGEND = 12

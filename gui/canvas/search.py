@@ -1,9 +1,5 @@
 """The search field above the canvas."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -11,9 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.support.progress import Progress
 from core.support.wording import counted
-
-if TYPE_CHECKING:
-    from gui.document.document import Document
+from gui.document.document import Document
 
 _JOB = "canvas search"
 

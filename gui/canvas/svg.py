@@ -4,22 +4,17 @@ Qt's own generator will not do: it keeps six digits of a coordinate, too few for
 its labels are off centre wherever the reader has other fonts.
 """
 
-from __future__ import annotations
-
 import re
 from html import escape
 from io import BytesIO
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QFontInfo, QPainterPath
 
 from core.support.progress import Progress
+from gui.canvas.picture import Picture
 from gui.canvas.surface import DASHES, Stroke
 from gui.canvas.text_metrics import Face, font
-
-if TYPE_CHECKING:
-    from gui.canvas.picture import Picture
 
 _KINDS = QPainterPath.ElementType
 _COMMANDS = {_KINDS.MoveToElement: "M", _KINDS.LineToElement: "L", _KINDS.CurveToElement: "C"}

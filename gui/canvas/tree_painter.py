@@ -1,9 +1,5 @@
 """The one painter of trees: for the canvas, the minimap and every image."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QPainter
@@ -12,13 +8,11 @@ from core.support.progress import Progress, silent
 from gui.canvas.block_painter import BlockPainter
 from gui.canvas.card import Detail
 from gui.canvas.card_painter import CardPainter
+from gui.canvas.diagram import Diagram
 from gui.canvas.edge_painter import EdgePainter
 from gui.canvas.highlights import Highlights
 from gui.canvas.surface import QtSurface, Surface
-
-if TYPE_CHECKING:
-    from gui.canvas.diagram import Diagram
-    from gui.canvas.tree_colours import TreeColours
+from gui.canvas.tree_colours import TreeColours
 
 SPILL = 10  # how far halos and badges reach past their card
 _SPILLED = QMarginsF(SPILL, SPILL, SPILL, SPILL)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QMarginsF, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter
@@ -11,15 +11,13 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QToolTip,
 
 from gui.canvas.camera import Camera
 from gui.canvas.card import Detail
+from gui.canvas.diagram import Diagram
 from gui.canvas.fold_animation import FoldAnimation
 from gui.canvas.highlights import Highlights
 from gui.canvas.tree_colours import TreeColours
 from gui.canvas.tree_painter import SPILL, TreePainter
 from gui.controls.widgets import plain_tip
 from gui.style.theme import colours
-
-if TYPE_CHECKING:
-    from gui.canvas.diagram import Diagram
 
 _REACH = 3  # pixels around the pointer that count as under it
 _WALKING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home)

@@ -15,7 +15,6 @@ def ask(
 ) -> str | None:
     """The answer that was chosen, or None for Cancel. The first answer is the default."""
     box = _box(parent, QMessageBox.Icon.NoIcon, question, detail)
-    box.setProperty("role", "question")
     role = QMessageBox.ButtonRole
     buttons = [
         box.addButton(answer, role.DestructiveRole if answer == destructive else role.AcceptRole)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from core.model.settings import Settings, Validation
+from core.project import Project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress
 from gui.document.history import History, Swap
@@ -21,7 +22,6 @@ from gui.runtime.jobs import Jobs, Result
 
 if TYPE_CHECKING:
     from core.model.model import Model
-    from core.project import Project
     from core.table.table import Table
 
 JOB = "tree"  # one key for all that makes a tree, so that the last request wins

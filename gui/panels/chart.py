@@ -6,8 +6,9 @@ pyqtgraph reads its labels as HTML, so users' text never goes into a plot: it st
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPen
@@ -15,9 +16,6 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gui.controls.widgets import ElidedLabel, plain_tip
 from gui.style.theme import colours, font, theme
-
-if TYPE_CHECKING:
-    import numpy as np
 
 Ticks = Sequence[tuple[float, str]]
 _MOST_POINTS = 600

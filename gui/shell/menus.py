@@ -1,9 +1,6 @@
 """The menu bar."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
@@ -14,11 +11,9 @@ from gui.runtime.preferences import preferences, recent_files, set_recent_files
 from gui.shell import help_dialogs
 from gui.shell.files import Files
 from gui.shell.window_commands import WindowCommands
+from gui.shell.workspace import Workspace
 from gui.style.theme import MODES, theme
 from resources import EXAMPLES
-
-if TYPE_CHECKING:
-    from gui.shell.workspace import Workspace
 
 
 class Menus(QMenuBar):

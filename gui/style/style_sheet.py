@@ -1,16 +1,12 @@
 """The one style sheet. A widget picks its look with the dynamic property "role"."""
 
-from __future__ import annotations
-
 from importlib.resources import files
 from string import Template
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDir
 from PySide6.QtGui import QColor
 
-if TYPE_CHECKING:
-    from gui.style.schemes import Colours
+from gui.style.schemes import Colours
 
 _RULES = Template("""
 QToolTip { color: $text; background: $surface; border: 1px solid $edge; padding: 5px 7px; }
@@ -202,9 +198,7 @@ QStatusBar::item { border: none; }
 QStatusBar QLabel { font-size: 12px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QDialogButtonBox QPushButton { padding: 5px 20px; }
-QMessageBox QLabel#qt_msgbox_label { padding: 8px 8px 0 0; }
-QMessageBox[role="question"] QLabel#qt_msgbox_label { font-size: 15px; font-weight: bold; }
-QMessageBox QLabel#qt_msgbox_informativelabel { color: $muted; padding: 0 8px 12px 0; }
+QMessageBox QLabel { padding: 6px 8px 6px 0; }
 """)
 
 

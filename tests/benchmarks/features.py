@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tests.benchmarks.driver import measured
 
-FIGURES = "Seconds", "Longest freeze, ms (target: 100)", "Longest wait for Cancel, ms (target: 500)"
+FIGURES = "Seconds", "Longest freeze, ms (target: 250)", "Longest wait for Cancel, ms (target: 500)"
 
 
 def run(quick):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from core.support.wording import measurement, percent, shortened
@@ -16,8 +17,6 @@ from gui.panels.rules.cells import SWATCH_ROLE
 from gui.style.theme import colours
 
 if TYPE_CHECKING:
-    import numpy as np
-
     from core.model.model import Model
     from core.tree.rules import Rule, RuleList
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
+from core.model.dataset import Dataset
 from core.model.settings import Task
 from core.support.errors import GainwoodError
 from gui.document.document import Document
@@ -58,8 +59,6 @@ class ClassWeights(QTableWidget):
         return tuple(pairs)
 
     def _classes(self, task: Task) -> tuple[str, ...]:
-        from core.model.dataset import Dataset
-
         try:
             return Dataset(self._table, task).classes if self._table else ()
         except GainwoodError:  # training will say what is wrong with the target
