@@ -1,50 +1,101 @@
-"""A loaded sheet's typed cells as text."""
+"""A sheet's typed cells as a grid of text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+from itertools import islice, zip_longest
+from math import nan
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from python_calamine import CellError
 
-from core.files.arrow_columns import text_of
-from core.files.readers.grid import Grid
-from core.files.readers.sheet_loader import Batch, Extent
+from core.files.readers.grid import Grid, Merge
 from core.support.progress import Progress
 from core.support.wording import counted
 from core.table.limits import check_size
-from core.table.style import ColumnStyle
-from core.table.text_arrays import as_text, flags
+from core.table.style import SHEET_NUMBERS, SHEET_TEXT, ColumnStyle
+from core.table.text_arrays import as_text
+
+_BATCH_CELLS = 100_000
 
 
-def sheet_grid(extent: Extent, batches: Iterable[Batch], progress: Progress) -> Grid:
-    """The rectangle that holds the sheet's values. Error cells are blank."""
-    chunks: list[list[pa.Array]] = [[] for _ in range(extent.width)]
-    has_fractions, used = np.zeros(extent.width, bool), set[int]()
-    done, error_count, first_error = 0, 0, ""
-    for batch in batches:
-        progress(done / extent.height, "Reading the sheet")
-        numbers = text_of(pa.array(np.frombuffer(batch.numbers)))
-        has_point = flags(pc.match_substring(numbers, ".")).reshape(-1, batch.height)
-        has_fractions[batch.number_columns] |= has_point.any(axis=1)
-        columns = _by_column(numbers, batch.number_columns, batch.height)
-        for at, text in _by_column(as_text(batch.texts), batch.text_columns, batch.height).items():
-            is_mixed = at in columns
-            columns[at] = pc.binary_join_element_wise(text, columns[at], "") if is_mixed else text
-        empty = pa.repeat("", batch.height)
-        for position, column in enumerate(chunks):
-            column.append(columns.get(position, empty))
-        used.update(columns)
+class Sheet(NamedTuple):
+    """The rectangle that holds a sheet's values. Places count from 0, at cell A1."""
+
+    rows: Iterator[Sequence[Any]]
+    """None is an empty cell. A row may end early."""
+    top: int
+    left: int
+    height: int
+    width: int
+    merges: list[Merge]
+    uncomputed_formulas: int = 0
+
+
+def sheet_grid(sheet: Sheet, progress: Progress) -> Grid:
+    """Error cells are blank."""
+    chunks: list[list[pa.Array]] = [[] for _ in range(sheet.width)]
+    used, with_numbers, with_fractions = set[int](), set[int](), set[int]()
+    errors: list[str] = []
+    done = 0
+    while rows := list(islice(sheet.rows, max(256, _BATCH_CELLS // max(sheet.width, 1)))):
+        progress(done / sheet.height, "Reading the sheet")
+        empty = pa.repeat("", len(rows))
+        for position, cells in zip_longest(range(sheet.width), zip_longest(*rows), fillvalue=()):
+            types = set(map(type, cells)) - {type(None)}
+            text = empty
+            if float in types:
+                text = as_text(pa.array(np.array([c if type(c) is float else nan for c in cells])))
+                with_numbers.add(position)
+                if pc.any(pc.match_substring(text, ".")).as_py():
+                    with_fractions.add(position)
+            if types - {float}:
+                words = as_text(cells if types == {str} else list(map(_text, cells)))
+                text = words if text is empty else pc.binary_join_element_wise(text, words, "")
+            if CellError in types:
+                errors += [cell.value for cell in cells if type(cell) is CellError]
+            if types:
+                used.add(position)
+            chunks[position].append(text)
         check_size(0, len(used))
-        done, error_count = done + batch.height, error_count + len(batch.errors)
-        first_error = first_error or "".join(batch.errors[:1])
-    notice = f"{counted(error_count, 'cell')} with an error, such as {first_error}, "
-    return Grid(
+        done += len(rows)
+
+    grid = Grid(
         [pa.chunked_array(column, pa.string()) for column in chunks],
-        styles=[ColumnStyle(decimal="." if fractions else None) for fractions in has_fractions],
-        first_row=extent.top + 1,
-        notices=[notice + ("is blank." if error_count == 1 else "are blank.")] * bool(error_count),
+        styles=[
+            ColumnStyle(
+                decimal="." if position in with_fractions else None,
+                stored_as=SHEET_NUMBERS if position in with_numbers else SHEET_TEXT,
+            )
+            for position in range(sheet.width)
+        ],
+        first_row=sheet.top + 1,
+        merges=[
+            (top - sheet.top, left - sheet.left, bottom - sheet.top, right - sheet.left)
+            for top, left, bottom, right in sheet.merges
+        ],
     )
+    if errors:
+        grid.skipped.append(f"{counted(len(errors), 'cell')} with an error")
+        verb = "is" if len(errors) == 1 else "are"
+        grid.notices.append(f"{grid.skipped[-1]}, such as {errors[0]}, {verb} blank.")
+    if sheet.uncomputed_formulas:
+        grid.notices.append(
+            f"The workbook holds no result for {counted(sheet.uncomputed_formulas, 'formula')}"
+            ", which is read as blank. Open and save it in a spreadsheet to compute them."
+        )
+    return grid
 
 
-def _by_column(cells: pa.Array, positions: list[int], height: int) -> dict[int, pa.Array]:
-    return {at: cells.slice(place * height, height) for place, at in enumerate(positions)}
+def _text(cell: object) -> str:
+    if cell is None or type(cell) in (float, CellError):
+        return ""
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, timedelta):
+        seconds = round(cell.total_seconds())
+        minutes, second = divmod(abs(seconds), 60)
+        return f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}:{second:02}"
+    return str(cell)
