@@ -33,7 +33,7 @@ def open_source(arguments: Namespace) -> Source:
     reading = None
     with progress_line() as progress:
         if is_project(arguments.file):
-            project = load_project(arguments.file, progress, with_folds=False)
+            project = load_project(arguments.file, progress, with_rows=False)
         else:
             reading = read_table(arguments.file, read_options(arguments), progress)
             project = Project(reading.table)

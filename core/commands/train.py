@@ -77,21 +77,23 @@ def _test_table(arguments: Namespace) -> Table:
 
 
 def _options_without_effect(model: Model, arguments: Namespace) -> list[str]:
-    data = model.tree.data
-    if data.is_regression:
+    schema = model.tree.schema
+    if schema.is_regression:
         what = "a quantity"
         given = [name for name in ("criterion", "balanced", "weight") if getattr(arguments, name)]
     else:
-        what, given = f"a {data.target.kind}", ["task number"] * (arguments.task is Task.NUMBER)
-    return [f"--{name} has no effect, since “{data.target.name}” is {what}." for name in given]
+        what, given = f"a {schema.target.kind}", ["task number"] * (arguments.task is Task.NUMBER)
+    return [f"--{name} has no effect, since “{schema.target.name}” is {what}." for name in given]
 
 
 def _summary(model: Model) -> list[tuple[str, str]]:
-    tree, data = model.tree, model.tree.data
-    outcomes = "a number" if data.is_regression else counted(len(data.classes), "class", "classes")
+    tree, schema, rows = model.tree, model.tree.schema, model.sample.data.rows
+    outcomes = (
+        "a number" if schema.is_regression else counted(len(schema.classes), "class", "classes")
+    )
     lines = [
-        ("Target", f"{data.target.name} ({outcomes})"),
-        ("Table", f"{counted(len(data.rows), 'row')}, {counted(len(data.inputs), 'input')}"),
+        ("Target", f"{schema.target.name} ({outcomes})"),
+        ("Table", f"{counted(len(rows), 'row')}, {counted(len(schema.inputs), 'input')}"),
     ]
     if ignored := readable.ignored_columns(model):
         lines.append(("Ignored", listed(ignored, most=8)))

@@ -14,11 +14,10 @@ from core.explanation.formulas import (
     score,
 )
 from core.id3.candidates import Branch, Candidate
-from core.id3.kernels.costs import gini
-from core.id3.kernels.records import TIE
 from core.model.model import Model
 from core.model.settings import Criterion
 from core.tree.conditions import branch_label
+from core.tree.impurity import TIE, gini
 
 MOST_TERMS = 12  # of a sum that is written out
 
@@ -48,7 +47,7 @@ class Arithmetic:
         self.is_regression = tree.schema.is_regression
         self.criterion = Criterion.GAIN if self.is_regression else model.recipe.criterion
         self.rows = int(tree.rows[node])
-        self.mass = float(tree.mass[node])
+        self.weighted_rows = float(tree.weighted_rows[node])
         self._weights = np.asarray(tree.class_weights or 1)
         self._amounts = tree.weighted_counts[node]
         self._mean = float(tree.prediction[node])
@@ -90,13 +89,13 @@ class Arithmetic:
     def branch_sum(self, branch: Branch, most_terms: int = MOST_TERMS) -> BranchSum:
         amounts = branch.counts * self._weights
         impurity = float(gini(amounts)) if self._by_gini else branch.impurity
-        mass = branch.rows if self.is_regression else amounts.sum()
+        weighted_rows = branch.rows if self.is_regression else amounts.sum()
         return BranchSum(
             branch_label(branch.condition),
             branch.rows,
             branch.counts,
             quantity(branch.mean) if self.is_regression and branch.rows else "",
-            f"{fraction(mass, self.mass)} × {self.number(impurity)}",
+            f"{fraction(weighted_rows, self.weighted_rows)} × {self.number(impurity)}",
             self._own_formula(amounts, branch.rows, impurity, most_terms) if branch.rows else "",
         )
 

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.model.dataset import LARGEST_QUANTITY
-from core.table.column import Column
-from core.tree.tree import Tree
+from core.id3.sample import Sample
+from core.tree.values import LARGEST_QUANTITY
 
 BINS = 28
 
@@ -17,15 +16,15 @@ class Histogram:
     counts: np.ndarray  # classes × bins; one row in regression
 
 
-def histogram(tree: Tree, node: int, column: Column, threshold: float) -> Histogram | None:
+def histogram(sample: Sample, node: int, column: int, threshold: float) -> Histogram | None:
     """Equal bins of the values that are not blank, with an edge on the threshold.
 
     A bin holds `left < x <= right`, as a branch does, so no bar mixes rows from both sides.
     None if the values are too large to draw.
     """
-    rows = tree.rows_at(node)
-    rows = rows[~np.isnan(column.values[rows])]
-    values = column.values[rows]
+    data, rows = sample.data, sample.rows_at(node)
+    rows = rows[~np.isnan(data.columns[column][rows])]
+    values = data.columns[column][rows]
     low, high = float(values.min()), float(values.max())
     if max(-low, high) > LARGEST_QUANTITY:
         return None
@@ -34,8 +33,8 @@ def histogram(tree: Tree, node: int, column: Column, threshold: float) -> Histog
     places = np.ceil(values / width - anchor / width).astype(np.int64)
     places = np.where(values <= anchor, np.minimum(places, 0), np.maximum(places, 1))
     first, bins = int(places.min()), int(np.ptp(places)) + 1
-    classes = 0 if tree.schema.is_regression else tree.data.outcomes[rows].astype(np.int64)
-    layers = max(len(tree.schema.classes), 1)
+    classes = 0 if data.schema.is_regression else data.outcomes[rows].astype(np.int64)
+    layers = max(len(data.schema.classes), 1)
     counts = np.bincount(classes * bins + places - first, minlength=layers * bins)
     edges = anchor + width * np.arange(first - 1, first + bins)
     return Histogram(edges, counts.reshape(layers, bins))

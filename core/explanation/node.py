@@ -1,7 +1,7 @@
 """Everything that can be said about one node, as data. The panel and the report only lay it out."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -73,7 +73,9 @@ class Explanation:
 
 
 def explain(model: Model, node: int, progress: Progress = silent) -> Explanation:
-    return _explanation(model, node, candidates(model, node, progress))
+    if model.source is None:
+        return replace(outline(model, node), verdict=reasons.gain_alone(model, node))
+    return _explanation(model, node, candidates(model.sample, node, progress))
 
 
 def outline(model: Model, node: int) -> Explanation:
@@ -89,7 +91,7 @@ def _explanation(model: Model, node: int, ranked: list[Candidate]) -> Explanatio
         node,
         title="All rows" if condition is None else describe(condition),
         path=tuple(map(describe, tree.conditions(node))),
-        summary=_summary(tree, node),
+        summary=_summary(model, node),
         classes=_class_shares(tree, node),
         weights_note=reasons.weights(tree, node),
         arithmetic=arithmetic,
@@ -100,9 +102,10 @@ def _explanation(model: Model, node: int, ranked: list[Candidate]) -> Explanatio
     )
 
 
-def _summary(tree: Tree, node: int) -> str:
+def _summary(model: Model, node: int) -> str:
+    tree, table = model.tree, model.table
     rows, total = int(tree.rows[node]), int(tree.rows[0])
-    whole = "the table" if total == tree.data.table.row_count else "those trained on"
+    whole = "the table" if table and total == table.row_count else "those trained on"
     share = f", {percent(rows / total)} of {whole}" if node and rows else ""
     return f"{counted(rows, 'row')}{share} · predicts {tree.outcome(node)}"
 

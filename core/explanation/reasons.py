@@ -6,13 +6,13 @@ import numpy as np
 
 from core.explanation.arithmetic import Arithmetic
 from core.id3.candidates import Candidate
-from core.id3.kernels.records import TIE
-from core.model.dataset import BLANK
-from core.model.model import Model
+from core.model.model import ROWS_ARE_GONE, Model
 from core.model.settings import Criterion
 from core.support.wording import counted, listed
 from core.table.column import Kind
+from core.tree.impurity import TIE
 from core.tree.tree import Stop, Tree
+from core.tree.values import BLANK
 
 _NUMBER_WORDS = dict(enumerate(["Two", "Three", "Four", "Five", "Six", "Seven", "Eight"], 2))
 _BEST = {
@@ -56,6 +56,14 @@ def verdict(tree: Tree, node: int, ranked: list[Candidate], arithmetic: Arithmet
     if chosen and chosen.gain <= _tie(arithmetic):
         sentences.append("It gains nothing alone, but a second question may.")
     return " ".join(sentences)
+
+
+def gain_alone(model: Model, node: int) -> str:
+    """What the counts say of a node's question, where there are no rows to score others on."""
+    if (question := model.tree.question(node)) is None:
+        return ""
+    gain = Arithmetic(model, node).number(float(model.tree.gain[node]))
+    return f"It asks “{question.name}”, which gains {gain}. {ROWS_ARE_GONE}"
 
 
 def overtaken(ranked: list[Candidate], arithmetic: Arithmetic) -> Candidate | None:
@@ -144,7 +152,7 @@ def fallback(candidate: Candidate, outcome: str) -> str:
             return "A blank joins the side that scores better."
         return f"A blank {stops}"
     with_blank = next((group for group in groups if BLANK in group), ())
-    has_every_label = sum(map(len, groups)) - bool(with_blank) == candidate.column.label_count
+    has_every_label = sum(map(len, groups)) - bool(with_blank) == len(candidate.column.labels)
     other = "new value" if has_every_label else "value with no branch"
     if not with_blank:
         return f"A blank or a {other} {stops}"

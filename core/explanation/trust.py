@@ -16,7 +16,7 @@ def held_out_result(model: Model, node: int) -> str:
     held_out = model.held_out
     if held_out is None:
         return ""
-    within = held_out.within(model.tree, node)
+    within = held_out.within(model.sample, node)
     truth, predicted = held_out.truth[within], held_out.predicted[within]
     if len(truth) == 0:
         return "none comes here"

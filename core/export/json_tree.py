@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
-from core.id3.candidates import CandidateTable, candidate_table
+from core.id3.candidates import NO_CANDIDATES, CandidateTable, candidate_table
 from core.model.model import Model
 from core.support.progress import Progress, portion
 from core.tree.conditions import Condition, Interval, describe
@@ -35,7 +35,9 @@ def _lines(model: Model, progress: Progress) -> Iterator[str]:
     yield f'"method": {_dump(model.description)},'
     yield f'"evaluation": {_dump(_evaluation(model))},'
     yield '"nodes": ['
-    table = candidate_table(model, portion(progress, 0, 0.5))
+    table = (
+        candidate_table(model.sample, portion(progress, 0, 0.5)) if model.source else NO_CANDIDATES
+    )
     names = pa.array([_dump(column.name) for column in tree.schema.inputs], pa.string())
     numbers, text = rule_numbers(tree), cache(_dump)
     classes = [_dump(label) for label in tree.schema.classes]
@@ -59,12 +61,12 @@ def _lines(model: Model, progress: Progress) -> Iterator[str]:
 
 
 def _evaluation(model: Model) -> dict[str, object] | None:
-    if model.held_out is None:
+    if model.estimate is None:
         return None
     scores: dict[str, object] = {"accuracy": model.expected_score, "baseline": model.baseline}
     if model.tree.schema.is_regression:
         scores |= {"accuracy": None, "rmse": model.expected_score}
-    return scores | {"training": model.training_score, "method": model.held_out.method}
+    return scores | {"training": model.training_score, "method": model.estimate.method}
 
 
 def _branch(condition: Condition | None) -> str:

@@ -12,14 +12,14 @@ from core.export import readable, spellings
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.model.model import Model
-from core.model.prediction import asked_columns, exact_outcome
+from core.model.prediction import exact_outcome
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, paced, portion
-from core.table.column import Column, Kind, format_value
 from core.table.names import distinct_names
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import WORDINGS_KEPT, RuleList, rule_numbers
-from core.tree.tree import Tree
+from core.tree.schema import Feature
+from core.tree.values import Kind, format_value
 
 _DEEPEST_NESTING = 100  # readers recurse, and some XML parsers stop at 256 levels
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -35,7 +35,7 @@ _STRATEGIES = 'missingValueStrategy="none" noTrueChildStrategy="returnLastPredic
 
 
 def write(model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
-    write_lines(path, _Document(model.tree).lines(model, progress))
+    write_lines(path, _Document(model).lines(model, progress))
 
 
 def _quoted(text: str) -> str:
@@ -53,8 +53,8 @@ def _share(label: str, count: int, share: float) -> str:
 
 
 class _Document:
-    def __init__(self, tree: Tree) -> None:
-        self._tree, self._columns = tree, asked_columns(tree)
+    def __init__(self, model: Model) -> None:
+        self._tree, self._columns = model.tree, model.tree.asked
         self._quoted = lru_cache(WORDINGS_KEPT)(_quoted)
         self._share = lru_cache(WORDINGS_KEPT)(_share)
         self._label_texts = cache(spellings.label_texts)
@@ -62,7 +62,7 @@ class _Document:
         dates = [column for column in self._columns if column.kind is Kind.DATE]
         self._prediction, self._rule, *derived = distinct_names(
             ["prediction", "rule", *(f"{column.name} as digits" for column in dates)],
-            (column.name for column in tree.data.table.columns),
+            (column.name for column in model.columns),
         )
         self._derived = dict(zip(dates, derived, strict=True))
 
@@ -87,7 +87,7 @@ class _Document:
         return _type(Kind.NUMBER if self._tree.schema.is_regression else Kind.CATEGORY)
 
     def _dictionary(self) -> Iterator[str]:
-        data = self._tree.data
+        schema = self._tree.schema
         yield f'<DataDictionary numberOfFields="{len(self._columns) + 1}">'
         for column in self._columns:
             yield f" <DataField name={_quoted(column.name)} {_type(column.kind)}>"
@@ -97,17 +97,17 @@ class _Document:
                 blanks = ("", *spellings.blank_cells(column, _READABLE[column.kind]))
             yield from (f'  <Value value={_quoted(text)} property="missing"/>' for text in blanks)
             yield " </DataField>"
-        yield f" <DataField name={_quoted(data.target.name)} {self._target_type}>"
-        yield from (f"  <Value value={_quoted(label)}/>" for label in data.classes)
+        yield f" <DataField name={_quoted(schema.target.name)} {self._target_type}>"
+        yield from (f"  <Value value={_quoted(label)}/>" for label in schema.classes)
         yield " </DataField>\n</DataDictionary>"
 
     def _schema(self) -> Iterator[str]:
-        data = self._tree.data
+        schema = self._tree.schema
         yield "<MiningSchema>"
         for column in self._columns:
             treatment = "asMissing" if column.kind is Kind.NUMBER else "asIs"
             yield f' <MiningField name={_quoted(column.name)} invalidValueTreatment="{treatment}"/>'
-        yield f' <MiningField name={_quoted(data.target.name)} usageType="target"/>'
+        yield f' <MiningField name={_quoted(schema.target.name)} usageType="target"/>'
         yield "</MiningSchema>\n<Output>"
         outputs = [
             (self._prediction, f'{self._target_type} feature="predictedValue"'),
@@ -117,7 +117,7 @@ class _Document:
                     f"probability({label})",
                     f'{_type(Kind.NUMBER)} feature="probability" value={_quoted(label)}',
                 )
-                for label in data.classes
+                for label in schema.classes
             ),
         ]
         yield from (f" <OutputField name={_quoted(name)} {rest}/>" for name, rest in outputs)
@@ -219,7 +219,7 @@ def _type(kind: Kind) -> str:
     return 'optype="categorical" dataType="string"'
 
 
-def _bound(column: Column, value: float) -> str:
+def _bound(column: Feature, value: float) -> str:
     text = format_value(column.kind, value)
     if column.kind is Kind.NUMBER:
         return text

@@ -15,12 +15,12 @@ from core.export import readable, spellings
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.model.model import Model
-from core.model.prediction import asked_columns
 from core.support.progress import Progress, portion
-from core.table.column import Column, Kind, format_value
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import WORDINGS_KEPT, RuleList
+from core.tree.schema import Feature
 from core.tree.tree import Tree
+from core.tree.values import Kind, format_value
 
 _DOCSTRING = '''    """The prediction for a row, given as a dict by column name. A blank is None.
 
@@ -53,7 +53,7 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 class _Source:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._variables = _variable_names(asked_columns(tree))
+        self._variables = _variable_names(tree.asked)
         self._constants: list[str] = []
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
@@ -94,7 +94,7 @@ class _Source:
                 premise = "(\n        " + "\n        and ".join(tests) + "\n    )"
             yield f"    if {premise}:\n        {result}"
 
-    def _reading(self, column: Column) -> str:
+    def _reading(self, column: Feature) -> str:
         arguments = [f"_cell(row, {column.name!r})"]
         if column.kind is Kind.CATEGORY:
             reader = f"_read_{self._variables[column]}"
@@ -104,7 +104,7 @@ class _Source:
                 f"ignore_case={spellings.ignores_case(column)}, typed={typed!r})"
             )
             return f"{reader}({arguments[0]})"
-        if column.kind is Kind.DATE and not column.contents.day_first:
+        if column.kind is Kind.DATE and column.notation.day_first is False:
             arguments.append("day_first=False")
         if column.kind is Kind.NUMBER and (pairs := spellings.number_replacements(column)):
             arguments.append(f"replace={tuple(pairs)!r}")
@@ -148,7 +148,7 @@ def _interval_test(variable: str, interval: Interval) -> str:
     return f"({test} or isnan({variable}))" if interval.blank else test
 
 
-def _variable_names(columns: list[Column]) -> dict[Column, str]:
+def _variable_names(columns: tuple[Feature, ...]) -> dict[Feature, str]:
     taken = {"row", "isnan", *keyword.kwlist}
     names = {}
     for position, column in enumerate(columns, 1):

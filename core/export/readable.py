@@ -55,7 +55,7 @@ def scores(model: Model) -> list[tuple[str, str]]:
 def ignored_columns(model: Model) -> list[str]:
     return [
         f"{column.name} ({column.ignored_reason})" if column.ignored_reason else column.name
-        for column in model.table.columns
+        for column in (model.table.columns if model.table else ())
         if column.role is Role.IGNORED
     ]
 

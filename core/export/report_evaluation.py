@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from core.export.markup import Html, muted, swatch, table, tag
 from core.export.readable import ignored_columns
 from core.model.evaluation import ClassEvaluation, column_importance, evaluate
-from core.model.model import Model
+from core.model.model import ROWS_ARE_GONE, Model
 from core.model.settings import (
     BRANCHING_TITLES,
     CRITERION_TITLES,
@@ -21,7 +21,9 @@ _MOST_COLUMNS = 30
 
 def evaluation(model: Model, colours: Sequence[str], progress: Progress) -> Iterator[Html]:
     found = evaluate(model, progress)
-    if found is None:
+    if found is None and model.estimate:
+        yield muted(ROWS_ARE_GONE)
+    elif found is None:
         yield muted("This tree was not tested on held-out rows, so it may do worse on new ones.")
     else:
         tested = f"{counted(len(found.held_out.rows), 'row')} tested by {found.held_out.method}"
@@ -88,19 +90,19 @@ def _bar(share: float) -> Html:
 
 def settings(model: Model) -> Html:
     """What training really used, which under Automatic is not what the settings dialog holds."""
-    data, recipe, chosen = model.tree.data, model.recipe, model.settings
+    schema, recipe, chosen = model.tree.schema, model.recipe, model.settings
     weights = [
-        f"{c} {w:.4g}" for c, w in zip(data.classes, recipe.class_weights or (), strict=False)
+        f"{c} {w:.4g}" for c, w in zip(schema.classes, recipe.class_weights or (), strict=False)
     ]
     rows = [
-        ("Target", data.target.name),
-        ("Inputs", listed([column.name for column in data.inputs], most=100) or "None"),
+        ("Target", schema.target.name),
+        ("Inputs", listed([column.name for column in schema.inputs], most=100) or "None"),
         ("Ignored", listed(ignored_columns(model), most=100) or "None"),
         ("Method", METHOD_TITLES[chosen.method]),
         ("Training", model.method),
         (
             "Criterion",
-            "Variance reduction" if data.is_regression else CRITERION_TITLES[recipe.criterion],
+            "Variance reduction" if schema.is_regression else CRITERION_TITLES[recipe.criterion],
         ),
         ("Categories", BRANCHING_TITLES[recipe.branching]),
         ("Charge for the cuts or values tried", "Yes" if recipe.charge else "No"),
@@ -108,7 +110,7 @@ def settings(model: Model) -> Html:
         ("Minimum rows per leaf", f"{recipe.min_leaf_rows:,}"),
         ("Minimum gain", f"{recipe.min_gain:g}"),
         ("Class weights", listed(weights) or "None"),
-        ("Validation", model.held_out.method.capitalize() if model.held_out else "None"),
+        ("Validation", model.estimate.method.capitalize() if model.estimate else "None"),
         ("Seed", str(chosen.seed)),
     ]
     return table(["Setting", "Value"], rows)

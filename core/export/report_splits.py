@@ -8,7 +8,7 @@ from core.explanation.arithmetic import Line
 from core.explanation.node import Explanation, explain
 from core.export.markup import Html, class_bar, joined, muted, swatch, table, tag
 from core.id3.candidates import Candidate
-from core.model.model import Model
+from core.model.model import ROWS_ARE_GONE, Model
 from core.support.progress import Progress, portion
 from core.support.wording import counted, percent
 
@@ -21,6 +21,9 @@ _MOST_CLASSES = 12
 
 def splits(model: Model, colours: Sequence[str], progress: Progress) -> Iterator[Html]:
     tree = model.tree
+    if model.source is None:
+        yield muted(ROWS_ARE_GONE)
+        return
     order = tree.preorder()
     questions = order[tree.column[order] >= 0]
     most = np.clip(_COLUMNS_TO_SCORE // (len(tree.schema.inputs) or 1), _LEAST_SPLITS, _MOST_SPLITS)

@@ -7,22 +7,19 @@ reader, so it learns the forms that the training table used.
 import re
 from collections import Counter
 
-import numpy as np
-import pyarrow.compute as pc
-
-from core.table.column import Column, Kind, format_value
-from core.table.text_arrays import is_plain_digits, pieces, trimmed
+from core.tree.schema import Feature
+from core.tree.values import Kind, format_value
 
 PLAIN_NUMBER = r"[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?"
 _TRUTHS = ({"true": True, "false": False}, {"yes": True, "no": False}, {"t": True, "f": False})
 _SIGNS = {"(": "-", ")": "", "−": "-", "–": "-", "%": "e-2", "％": "e-2"}
 
 
-def ignores_case(column: Column) -> bool:
-    return column.contents.labels is not None and column.contents.labels.folded
+def ignores_case(column: Feature) -> bool:
+    return column.notation.ignores_case
 
 
-def typed_values(column: Column) -> dict[int, float | bool]:
+def typed_values(column: Feature) -> dict[int, float | bool]:
     """By label code, the number or boolean that another program would have made of the label."""
     labels = [label.lower() for label in column.labels]
     truths = _TRUTHS[0] | {
@@ -39,10 +36,11 @@ def typed_values(column: Column) -> dict[int, float | bool]:
     return {code: value for code, value in typed.items() if uses[value] == 1}
 
 
-def label_texts(column: Column) -> list[tuple[str, ...]]:
+def label_texts(column: Feature) -> list[tuple[str, ...]]:
     """By label code, then for blank: each text that stands for it, seen or cast from a type."""
-    seen = [(label, *column.spellings(code)) for code, label in enumerate(column.labels)]
-    seen.append(("", *column.spellings(-1)))
+    seen: list[tuple[str, ...]] = [(label,) for label in (*column.labels, "")]
+    for text, code in column.notation.spellings:
+        seen[code] += (text,)
     taken = {text.strip().lower() for texts in seen for text in texts}
     for code, value in typed_values(column).items():
         if isinstance(value, bool):
@@ -57,12 +55,12 @@ def label_texts(column: Column) -> list[tuple[str, ...]]:
     return [tuple(dict.fromkeys(texts)) for texts in seen]
 
 
-def number_replacements(column: Column) -> list[tuple[str, str]]:
+def number_replacements(column: Feature) -> list[tuple[str, str]]:
     """What to replace, in order, to turn this column's "$1,200" or "7,5 %" into a plain number."""
-    shapes = _shapes(column)
+    shapes = column.notation.patterns
     marks = {mark for shape in shapes for mark in re.findall(r"[^\d.,+\-()%％−–]+\.?", shape)}
     signs = {sign: plain for sign, plain in _SIGNS.items() if any(sign in s for s in shapes)}
-    grouping = "," if column.contents.decimal == "." else "."
+    grouping = "," if column.notation.decimal == "." else "."
     # In "$.5" the point is the number's, and in "kr. 5" the currency's.
     marks = {mark if mark[:-1].strip().isalpha() else mark.rstrip(".") for mark in marks}
     replacements = [(mark, "") for mark in sorted(marks - {"e", "E"}, key=lambda m: (-len(m), m))]
@@ -74,36 +72,27 @@ def number_replacements(column: Column) -> list[tuple[str, str]]:
     return replacements
 
 
-def date_separators(column: Column) -> list[str]:
+def date_separators(column: Feature) -> list[str]:
     """The marks in this column's dates with the year last, such as / in 31/01/2024."""
-    matches = (re.match(r"00?([-/.])00?\1(0000)", shape) for shape in _shapes(column))
+    matches = (re.match(r"00?([-/.])00?\1(0000)", shape) for shape in column.notation.patterns)
     return sorted({match[1] for match in matches if match})
 
 
-def unusual_date(column: Column) -> str | None:
+def unusual_date(column: Feature) -> str | None:
     """The shape of a date here that is neither ISO nor day, month and year with a separator."""
     days = ["0000-00-00", *(f"00?[{mark}]00?[{mark}]0000" for mark in date_separators(column))]
     usual = rf"({'|'.join(days)})([T ]00:00(:00(\.0+)?)?)?"
-    return next((shape for shape in _shapes(column) if not re.fullmatch(usual, shape)), None)
+    return next(
+        (shape for shape in column.notation.patterns if not re.fullmatch(usual, shape)), None
+    )
 
 
-def has_time_zones(column: Column) -> bool:
-    return any(re.search(r":00(\.0+)? ?([-+]00|z$|utc|gmt)", s.lower()) for s in _shapes(column))
+def has_time_zones(column: Feature) -> bool:
+    return any(
+        re.search(r":00(\.0+)? ?([-+]00|z$|utc|gmt)", s.lower()) for s in column.notation.patterns
+    )
 
 
-def blank_cells(column: Column, pattern: str) -> list[str]:
+def blank_cells(column: Feature, pattern: str) -> list[str]:
     """The texts like `pattern` that counted as blank in a number or date column, such as 3+."""
-    cells = pc.unique(column.text.filter(np.isnan(column.values)))
-    return sorted(cell for cell in cells.to_pylist() if re.search(pattern, cell))
-
-
-def _shapes(column: Column) -> list[str]:
-    """The different cells that hold a value, with each digit as 0."""
-    is_usual = column.kind is Kind.NUMBER and column.contents.decimal == "."
-    if is_usual and all(is_plain_digits(piece) for _, piece in pieces(column.text)):
-        return []
-    cells = column.text.filter(~np.isnan(column.values))
-    if is_usual:
-        cells = cells.filter(pc.match_substring_regex(cells, r"[^0-9.-]"))
-    cells = pc.replace_substring_regex(trimmed(pc.unique(cells)), "[1-9]", "0")
-    return pc.unique(cells).to_pylist()
+    return [text for text, _ in column.notation.spellings if re.search(pattern, text)]

@@ -12,13 +12,13 @@ from core.export.lines import write_lines
 from core.export.options import DIALECT_TITLES, ExportOptions
 from core.export.sql_dialects import BARE, SYNTAXES, Syntax
 from core.model.model import Model
-from core.model.prediction import asked_columns
 from core.support.progress import Progress, portion
-from core.table.column import Column, Kind, format_value
 from core.table.names import distinct_names
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import WORDINGS_KEPT, Rule, RuleList
+from core.tree.schema import Feature
 from core.tree.tree import Tree
+from core.tree.values import Kind, format_value
 
 _WIDTH = 80
 _EXACT_DIGITS = 15
@@ -32,12 +32,12 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
         "It reads a table or view named data. NULL and empty text are blank.",
         *_warnings(model.tree),
     ]
-    query = _Query(model.tree, SYNTAXES[options.dialect]).lines(progress)
+    query = _Query(model, SYNTAXES[options.dialect]).lines(progress)
     write_lines(path, chain((f"-- {readable.one_line(comment)}" for comment in comments), query))
 
 
 def _warnings(tree: Tree) -> Iterator[str]:
-    for column in asked_columns(tree):
+    for column in tree.asked:
         if column.kind is not Kind.DATE:
             continue
         if spellings.has_time_zones(column):
@@ -47,9 +47,10 @@ def _warnings(tree: Tree) -> Iterator[str]:
 
 
 class _Query:
-    def __init__(self, tree: Tree, syntax: Syntax) -> None:
-        self._tree, self._syntax = tree, syntax
-        self._readings = {column: self._reading(column) for column in asked_columns(tree)}
+    def __init__(self, model: Model, syntax: Syntax) -> None:
+        self._tree, self._syntax = model.tree, syntax
+        self._names = [column.name for column in model.columns]
+        self._readings = {column: self._reading(column) for column in model.tree.asked}
         self._row = _ROW if "{row}" in syntax.query else "x"
         self._label_texts = cache(spellings.label_texts)
         self._string = cache(syntax.string)
@@ -57,7 +58,7 @@ class _Query:
 
     def lines(self, progress: Progress) -> Iterator[str]:
         syntax = self._syntax
-        (name,) = distinct_names(["prediction"], (c.name for c in self._tree.data.table.columns))
+        (name,) = distinct_names(["prediction"], self._names)
         readings = ",\n      ".join(
             (syntax.reading or "").format(reading=reading, name=syntax.name(column.name))
             for column, reading in self._readings.items()
@@ -95,7 +96,7 @@ class _Query:
 
     # Reading a column: labels become text with '' for blank; numbers and dates have NULL.
 
-    def _reading(self, column: Column) -> str:
+    def _reading(self, column: Feature) -> str:
         syntax = self._syntax
         value = f"data.{syntax.name(column.name)}"  # SQLite takes an unknown bare name as a string
         text = syntax.text.format(value=value)
@@ -116,7 +117,7 @@ class _Query:
         is_text = syntax.is_text.format(value=value)
         return f"CASE WHEN {is_text}\n        THEN {decorated}\n        ELSE {plain} END"
 
-    def _date_reading(self, column: Column, text: str) -> str:
+    def _date_reading(self, column: Feature, text: str) -> str:
         """Dates with the year last are put in ISO order, so that no server setting decides."""
         syntax = self._syntax
 
@@ -134,7 +135,7 @@ class _Query:
                 ["'-0'" if n == 1 else "'-'", part(at, n)]
                 for at, n in ((1, first), (first + 2, second))
             ]
-            month, day = reversed(fields) if column.contents.day_first else fields
+            month, day = reversed(fields) if column.notation.day_first is not False else fields
             year = first + second + 3
             iso = syntax.joined([part(year, 4), *month, *day, part(year + 4, 30)])
             pattern = f"{'_' * first}{mark}{'_' * second}{mark}____%"
@@ -169,7 +170,7 @@ class _Query:
             return f"{value} {'<>' if negated else '='} {labels[0]}"
         return f"{value} {'NOT IN' if negated else 'IN'} ({', '.join(labels)})"
 
-    def _label(self, column: Column, text: str) -> str:
+    def _label(self, column: Feature, text: str) -> str:
         text = text.strip(" ")
         if not spellings.ignores_case(column):
             return self._syntax.string(text)
@@ -178,7 +179,7 @@ class _Query:
         # Databases differ on the case of other letters, so each lowers both sides itself.
         return f"LOWER({self._syntax.string(text)})"
 
-    def _bound(self, column: Column, value: float) -> str:
+    def _bound(self, column: Feature, value: float) -> str:
         if column.kind is Kind.NUMBER:
             return _number(value)
         shortest = format_value(Kind.DATE, value)

@@ -14,12 +14,12 @@ from core.export.options import ExportOptions
 from core.export.workbook_formulas import INSTEAD, MOST_CELL_CHARACTERS, ROW, Formulas
 from core.files.writers.xlsx_writing import MOST_COLUMNS
 from core.model.model import Model
-from core.model.prediction import asked_columns
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
-from core.table.column import Column, Kind
 from core.table.names import distinct_names
 from core.tree.rules import Rule, RuleList, premise
+from core.tree.schema import Feature
+from core.tree.values import Kind
 
 _MOST_READY_ROWS, _LEAST_READY_ROWS = 1000, 10
 _FORMULA_BUDGET = 3_000_000  # characters in all the ready rows
@@ -45,10 +45,10 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 class _Builder:
     def __init__(self, model: Model, workbook: xlsxwriter.Workbook) -> None:
         self._model, self._tree, self._workbook = model, model.tree, workbook
-        self._columns = model.table.columns
+        self._columns = model.columns
         self._place = {column: _RESULTS + n for n, column in enumerate(self._columns)}
         self._first_hidden = _RESULTS + len(self._columns)
-        asked = asked_columns(model.tree)
+        asked = model.tree.asked
         self._reader_of = {column: self._first_hidden + n for n, column in enumerate(asked)}
         self._formulas = Formulas({c: xl_col_to_name(n) for c, n in self._reader_of.items()})
         self._bold = self._style(bold=True, bottom=1)
@@ -124,7 +124,8 @@ class _Builder:
             if column.kind is Kind.CATEGORY:
                 style = text
             elif column.kind is Kind.DATE:
-                width, style = max(width, 19), moment if (column.values % 86_400 > 0).any() else day
+                width = max(width, 19)
+                style = moment if any(":" in p for p in column.notation.patterns) else day
             sheet.set_column(place, place, width, style)
         sheet.set_column(self._first_hidden, last_hidden, None, None, {"hidden": True})
         sheet.freeze_panes(1, _RESULTS)
@@ -195,5 +196,5 @@ class _Builder:
         return self._workbook.add_format(properties)
 
 
-def _offers_choices(column: Column) -> bool:
-    return 0 < column.label_count <= _MOST_CHOICES
+def _offers_choices(column: Feature) -> bool:
+    return 0 < len(column.labels) <= _MOST_CHOICES

@@ -11,9 +11,10 @@ from functools import cache
 
 from core.export import spellings
 from core.support.errors import GainwoodError
-from core.table.column import Column, Kind, format_value
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import Rule
+from core.tree.schema import Feature
+from core.tree.values import Kind, format_value
 
 ROW = "<<row>>"  # stands for the row's number, and is as long as the largest
 MOST_CELL_CHARACTERS = 32_767
@@ -30,14 +31,14 @@ _FIRST_SOUND_DATE = (61 - _SERIAL_OF_1970) * 86_400  # Excel counts a 29 Februar
 class Formulas:
     """`cells` names the hidden column that reads each input. `groups` fills the Values sheet."""
 
-    def __init__(self, cells: Mapping[Column, str]) -> None:
+    def __init__(self, cells: Mapping[Feature, str]) -> None:
         self._cells = cells
         self.groups: list[tuple[str, str]] = []  # a column's name, and "|label|label|"
         self._label_texts = cache(spellings.label_texts)
         self._trims = cache(_can_trim)
         self._tests = cache(self._write_tests)
 
-    def reading(self, column: Column, cell: str) -> str:
+    def reading(self, column: Feature, cell: str) -> str:
         """A number or seconds since 1970, or "" for a blank; a label as "|label|"."""
         if column.kind is Kind.CATEGORY:
             text = f'{cell}&""'
@@ -92,7 +93,7 @@ class Formulas:
         found = finds[0] if len(finds) == 1 else f"OR({','.join(finds) or 'FALSE'})"
         return [f"NOT({found})" if negated else found]
 
-    def _store(self, column: Column, codes: list[int]) -> Iterator[str]:
+    def _store(self, column: Feature, codes: list[int]) -> Iterator[str]:
         """Put the labels' spellings in as many cells as they need, and give the references."""
         texts = (text for code in codes for text in self._label_texts(column)[code])
         if self._trims(column):
@@ -110,12 +111,12 @@ class Formulas:
             yield f"Values!$B${len(self.groups) + 1}"
 
 
-def _can_trim(column: Column) -> bool:
+def _can_trim(column: Feature) -> bool:
     """TRIM also closes gaps inside a label, which may be all that tells two apart."""
     return spellings.ignores_case(column) or not any("  " in label for label in column.labels)
 
 
-def _bound(column: Column, value: float) -> str:
+def _bound(column: Feature, value: float) -> str:
     shown = format_value(column.kind, value)
     if column.kind is Kind.DATE and value < _FIRST_SOUND_DATE:
         raise GainwoodError(

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from core.id3.dataset import Dataset
 from core.id3.kernels.records import NARROW, SORTED, WIDE
 from core.id3.kernels.sorting import sort_cases
-from core.id3.threads import share
-from core.model.dataset import Dataset
 from core.support.progress import Progress, silent
-from core.table.column import Kind
+from core.support.threads import in_parallel
+from core.tree.values import BLANK, Kind
 
 MOST_CELLS_KEPT_SORTED = 12_000_000  # past this, memory counts for more than sorting again
 
@@ -27,11 +27,11 @@ class Encoding:
         progress: Progress = silent,
     ) -> None:
         self.data, self.rows = data, rows
-        self.inputs = np.arange(len(data.inputs)) if inputs is None else inputs
-        self._every_row = rows is data.rows and len(rows) == data.table.row_count
+        self.inputs = np.arange(len(data.columns)) if inputs is None else inputs
+        self._every_row = rows is data.rows and len(rows) == len(data.outcomes)
         self.outcomes = self._taken(data.outcomes)
         self.value_count = np.array([len(data.codes_in_use[i]) for i in self.inputs], np.int64)
-        is_number = [data.inputs[i].kind is not Kind.CATEGORY for i in self.inputs]
+        is_number = [data.schema.inputs[i].kind is not Kind.CATEGORY for i in self.inputs]
         self.storage = np.where(is_number, SORTED, np.where(self.value_count <= 256, NARROW, WIDE))
         self.line = np.zeros(len(self.inputs), np.int64)  # of its storage's array
         self.is_small = len(rows) * len(self.inputs) <= MOST_CELLS_KEPT_SORTED
@@ -52,7 +52,7 @@ class Encoding:
                 if len(out := arrays[self.storage[column]][self.line[column]]):
                     self._encode(column, out)
 
-        share(encode, len(self.inputs), len(rows))
+        in_parallel(encode, len(self.inputs), len(rows))
 
     def order(self, line: int) -> np.ndarray:
         """The sorted cases of one of the `numbers`; after the last, the cases unsorted."""
@@ -68,15 +68,15 @@ class Encoding:
         return values if self._every_row else values[self.rows]
 
     def _encode(self, column: int, out: np.ndarray) -> None:
-        source = self.data.inputs[self.inputs[column]]
-        values = self._taken(source.values)
+        index = self.inputs[column]
+        values = self._taken(self.data.columns[index])
         if self.storage[column] == SORTED:
             sort_cases(values, out)
             return
-        codes = self.data.codes_in_use[self.inputs[column]]
-        if len(codes) == len(source.labels) and not source.missing:
+        codes, labels = self.data.codes_in_use[index], self.data.schema.inputs[index].labels
+        if len(codes) == len(labels) and codes[-1] != BLANK:
             out[:] = values
         else:
-            places = np.zeros(len(source.labels) + 1, out.dtype)
+            places = np.zeros(len(labels) + 1, out.dtype)
             places[codes] = np.arange(len(codes))
             out[:] = places[values]

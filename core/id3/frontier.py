@@ -1,15 +1,13 @@
 """The open nodes of one level, with each number column kept sorted within every node."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from core.id3.encoding import Encoding
 from core.id3.kernels import records
-from core.id3.kernels.entries import Deal, partition_entries, tally_entries, unpack_entries
+from core.id3.kernels.entries import Partition, partition_entries, tally_entries, unpack_entries
 from core.id3.kernels.records import (
     CASE_MASK,
-    FINDING_SIZE,
+    SPLIT_SIZE,
     Columns,
     Level,
     Results,
@@ -17,10 +15,10 @@ from core.id3.kernels.records import (
     Scratch,
 )
 from core.id3.kernels.search import APPLY, REPORT, SCORE, search
-from core.id3.recipe import Recipe
-from core.id3.threads import share
-from core.model.settings import Branching, Criterion
-from core.support.threads import THREADS
+from core.id3.recipe import Branching, Criterion, Recipe
+from core.support.progress import Progress, silent
+from core.support.threads import THREADS, in_parallel
+from core.tree.impurity import largest
 
 _BRANCHINGS = {
     Branching.PER_VALUE: records.PER_VALUE,
@@ -30,11 +28,10 @@ _BRANCHINGS = {
 
 
 class Frontier:
-    """Starts as a root that holds the cases in `included` (a mask; all of them if None).
+    """Starts as the root, with the cases in the mask `included`, or with all of them.
 
-    `counts` and `variance` describe the open nodes, or the children of the last `tally`.
-    Whoever calls `scores` at one level must use it, and not `report`, at those below.
-    `heartbeat` is called between batches of work, which it can stop by raising.
+    A round of growth is `keep`, `scores`, `splits_on` and `divide`. For each node it has `sizes`
+    (rows), `counts` (by class), `errors` (squared in regression) and, in regression, `variance`.
     """
 
     def __init__(
@@ -42,17 +39,19 @@ class Frontier:
         encoding: Encoding,
         recipe: Recipe,
         included: np.ndarray | None = None,
-        heartbeat: Callable[[], None] = lambda: None,
+        progress: Progress = silent,
+        phrase: str = "Scoring the columns",
     ) -> None:
-        self._encoding, self._heartbeat = encoding, heartbeat
-        self._is_regression = encoding.data.is_regression
+        self._encoding, self._progress, self._phrase = encoding, progress, phrase
+        self._is_regression = encoding.data.schema.is_regression
+        self._done, self._depth, self._node_count = 0.0, -1, 0
         self._scratch: dict[int, Scratch] = {}
         total = len(encoding.rows)
         self._targets = np.array(encoding.outcomes if self._is_regression else [], np.float64)
         self._residuals = np.empty_like(self._targets)
         self.results = Results(
             scores=np.empty(0),
-            findings=np.empty(0),
+            splits=np.empty(0),
             perfect=np.empty(0, np.int32),
             branch=np.zeros(total, np.int32),
             member_value=np.empty(total, np.int32),
@@ -70,54 +69,61 @@ class Frontier:
         size = total if included is None else int(np.count_nonzero(included))
         # One line per number column, one in case order, and a spare for each thread to fill.
         lines = len(encoding.numbers) + 1
-        # A line's home is where it starts in the one array that holds them all.
-        homes = np.arange(lines + THREADS) * (size + 1)
-        self._homes, self._spares = homes[:lines], homes[lines:]
-        self._entries = np.empty(len(homes) * (size + 1), np.int32)
+        line_starts = np.arange(lines + THREADS) * (size + 1)
+        self._line_starts, self._spares = line_starts[:lines], line_starts[lines:]
+        self._entries = np.empty(len(line_starts) * (size + 1), np.int32)
 
         def unpack(_: int, first: int, end: int) -> None:
-            heartbeat()
+            self._heartbeat()
             for line in range(first, end):
                 unpack_entries(
-                    total // 4, encoding.order(line), labels, self._entries[self._homes[line] :]
+                    total // 4,
+                    encoding.order(line),
+                    labels,
+                    self._entries[self._line_starts[line] :],
                 )
 
-        share(unpack, lines, total)
+        in_parallel(unpack, lines, total)
         self.bounds = np.array([0, size])
-        self.tally(np.ones(1, np.int64), 0)
+        self._root_size = size
+        self.divide(np.ones(1, np.int64))
         self._scores = np.empty(0)
         self._describe(np.ones(1, bool))
 
     def scores(self) -> np.ndarray:
-        """Columns × nodes; at most BARRED where a column cannot split a node, or cannot win."""
+        """Columns × nodes; at most BARRED where a column cannot split a node, or cannot win.
+
+        After this, `keep` leaves behind the entries of columns that are constant at a node, and
+        only `scores` knows to skip those: `report` would no longer be right.
+        """
         self._scores = self._search(SCORE).scores
         return self._scores.reshape(-1, len(self.bounds) - 1)
 
     def report(self) -> tuple[np.ndarray, np.ndarray]:
-        """The scores, and the findings as columns × nodes × fields."""
+        """The scores, and the splits as columns × nodes × fields."""
         results, nodes = self._search(REPORT), len(self.bounds) - 1
-        return results.scores.reshape(-1, nodes), results.findings.reshape(-1, nodes, FINDING_SIZE)
+        return results.scores.reshape(-1, nodes), results.splits.reshape(-1, nodes, SPLIT_SIZE)
 
-    def apply(self, chosen: np.ndarray) -> np.ndarray:
-        """Give each case its branch under its node's chosen column (-1: none), with findings."""
-        return self._search(APPLY, chosen).findings.reshape(-1, FINDING_SIZE)
+    def splits_on(self, chosen: np.ndarray) -> np.ndarray:
+        """Each node's split on its chosen column (-1: none). Sets `results.branch` to match."""
+        return self._search(APPLY, chosen).splits.reshape(-1, SPLIT_SIZE)
 
     def cases(self) -> np.ndarray:
         """The cases of the open nodes, node after node."""
-        return self._entries[self._homes[-1] :][: self.bounds[-1]] & CASE_MASK
+        return self._entries[self._line_starts[-1] :][: self.bounds[-1]] & CASE_MASK
 
-    def tally(self, branches: np.ndarray, first_id: int) -> None:
-        """Count the children that `results.branch` forms, numbering them from `first_id`."""
+    def divide(self, branches: np.ndarray) -> None:
+        """Replace each node by this many children, which take the cases by `results.branch`."""
         self._firsts = _bounds(branches)
         children = int(self._firsts[-1])
         self.counts = np.zeros((children, self._scoring.class_count), np.int32)
         self.variance = np.zeros(children if self._is_regression else 0)
         tally_entries(
             int(self.bounds[-1]),
-            self._entries[self._homes[-1] :],
+            self._entries[self._line_starts[-1] :],
             self.bounds,
             self._firsts,
-            first_id,
+            self._node_count,
             self._scoring.class_count,
             self._scoring.labels,
             self.results.branch,
@@ -129,34 +135,50 @@ class Frontier:
             self.ends,
         )
         self.sizes = np.einsum("nk->n", self.counts, dtype=np.int64)
+        self.errors = (
+            self.variance * self.sizes if self._is_regression else self.sizes - largest(self.counts)
+        )
+        self._node_count += children
+        self._depth += 1
 
-    def descend(self, stays_open: np.ndarray) -> None:
-        """Make the open nodes those of the children just tallied that `stays_open` marks."""
+    def keep(self, stays_open: np.ndarray) -> None:
+        """Keep these of the new nodes, and bring each one's entries together in every line."""
+        if self._depth == 0:
+            return
         open_sizes, closed_sizes = self.sizes * stays_open, self.sizes * ~stays_open
         open_ends = open_sizes.cumsum()
         closed_ends = closed_sizes.cumsum() + open_ends[-1]
         starts = np.where(stays_open, open_ends, closed_ends) - self.sizes
         steps, branch = int(self.bounds[-1]), self.results.branch
         sides = np.packbits(branch.astype(np.uint8), bitorder="little")
-        deal = Deal(self.bounds, self._firsts, starts, branch, sides)
+        partition = Partition(self.bounds, self._firsts, starts, branch, sides)
 
-        def partition(worker: int, first: int, end: int) -> None:
+        def move(worker: int, first: int, end: int) -> None:
             self._heartbeat()
             partition_entries(
                 steps * (end - first) // 4,
                 self._entries,
-                self._homes[first:end],
+                self._line_starts[first:end],
                 self._spares[worker:],
                 self._encoding.numbers[first:end],
                 self._scores,
-                deal,
+                partition,
                 np.empty(len(starts), np.int32),
                 np.empty(len(starts), np.int32),
             )
 
-        share(partition, len(self._homes), steps)
+        in_parallel(move, len(self._line_starts), steps)
         self.bounds = _bounds(self.sizes[stays_open])
         self._describe(stays_open)
+        self._done = (1 - self.bounds[-1] / self._root_size + self._depth / (self._depth + 10)) / 2
+
+    def release(self) -> np.ndarray:
+        """Free the sorted lines, which are most of the memory in use, and return `ends`."""
+        del self._entries, self.results
+        return self.ends
+
+    def _heartbeat(self) -> None:
+        self._progress(self._done, self._phrase)
 
     def _describe(self, is_open: np.ndarray) -> None:
         self.counts, self.sizes = self.counts.compress(is_open, axis=0), self.sizes[is_open]
@@ -174,7 +196,7 @@ class Frontier:
         encoding, nodes = self._encoding, len(self.bounds) - 1
         count, steps = len(encoding.inputs), int(self.bounds[-1])
         offset = encoding.line * len(encoding.rows)
-        offset[encoding.numbers] = self._homes[:-1]
+        offset[encoding.numbers] = self._line_starts[:-1]
         columns = Columns(
             encoding.storage,
             offset,
@@ -182,19 +204,19 @@ class Frontier:
             self._entries,
             encoding.narrow.ravel(),
             encoding.wide.ravel(),
-            int(self._homes[-1]),
+            int(self._line_starts[-1]),
             self._residuals,
         )
-        findings = {SCORE: 0, REPORT: count * nodes, APPLY: nodes}[task]
+        splits = {SCORE: 0, REPORT: count * nodes, APPLY: nodes}[task]
         results = self.results._replace(
             scores=np.empty(0 if task == APPLY else count * nodes),
-            findings=np.zeros(findings * FINDING_SIZE),
+            splits=np.zeros(splits * SPLIT_SIZE),
             perfect=np.zeros(nodes, np.int32),
         )
         if chosen is None:
             chosen = np.empty(0, np.int64)
         else:
-            steps = 2 * steps // count + 1
+            steps = 2 * steps // max(count, 1) + 1
 
         def work(worker: int, first: int, end: int) -> None:
             self._heartbeat()
@@ -203,7 +225,7 @@ class Frontier:
             arguments = columns, self._level, self._scoring, self._scratch[worker], results
             search(steps * (end - first), task, first, end, chosen, *arguments)
 
-        share(work, count, steps + 8 * nodes * (task != APPLY))
+        in_parallel(work, count, steps + 8 * nodes * (task != APPLY))
         return results
 
 
@@ -214,10 +236,10 @@ def _bounds(lengths: np.ndarray) -> np.ndarray:
 
 
 def _scoring(encoding: Encoding, recipe: Recipe, labels: np.ndarray) -> Scoring:
-    class_count = max(len(encoding.data.classes), 1)
+    class_count = max(len(encoding.data.schema.classes), 1)
     impurity = records.GINI if recipe.criterion is Criterion.GINI else records.ENTROPY
     return Scoring(
-        records.VARIANCE if encoding.data.is_regression else impurity,
+        records.VARIANCE if encoding.data.schema.is_regression else impurity,
         recipe.criterion is Criterion.GAIN_RATIO,
         recipe.class_weights is not None,
         _BRANCHINGS[recipe.branching],

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from core.id3.kernels.costs import gini, largest
+from core.tree.impurity import gini, largest
 from core.tree.tree import Tree
 
 # Error counts tie often. A little of a smoother loss orders the ties, for finer steps in size.
@@ -20,18 +20,20 @@ class Loss(StrEnum):
 
 def training_losses(tree: Tree, loss: Loss) -> np.ndarray:
     if tree.schema.is_regression or loss is Loss.ENTROPY:
-        return tree.mass * tree.impurity
-    brier = tree.mass * tree.of_mixed_nodes(gini) / 2
-    return (tree.mass - largest(tree.weighted_counts)) * (1 - _TIE_BREAKER) + brier * _TIE_BREAKER
+        return tree.weighted_rows * tree.impurity
+    brier = tree.weighted_rows * tree.of_mixed_nodes(gini) / 2
+    return (tree.weighted_rows - largest(tree.weighted_counts)) * (
+        1 - _TIE_BREAKER
+    ) + brier * _TIE_BREAKER
 
 
 def row_losses(tree: Tree, nodes: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """The Brier score, or the squared error, of each row when these nodes predict them."""
     if tree.schema.is_regression:
         return (tree.prediction[nodes] - truth) ** 2
-    speakers = tree.informant[nodes]
-    right = tree.weighted_counts[speakers, truth] / tree.mass[speakers]
-    return (1 - 2 * right + _sureness(tree)[nodes]) * _weights(tree)[truth]
+    sources = tree.nearest_with_rows[nodes]
+    right = tree.weighted_counts[sources, truth] / tree.weighted_rows[sources]
+    return (1 - 2 * right + _squared_shares(tree)[nodes]) * _weights(tree)[truth]
 
 
 def held_out_errors(
@@ -43,10 +45,10 @@ def held_out_errors(
     known = truth >= 0
     weights = _weights(tree) if weighted else np.ones(len(tree.schema.classes))
     amounts = np.where(known, weights[truth * known], 1.0)
-    counts = tree.count_classes(ends[known], truth[known])
+    counts = tree.shape.count_classes(ends[known], truth[known], len(weights))
     right = counts[np.arange(tree.node_count), tree.prediction] * weights[tree.prediction]
     own = np.bincount(ends, amounts * (tree.prediction[ends] != truth), tree.node_count)
-    return tree.sum_values(ends, amounts) - right, own
+    return tree.shape.sum_values(ends, amounts) - right, own
 
 
 def held_out_losses(
@@ -56,19 +58,28 @@ def held_out_losses(
     own = np.bincount(ends, row_losses(tree, ends, truth), tree.node_count)
     if tree.schema.is_regression:
         targets, means = truth - tree.prediction[0], tree.prediction - tree.prediction[0]
-        sums, squares = tree.sum_values(ends, targets), tree.sum_values(ends, targets**2)
-        return squares - 2 * means * sums + means**2 * tree.count_rows(ends), own
-    counts, weights = tree.count_classes(ends, truth), _weights(tree)
-    right = np.einsum("nk,nk,k->n", counts, tree.weighted_counts[tree.informant], weights)
-    mass = tree.sum_values(ends, weights[truth])
-    return mass * (1 + _sureness(tree)) - 2 * right / tree.mass[tree.informant], own
+        sums, squares = (
+            tree.shape.sum_values(ends, targets),
+            tree.shape.sum_values(ends, targets**2),
+        )
+        return squares - 2 * means * sums + means**2 * tree.shape.count_rows(ends), own
+    weights = _weights(tree)
+    counts = tree.shape.count_classes(ends, truth, len(weights))
+    right = np.einsum("nk,nk,k->n", counts, tree.weighted_counts[tree.nearest_with_rows], weights)
+    mass = tree.shape.sum_values(ends, weights[truth])
+    return mass * (1 + _squared_shares(tree)) - 2 * right / tree.weighted_rows[
+        tree.nearest_with_rows
+    ], own
 
 
-def _sureness(tree: Tree) -> np.ndarray:
+def _squared_shares(tree: Tree) -> np.ndarray:
     """Σ p² at each node."""
     counts = tree.weighted_counts
     squares = np.einsum("nk,nk->n", counts, counts, dtype=np.float64)
-    return squares[tree.informant] / tree.mass[tree.informant].astype(np.float64) ** 2
+    return (
+        squares[tree.nearest_with_rows]
+        / tree.weighted_rows[tree.nearest_with_rows].astype(np.float64) ** 2
+    )
 
 
 def _weights(tree: Tree) -> np.ndarray:

@@ -12,7 +12,11 @@ UNPRUNED = -1.0
 
 
 class PruningSequence:
-    """For every alpha, the smallest subtree that minimises loss + alpha × leaves."""
+    """For every alpha, the smallest subtree that minimises loss + alpha × leaves.
+
+    This is the weakest-link sequence of Breiman and others, Classification and Regression Trees
+    (1984), chapter 3. An alpha of UNPRUNED stands for the whole tree.
+    """
 
     def __init__(self, tree: Tree, loss: Loss) -> None:
         self.tree, self.loss = tree, loss
@@ -22,7 +26,7 @@ class PruningSequence:
         """The alpha from which each node is a leaf, or gone."""
         tree, count = self.tree, self.tree.node_count
         losses = training_losses(tree, self.loss)
-        saved = losses - tree.sum_children(losses)
+        saved = losses - tree.shape.sum_children(losses)
         alphas = np.full(count, UNPRUNED)
         heaps = np.full(3 * count, -1, np.int32)
         _weakest_links(2 * count, tree.parent, saved, tree.child_count - 1.0, heaps, alphas)
@@ -53,7 +57,7 @@ class PruningSequence:
 
     def curve(self, passing: np.ndarray, ending: np.ndarray, alphas: np.ndarray) -> np.ndarray:
         """The loss at each alpha, from each node's on the rows that pass it and that end there."""
-        change = self.tree.sum_children(passing) + ending - passing
+        change = self.tree.shape.sum_children(passing) + ending - passing
         return np.maximum(self._totals(passing[0], change, alphas), 0)
 
     def kept(self, alpha: float) -> np.ndarray:
@@ -80,9 +84,8 @@ class PruningSequence:
         return totals[np.searchsorted(-self.collapse[order], -alphas)]
 
 
-def reduce_errors(tree: Tree, rows: np.ndarray, on_ties: bool) -> Tree:
-    """From the bottom up, make a leaf of each node that then errs less on these held-out rows."""
-    ends, truth = tree.route_rows(rows), tree.data.outcomes[rows]
+def reduce_errors(tree: Tree, ends: np.ndarray, truth: np.ndarray, on_ties: bool) -> Tree:
+    """From the bottom up, make a leaf of each node that then errs less on some held-out rows."""
     as_leaf, as_subtree = held_out_errors(tree, ends, truth, weighted=True)
     margin = 1e-12 * as_leaf[0] * (1 if on_ties else -1)
     leaves = np.zeros(tree.node_count, bool)

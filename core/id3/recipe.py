@@ -1,8 +1,21 @@
 """How one tree is grown, once the method has settled every choice."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
-from core.model.settings import Branching, Criterion
+
+class Criterion(StrEnum):
+    GAIN = "gain"
+    GAIN_RATIO = "gain-ratio"
+    GINI = "gini"
+
+
+class Branching(StrEnum):
+    """How a category column splits."""
+
+    PER_VALUE = "per-value"
+    GROUPED = "grouped"
+    TWO_WAY = "two-way"
 
 
 @dataclass(frozen=True)
@@ -18,3 +31,6 @@ class Recipe:
     min_leaf_rows: int = 1
     min_gain: float = 0.0
     negligible_share: float = 0.0  # a node with this share of the root's loss stays a leaf
+
+
+TEXTBOOK = Recipe()

@@ -7,17 +7,15 @@ from typing import overload
 
 import numpy as np
 
-from core.id3.encoding import Encoding
-from core.id3.growth import grow
-from core.id3.kernels.costs import entropy, gini
-from core.id3.recipe import Recipe
-from core.model.dataset import BLANK
-from core.model.settings import Criterion
+from core.id3.growth import fit
+from core.id3.recipe import Criterion, Recipe
+from core.id3.sample import Sample
 from core.support.errors import GainwoodError
-from core.table.column import Kind
 from core.tree.conditions import Condition
+from core.tree.impurity import entropy, gain, gini
 from core.tree.shape import Shape, Stop
 from core.tree.tree import Tree
+from core.tree.values import BLANK, Kind
 
 
 @dataclass(frozen=True)
@@ -80,11 +78,10 @@ def split_made(tree: Tree, node: int) -> Split:
     return Split(column, groups=tuple(map(tuple, groups)))
 
 
-def stump(tree: Tree, node: int, split: Split, recipe: Recipe) -> Tree:
+def stump(sample: Sample, node: int, split: Split) -> Tree:
     """A node's rows, split once."""
-    data, rows = tree.data, tree.rows_at(node)
-    source = data.inputs[split.column]
-    values = source.values[rows]
+    data, recipe, rows = sample.data, sample.recipe, sample.rows_at(node)
+    source, values = data.schema.inputs[split.column], data.columns[split.column][rows]
     if split.threshold is not None and source.kind is not Kind.CATEGORY:
         shape = _bare_question(split.column, 2)
         shape.threshold[0] = split.threshold
@@ -95,11 +92,9 @@ def stump(tree: Tree, node: int, split: Split, recipe: Recipe) -> Tree:
         shapes = [_grouped(split.column, split.groups, values)]
     else:
         free = replace(recipe, max_depth=1, min_gain=0.0, negligible_share=0.0)
-        shapes = (
-            [grow(Encoding(data, rows, np.array([split.column])), free).shape] if len(rows) else []
-        )
+        shapes = [fit(data, free, rows, np.array([split.column])).shape] if len(rows) else []
 
-    stumps = [Tree(data, shape, rows, class_weights=recipe.class_weights) for shape in shapes]
+    stumps = [data.tree_of(shape, rows, recipe.class_weights) for shape in shapes]
     stumps = [made for made in stumps if len(rows) and np.count_nonzero(made.rows[1:]) > 1]
     if not stumps:
         raise GainwoodError(f"This split of “{source.name}” does not divide the node's rows.")
@@ -128,20 +123,20 @@ def _grouped(column: int, groups: tuple[tuple[int, ...], ...], values: np.ndarra
     shape = _bare_question(column, len(groups))
     codes = np.array([code for group in groups for code in group], np.int64)
     children = np.repeat(np.arange(1, len(groups) + 1), [len(group) for group in groups])
-    shape.takes_blank[children[codes == BLANK]] = True
-    return shape.with_members(children[codes != BLANK], codes[codes != BLANK])
+    return shape.with_members(children, codes)
 
 
 def measures(tree: Tree, node: int, recipe: Recipe) -> tuple[float, float, float, float]:
     """The gain, split information and Gini index of a node's question, and its uncharged score."""
     children = slice(tree.children(node).start, tree.children(node).stop)
-    gain, information = float(tree.gain[node]), float(entropy(tree.mass[children]))
+    plain, information = float(tree.gain[node]), float(entropy(tree.weighted_rows[children]))
     if tree.schema.is_regression:
-        return gain, information, math.nan, gain
-    after = float(gini(tree.weighted_counts[children]) @ tree.mass[children] / tree.mass[node])
+        return plain, information, math.nan, plain
+    rows = float(tree.weighted_rows[node])
+    after = float(gini(tree.weighted_counts[children]) @ tree.weighted_rows[children])
     scores = {
-        Criterion.GAIN: gain,
-        Criterion.GAIN_RATIO: gain / information,
-        Criterion.GINI: float(gini(tree.weighted_counts[node])) - after,
+        Criterion.GAIN: plain,
+        Criterion.GAIN_RATIO: plain / information,
+        Criterion.GINI: gain(rows * float(gini(tree.weighted_counts[node])), after, rows),
     }
-    return gain, information, after, scores[recipe.criterion]
+    return plain, information, after / rows, scores[recipe.criterion]

@@ -66,7 +66,7 @@ def _root_is_beyond_chance(tree: Tree) -> bool:
     With few rows of a class, this sees a signal that held-out rows are too few to confirm.
     """
     values = len(tree.shape.codes(tree.children(0).start, tree.children(0).stop))
-    naming = math.log2(len(tree.data.inputs)) + (values or math.log2(tree.rows[0]))
+    naming = math.log2(len(tree.schema.inputs)) + (values or math.log2(tree.rows[0]))
     return tree.gain[0] * tree.rows[0] > naming + len(tree.schema.classes) + _SPARE_BITS
 
 
@@ -94,7 +94,7 @@ def _choose(
         noise = brier[best] / math.sqrt(sum(len(trial.ends) for trial in trials))
     else:
         losses = (1 - share_of_errors) * brier / 2 + share_of_errors * errors
-        one_row = sequence.tree.mass[0] / sequence.tree.rows[0]
+        one_row = sequence.tree.weighted_rows[0] / sequence.tree.rows[0]
         least = losses.min() + one_row
         price, noise = _PRICE_OF_SIZE * math.sqrt(losses[0] * least), math.sqrt(least * one_row)
     most = _MOST_OF_THE_GAIN * (brier[0] - brier[best]) / (1 if is_regression else 2)
@@ -117,7 +117,7 @@ def _adds_only_luck(sequence: PruningSequence, step: int) -> bool:
     bits = tree.gain[added] * tree.rows[added]
     if tree.schema.is_regression:
         bits /= tree.impurity[added] * 2 * math.log(2)
-    return bool((bits < np.log2(tree.rows[added] * len(tree.data.inputs))).all())
+    return bool((bits < np.log2(tree.rows[added] * len(tree.schema.inputs))).all())
 
 
 def _evidence(pruned: list[PruningSequence], trials: list[Trial], alpha: float) -> float:

@@ -1,21 +1,28 @@
-"""Calls every kernel once on a few rows, which makes Numba compile it or load it from disk."""
+"""Gets the compiled kernels ready before a large table needs them."""
 
 import numpy as np
 
-from core.id3.encoding import Encoding
-from core.id3.growth import grow
+from core.id3.dataset import Dataset
+from core.id3.growth import fit
 from core.id3.kernels.sorting import LEAST_ROWS_FOR_RADIX, sort_cases
 from core.id3.losses import Loss
 from core.id3.pruning import PruningSequence
-from core.id3.recipe import Recipe
-from core.model.dataset import Dataset
-from core.table.table import Table
+from core.support import compiling
+from core.tree.schema import Feature, Schema
+from core.tree.values import Kind
 
 
-def rehearse() -> None:
+def warm_up() -> None:
+    """Load the kernels in the background."""
+    compiling.load_in_background(load_kernels)
+
+
+def load_kernels() -> None:
+    """Call every kernel once on a few rows, which makes Numba compile it or load it from disk."""
+    compiling.use_compiled()
     sort_cases(np.zeros(LEAST_ROWS_FOR_RADIX), np.empty(LEAST_ROWS_FOR_RADIX, np.int32))
-    rows = [["1.5", "a"], ["2.5", "b"], ["3.5", "a"], ["3.5", "a"]]
-    data = Dataset(Table.from_rows(["x", "y"], rows))
-    tree = grow(Encoding(data, data.rows), Recipe())
-    tree.sum_values(tree.route_rows(data.rows), data.rows)
+    schema = Schema((Feature("x", Kind.NUMBER),), Feature("y", Kind.CATEGORY), ("a", "b"))
+    data = Dataset(schema, [np.array([1.5, 2.5, 3.5, 3.5])], np.array([0, 1, 0, 0], np.int32))
+    tree = fit(data)
+    tree.shape.sum_values(data.route(tree, data.rows), data.rows)
     PruningSequence(tree, Loss.ERRORS).at(1.0)

@@ -118,7 +118,7 @@ def column_importance(model: Model) -> list[tuple[str, float]]:
 
     tree = model.tree
     asks = tree.column >= 0
-    gains = pd.Series(tree.gain[asks] * tree.mass[asks]).groupby(tree.column[asks]).sum()
+    gains = pd.Series(tree.gain[asks] * tree.weighted_rows[asks]).groupby(tree.column[asks]).sum()
     shares = (gains / (gains.sum() or 1.0)).sort_values(ascending=False, kind="stable")
-    names = [tree.data.inputs[column].name for column in shares.index]
+    names = [tree.schema.inputs[column].name for column in shares.index]
     return list(zip(names, shares.tolist(), strict=True))

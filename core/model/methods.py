@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.id3.dataset import Dataset
 from core.id3.recipe import Recipe
-from core.model.dataset import Dataset
 from core.model.settings import Branching, Criterion, Method, Pruning, Settings, Weighting
 from core.support.errors import GainwoodError
 from core.support.wording import counted
@@ -39,8 +39,8 @@ class Plan:
 
 def plan_for(data: Dataset, settings: Settings) -> Plan:
     _check(settings)
-    criterion = Criterion.GAIN if data.is_regression else settings.criterion
-    by = "variance reduction" if data.is_regression else _CRITERIA[criterion]
+    criterion = Criterion.GAIN if data.schema.is_regression else settings.criterion
+    by = "variance reduction" if data.schema.is_regression else _CRITERIA[criterion]
     if settings.method is Method.CUSTOM:
         recipe = Recipe(
             criterion,
@@ -52,18 +52,18 @@ def plan_for(data: Dataset, settings: Settings) -> Plan:
             min_gain=settings.min_gain,
         )
         pruned = _PRUNINGS[settings.pruning]
-        if data.is_regression and settings.pruning in (Pruning.ERRORS, Pruning.ENTROPY):
+        if data.schema.is_regression and settings.pruning in (Pruning.ERRORS, Pruning.ENTROPY):
             pruned = "pruned on squared error"
         return Plan(recipe, settings.pruning, f"Custom: {by}, {pruned}")
 
     if settings.method is Method.AUTO and len(data.rows) >= LEAST_ROWS_TO_TUNE:
-        negligible = _NEGLIGIBLE_SQUARED_ERROR if data.is_regression else _NEGLIGIBLE_ERRORS
+        negligible = _NEGLIGIBLE_SQUARED_ERROR if data.schema.is_regression else _NEGLIGIBLE_ERRORS
         recipe = Recipe(
             criterion,
             Branching.TWO_WAY,
             charge=True,
             blanks_apart=True,
-            min_leaf_rows=_LEAST_ROWS_FOR_A_MEAN if data.is_regression else 1,
+            min_leaf_rows=_LEAST_ROWS_FOR_A_MEAN if data.schema.is_regression else 1,
             negligible_share=negligible,
         )
         return Plan(recipe, Pruning.ERRORS, f"Automatic: {by}, pruned by cross-validation")
@@ -77,17 +77,17 @@ def plan_for(data: Dataset, settings: Settings) -> Plan:
 
 
 def _class_weights(data: Dataset, settings: Settings) -> tuple[float, ...] | None:
-    if data.is_regression or settings.weighting is Weighting.NONE:
+    if data.schema.is_regression or settings.weighting is Weighting.NONE:
         return None
     if settings.weighting is Weighting.BALANCED:
         counts = np.bincount(data.outcomes[data.rows])
         return tuple((len(data.rows) / (len(counts) * counts)).tolist())
-    weights = dict(settings.class_weights)
-    if unknown := sorted(weights.keys() - set(data.classes)):
+    weights, name = dict(settings.class_weights), data.schema.target.name
+    if unknown := sorted(weights.keys() - set(data.schema.classes)):
         raise GainwoodError(
-            f"A weight is set for “{unknown[0]}”, which is not a class of “{data.target.name}”."
+            f"A weight is set for “{unknown[0]}”, which is not a class of “{name}”."
         )
-    return tuple(float(weights.get(label, 1)) for label in data.classes)
+    return tuple(float(weights.get(label, 1)) for label in data.schema.classes)
 
 
 def _check(settings: Settings) -> None:

@@ -7,16 +7,19 @@ from functools import cached_property
 
 import numpy as np
 
+from core.id3.dataset import Dataset
 from core.id3.encoding import Encoding
-from core.id3.fitting import Fit
-from core.id3.losses import held_out_errors
 from core.id3.recipe import Recipe
+from core.id3.sample import Sample
+from core.model.fitting import Fit
 from core.model.settings import Settings
 from core.model.validation import Folds, HeldOut
+from core.support.errors import GainwoodError
 from core.table.table import Table
-from core.tree.shape import Stop
-from core.tree.tree import Tree
+from core.tree.schema import Feature
+from core.tree.tree import Stop, Tree
 
+ROWS_ARE_GONE = "This tree was saved without the rows that it learnt from. Train again."
 _MOST_CURVE_POINTS = 200
 
 
@@ -29,8 +32,27 @@ class SizeCurve:
     validated: np.ndarray | None
 
 
+@dataclass(frozen=True)
+class Estimate:
+    """The accuracy on held-out rows, or the RMSE in regression."""
+
+    score: float
+    baseline: float  # of always guessing the same
+    method: str  # "5-fold cross-validation"
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The table that a model was trained on, and the same as the learner reads it."""
+
+    table: Table
+    data: Dataset
+    encoding: Encoding | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
+    source: Source | None  # None in a tree that has outlived its table
     settings: Settings
     recipe: Recipe
     fit: Fit
@@ -39,18 +61,33 @@ class Model:
     folds: Folds | None = None
     chosen_alpha: float | None = None  # set by the size slider, in place of the fit's own
     alpha_before_edits: float | None = None  # set once a hand has changed the tree
-    encoding: Encoding | None = None  # kept if small, so that the node panel need not sort again
+    saved_estimate: Estimate | None = None  # stands in for the folds once the source is gone
 
     @cached_property
     def tree(self) -> Tree:
         return self.fit.tree if self.chosen_alpha is None else self.fit.sequence.at(self.alpha)
 
     @property
-    def table(self) -> Table:
-        return self.tree.data.table
+    def table(self) -> Table | None:
+        return self.source.table if self.source else None
+
+    @property
+    def columns(self) -> tuple[Feature, ...]:
+        """Every column of the table in order, ignored ones too; without a table, the schema's."""
+        schema = self.tree.schema
+        known = {feature.name: feature for feature in (*schema.inputs, schema.target)}
+        if self.table is None:
+            return tuple(known.values())
+        return tuple(known.get(c.name) or Feature(c.name, c.kind) for c in self.table.columns)
+
+    @cached_property
+    def sample(self) -> Sample:
+        if self.source is None:
+            raise GainwoodError(ROWS_ARE_GONE)
+        return Sample(self.tree, self.recipe, self.source.data, self.fit.rows, self.source.encoding)
 
     def rows_at(self, node: int) -> np.ndarray:
-        return self.tree.rows_at(node)
+        return self.sample.rows_at(node)
 
     @property
     def alpha(self) -> float:
@@ -86,9 +123,13 @@ class Model:
         return bool((self.tree.stop == Stop.PENDING).any())
 
     @property
+    def is_resizable(self) -> bool:
+        return self.source is not None and not (self.hand_edited or self.stepping)
+
+    @property
     def sizes(self) -> np.ndarray:
         """The numbers of rules that the size slider offers, ascending."""
-        if self.hand_edited or self.stepping:
+        if not self.is_resizable:
             return np.array([self.tree.leaf_count])
         return self.fit.sequence.sizes
 
@@ -100,34 +141,48 @@ class Model:
     def training_score(self) -> float:
         """Accuracy, or RMSE in regression; so are the other scores."""
         tree = self.tree
-        return self._score_of(tree.prediction[tree.ends], tree.data.outcomes[tree.sample])
+        return float(self._score(_training_errors(tree)[tree.column < 0].sum() / tree.rows[0]))
 
     @cached_property
+    def estimate(self) -> Estimate | None:
+        held_out, tree = self.held_out, self.tree
+        if held_out is None:
+            return self.saved_estimate
+        guess = tree.prediction[0] if tree.schema.is_regression else tree.counts[0].argmax()
+        return Estimate(
+            self._score_of(held_out.predicted, held_out.truth),
+            self._score_of(guess, held_out.truth) if held_out.from_test_file else self._guessing,
+            held_out.method,
+        )
+
+    @property
     def expected_score(self) -> float | None:
-        held_out = self.held_out
-        return None if held_out is None else self._score_of(held_out.predicted, held_out.truth)
+        return self.estimate.score if self.estimate else None
 
-    @cached_property
+    @property
     def baseline(self) -> float:
         """The score of always guessing the commonest class, or the mean."""
+        return self.estimate.baseline if self.estimate else self._guessing
+
+    @property
+    def _guessing(self) -> float:
         tree = self.tree
-        guess = tree.prediction[0] if tree.schema.is_regression else tree.counts[0].argmax()
-        if self.held_out is not None and self.held_out.from_test_file:
-            return self._score_of(guess, self.held_out.truth)
-        return self._score_of(guess, tree.data.outcomes[tree.sample])
+        if tree.schema.is_regression:
+            return float(self._score(tree.impurity[0]))
+        return float(self._score((tree.rows[0] - tree.counts[0].max()) / tree.rows[0]))
 
     @cached_property
     def size_curve(self) -> SizeCurve | None:
-        if self.hand_edited or self.stepping:
+        if not self.is_resizable:
             return None
         sequence, full = self.fit.sequence, self.fit.sequence.tree
         spread = np.geomspace(1, len(sequence.sizes), _MOST_CURVE_POINTS).round().astype(int) - 1
         steps = np.union1d(spread, np.searchsorted(sequence.sizes, [self.tree.leaf_count]))
         alphas = sequence.typical_alphas[steps]
-        errors = held_out_errors(full, full.ends, full.data.outcomes[full.sample])
+        errors = _training_errors(full), _training_errors(full) * (full.column < 0)
         return SizeCurve(
             sequence.sizes[steps],
-            self._score(sequence.curve(*errors, alphas) / len(full.sample)),
+            self._score(sequence.curve(*errors, alphas) / full.rows[0]),
             None if self.folds is None else self._score(self.folds.curve(alphas)),
         )
 
@@ -135,11 +190,18 @@ class Model:
         """Work out now, on the worker, what the window will ask for first."""
         tree = self.tree
         _ = tree.gain, tree.depth, tree.shape.preorder_rank, tree.used_inputs, self.sizes
-        _ = self.training_score, self.expected_score, self.baseline
+        _ = self.training_score, self.estimate, self.source and self.sample.ends
         return self
 
     def _score_of(self, predicted: np.ndarray, truth: np.ndarray) -> float:
-        return float(self._score(self.tree.data.errors(predicted, truth).mean()))
+        return float(self._score(self.tree.errors(predicted, truth).mean()))
 
     def _score(self, mean_loss: np.ndarray) -> np.ndarray:
         return np.sqrt(mean_loss) if self.tree.schema.is_regression else 1 - mean_loss
+
+
+def _training_errors(tree: Tree) -> np.ndarray:
+    """Each node's errors (or squared error) on its own rows, were it a leaf."""
+    if tree.schema.is_regression:
+        return tree.moments[:, 1]
+    return tree.rows - tree.counts[np.arange(tree.node_count), tree.prediction]

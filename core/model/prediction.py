@@ -7,16 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from core.files.reading import Reading
-from core.model.dataset import BLANK, is_blank
+from core.model.datasets import matching_columns
 from core.model.model import Model
 from core.support.progress import Progress, silent
 from core.support.wording import counted, listed
 from core.table.column import Column, ColumnStyle, Kind, Role, format_value
+from core.table.features import read_as
 from core.table.names import distinct_names
 from core.table.table import Table
 from core.tree.conditions import Condition, narrowed
 from core.tree.rules import confidences, rule_numbers
-from core.tree.tree import Tree, matching_columns
+from core.tree.schema import Feature
+from core.tree.tree import Tree
+from core.tree.values import BLANK, is_blank
 
 _ADDED = ("prediction", "confidence", "rule", "note")
 _BLANK, _NEW, _UNREADABLE = range(3)
@@ -29,9 +32,9 @@ class Answer:
     node: int
     rule: int
     conditions: tuple[Condition, ...]
-    stopped_at: Column | None  # the question that had no branch for the case
+    stopped_at: Feature | None  # the question that had no branch for the case
     why: str  # what was wrong with the value there
-    unreadable: tuple[Column, ...]  # typed text that is no number or date, and counts as blank
+    unreadable: tuple[Feature, ...]  # typed text that is no number or date, and counts as blank
 
 
 @dataclass(frozen=True)
@@ -46,14 +49,14 @@ class Predictions:
 def predict_case(tree: Tree, cells: Mapping[str, str]) -> Answer:
     """Answer for one case, given as text by column name. A column left out is blank."""
     values, faults = {}, {}
-    for index, column in zip(tree.used_inputs, asked_columns(tree), strict=True):
+    for index, column in zip(tree.used_inputs, tree.asked, strict=True):
         if text := cells.get(column.name):
             typed = Column.from_text(column.name, [text])
-            values[index] = column.read_like(typed)
+            values[index] = read_as(column, typed)
             faults[column] = int(_faults(column, values[index], typed)[0])
         else:
             blank = BLANK if column.kind is Kind.CATEGORY else np.nan
-            values[index], faults[column] = np.full(1, blank, column.values.dtype), _BLANK
+            values[index], faults[column] = np.full(1, blank), _BLANK
     node = int(tree.route(values, 1)[0])
     conditions, question, why = tree.conditions(node), tree.question(node), ""
     if question is not None and (fallback := tree.fallback(node)) is not None:
@@ -64,13 +67,13 @@ def predict_case(tree: Tree, cells: Mapping[str, str]) -> Answer:
 
 def predict_table(model: Model, table: Table, progress: Progress = silent) -> Predictions:
     """Score every row. Columns are matched by name, and read as they were in training."""
-    tree, columns = model.tree, asked_columns(model.tree)
+    tree, columns = model.tree, model.tree.asked
     progress(0, "Reading the columns")
     sources = matching_columns(columns, table)
     values = []
     for done, (column, source) in enumerate(zip(columns, sources, strict=True)):
         progress(0.6 * done / len(columns), "Reading the columns")
-        values.append(column.read_like(source))
+        values.append(read_as(column, source))
     nodes = tree.route(dict(zip(tree.used_inputs, values, strict=True)), table.row_count)
 
     progress(0.7, "Predicting")
@@ -109,11 +112,6 @@ def predict_reading(model: Model, reading: Reading, progress: Progress = silent)
     return replace(predictions, notices=(*predictions.notices, *about_file))
 
 
-def asked_columns(tree: Tree) -> list[Column]:
-    """The columns that the tree asks about, in the table's order."""
-    return [tree.data.inputs[index] for index in tree.used_inputs]
-
-
 def exact_outcome(tree: Tree, node: int) -> str:
     """The class, or every digit of the mean."""
     if tree.schema.is_regression:
@@ -132,15 +130,15 @@ def _result_columns(tree: Tree, nodes: np.ndarray) -> list[tuple[pa.Array, Kind]
 
     shares = confidences(tree)[used].tolist()
     return [
-        column([exact_outcome(tree, node) for node in used.tolist()], tree.data.target.kind),
+        column([exact_outcome(tree, node) for node in used.tolist()], tree.schema.target.kind),
         column(["" if share != share else f"{share:.6g}" for share in shares], Kind.NUMBER),
         column(list(map(str, rule_numbers(tree)[used].tolist())), Kind.NUMBER),
     ]
 
 
-def _faults(column: Column, values: np.ndarray, source: Column) -> np.ndarray:
+def _faults(column: Feature, values: np.ndarray, source: Column) -> np.ndarray:
     """For each value, why it would have no branch."""
-    faults = np.where(is_blank(column, values), _BLANK, _NEW)
+    faults = np.where(is_blank(column.kind, values), _BLANK, _NEW)
     if column.kind is not Kind.CATEGORY and np.count_nonzero(faults == _BLANK):
         if source.kind is not column.kind:
             source = source.with_style(replace(source.style, kind=column.kind))
@@ -148,7 +146,7 @@ def _faults(column: Column, values: np.ndarray, source: Column) -> np.ndarray:
     return faults
 
 
-def _why(column: Column, fault: int) -> str:
+def _why(column: Feature, fault: int) -> str:
     causes = ("is blank", "has a value that was not seen here", f"is not a {column.kind}")
     return f"{column.name} {causes[fault]}"
 
@@ -156,7 +154,7 @@ def _why(column: Column, fault: int) -> str:
 def _stopped_notice(tree: Tree, stopped_at: np.ndarray, note_name: str) -> str:
     counts = np.bincount(stopped_at[stopped_at >= 0])
     worst_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-    places = [f"“{tree.data.inputs[i].name}” ({counts[i]:,})" for i in worst_first]
+    places = [f"“{tree.schema.inputs[i].name}” ({counts[i]:,})" for i in worst_first]
     return (
         f"{counted(int(counts.sum()), 'row')} stopped early on a new or blank value in "
         f"{listed(places, most=5)}, and took the prediction there. "
@@ -164,13 +162,13 @@ def _stopped_notice(tree: Tree, stopped_at: np.ndarray, note_name: str) -> str:
     )
 
 
-def _guesses(column: Column, source: Column) -> Iterator[str]:
+def _guesses(column: Feature, source: Column) -> Iterator[str]:
     """Where cells such as 01/02/2024 or 1.750 may not mean what they are taken for."""
-    trained, given, style = column.contents, source.contents, source.style
+    trained, given, style = column.notation, source.contents, source.style
     if source.kind is not column.kind:
         return
     is_open = given.has_two_date_readings and style.day_first is None
-    if is_open and not column.knows_date_order:
+    if is_open and trained.day_first is None:
         yield (
             f"In “{source.name}”, dates like 01/02/2024 are ambiguous, and training had none. "
             f"They are read as {'day' if given.day_first else 'month'} first."

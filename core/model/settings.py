@@ -3,25 +3,13 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from core.id3.recipe import Branching, Criterion
+
 
 class Method(StrEnum):
     AUTO = "auto"
     ID3 = "id3"
     CUSTOM = "custom"
-
-
-class Criterion(StrEnum):
-    GAIN = "gain"
-    GAIN_RATIO = "gain-ratio"
-    GINI = "gini"
-
-
-class Branching(StrEnum):
-    """How a category column splits."""
-
-    PER_VALUE = "per-value"
-    GROUPED = "grouped"
-    TWO_WAY = "two-way"
 
 
 class Pruning(StrEnum):

@@ -1,66 +1,78 @@
 """Changing a tree by hand, and growing it one split at a time. Each step gives a new model."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.id3.encoding import Encoding
-from core.id3.fitting import Fit
-from core.id3.growth import grow
+from core import id3
 from core.id3.losses import Loss
 from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.splits import Split, stump
-from core.model.dataset import Dataset
+from core.model.datasets import dataset_of
+from core.model.fitting import Fit
 from core.model.methods import plan_for
-from core.model.model import Model
+from core.model.model import Model, Source
 from core.model.settings import Method, Settings
 from core.support.progress import Progress, silent
-from core.tree.shape import Stop
-from core.tree.tree import Tree
-
-if TYPE_CHECKING:
-    from core.table.table import Table
+from core.table.table import Table
+from core.tree.tree import Stop, Tree
 
 
 def split_node(model: Model, node: int, split: Split) -> Model:
     """Ask this question at a node, in place of whatever was below it."""
-    scion = _with_reasons(stump(model.tree, node, split, model.recipe), model.stepping)
-    scion.by_hand[0] = True
-    return _edited(model, _grafted(model.tree, node, scion))
+    subtree = _with_reasons(stump(model.sample, node, split), model.stepping)
+    subtree.by_hand[0] = True
+    return _edited(model, model.tree.grafted(node, subtree))
 
 
 def make_leaf(model: Model, node: int) -> Model:
     tree = model.tree
     if tree.is_leaf(node) and tree.stop[node] != Stop.PENDING:
         return model
-    return _edited(model, _closed_by_hand(_cut(tree, node), node))
+    tree = tree.pruned(np.arange(tree.node_count) == node)
+    shape = replace(tree.shape, stop=tree.stop.copy(), by_hand=tree.by_hand.copy())
+    shape.stop[node], shape.by_hand[node] = Stop.BY_HAND, True
+    return _edited(model, replace(tree, shape=shape))
 
 
 def grow_from(model: Model, node: int, progress: Progress = silent) -> Model:
-    """Regrow a node's subtree as the method would, pruned as hard as the trained tree was."""
-    tree, recipe = model.tree, model.recipe
-    if tree.rows[node] == 0:
-        return model
+    """Regrow below a node as the method would, and keep what was decided by hand there."""
+    tree = model.tree
+    by_hand = tree.by_hand.astype(np.int32)
+    by_hand[node] *= not tree.is_leaf(node)  # the user asks for this very leaf to grow
+    is_fixed = tree.shape.summed_up(by_hand) > 0  # decided by hand, or leading to such a node
+    is_top = ~is_fixed & (is_fixed[tree.parent] | (np.arange(tree.node_count) == node))
+    is_top &= tree.shape.contains(node, np.arange(tree.node_count)) & (tree.rows > 0)
+    tops = np.flatnonzero(is_top).tolist()
+    for top in reversed(tops):  # a graft moves later ids
+        subtree = _regrown(
+            model, top, must_split=top == node and tree.is_leaf(node), progress=progress
+        )
+        tree = tree.grafted(top, subtree)
+    return _edited(model, tree) if tops else model
+
+
+def _regrown(model: Model, node: int, must_split: bool, progress: Progress) -> Tree:
+    """A tree of the node's rows, pruned as hard as the trained tree was."""
+    recipe = model.recipe
     if recipe.max_depth is not None:
-        recipe = replace(recipe, max_depth=max(recipe.max_depth - int(tree.depth[node]), 1))
-    grown = grow(Encoding(tree.data, tree.rows_at(node), progress=progress), recipe, None, progress)
+        left = recipe.max_depth - int(model.tree.depth[node])
+        recipe = replace(recipe, max_depth=max(left, int(must_split), 0))
+    grown = id3.fit(model.sample.data, recipe, model.rows_at(node), progress=progress)
     sequence = PruningSequence(grown, model.fit.sequence.loss)
-    scion = sequence.at(_trained_alpha(model))
-    if scion.node_count == 1 and tree.is_leaf(node) and len(sequence.alphas) > 1:
-        scion = sequence.at(sequence.alphas[1])  # the user asked for more than a leaf
-    return _edited(model, _grafted(tree, node, scion))
+    subtree = sequence.at(_trained_alpha(model))
+    if subtree.node_count == 1 and must_split and len(sequence.alphas) > 1:
+        return sequence.at(sequence.alphas[1])
+    return subtree
 
 
 def start_steps(table: Table, settings: Settings) -> Model:
     """The bare root, from which `next_step` grows the textbook tree."""
-    data = Dataset(table, settings.task)
+    data = dataset_of(table, settings.task)
     plan = plan_for(data, replace(settings, method=Method.ID3))
-    root = grow(Encoding(data, data.rows, np.arange(0)), replace(plan.recipe, max_depth=0))
-    fit = _unpruned(_with_reasons(root, stepping=True), Loss.ERRORS)
-    return Model(settings, plan.recipe, fit, plan.description).ready()
+    root = id3.fit(data, replace(plan.recipe, max_depth=0), inputs=np.arange(0))
+    fit = Fit(PruningSequence(_with_reasons(root, stepping=True), Loss.ERRORS), UNPRUNED, data.rows)
+    return Model(Source(table, data), settings, plan.recipe, fit, plan.description).ready()
 
 
 def next_step(model: Model) -> tuple[Model, int] | None:
@@ -70,9 +82,9 @@ def next_step(model: Model) -> tuple[Model, int] | None:
     if len(waiting) == 0:
         return None
     node = int(waiting[tree.shape.preorder_rank[waiting].argmin()])
-    scion = grow(Encoding(tree.data, tree.rows_at(node)), replace(model.recipe, max_depth=1))
-    tree = _grafted(tree, node, _with_reasons(scion, stepping=True))
-    return replace(model, fit=_unpruned(tree, model.fit.sequence.loss)).ready(), node
+    subtree = id3.fit(model.sample.data, replace(model.recipe, max_depth=1), model.rows_at(node))
+    tree = tree.grafted(node, _with_reasons(subtree, stepping=True))
+    return replace(model, fit=_with_tree(model.fit, tree)).ready(), node
 
 
 def _with_reasons(tree: Tree, stepping: bool) -> Tree:
@@ -84,35 +96,15 @@ def _with_reasons(tree: Tree, stepping: bool) -> Tree:
     return tree
 
 
-def _cut(tree: Tree, node: int) -> Tree:
-    """Ids up to the node's own stay as they are."""
-    return tree.pruned(np.arange(tree.node_count) == node)
-
-
-def _closed_by_hand(tree: Tree, leaf: int) -> Tree:
-    shape = replace(tree.shape, stop=tree.stop.copy(), by_hand=tree.by_hand.copy())
-    shape.stop[leaf], shape.by_hand[leaf] = Stop.BY_HAND, True
-    return Tree(tree.data, shape, tree.sample, tree.ends, tree.class_weights)
-
-
-def _grafted(tree: Tree, node: int, scion: Tree) -> Tree:
-    stock = _cut(tree, node)
-    shape, stock_ids, scion_ids = stock.shape.grafted(node, scion.shape)
-    ends = stock_ids[stock.ends]
-    ends[stock.ends == node] = scion_ids[scion.ends]
-    return Tree(tree.data, shape, tree.sample, ends, tree.class_weights)
-
-
 def _edited(model: Model, tree: Tree) -> Model:
     """Validation repeats a recipe, and no recipe gives this tree: its figures are dropped."""
-    return Model(
-        model.settings,
-        model.recipe,
-        _unpruned(tree, model.fit.sequence.loss),
-        model.method,
-        model.training_notices,
+    return replace(
+        model,
+        fit=_with_tree(model.fit, tree),
+        folds=None,
+        chosen_alpha=None,
         alpha_before_edits=_trained_alpha(model),
-        encoding=model.encoding,
+        saved_estimate=None,
     ).ready()
 
 
@@ -120,5 +112,5 @@ def _trained_alpha(model: Model) -> float:
     return model.alpha if model.alpha_before_edits is None else model.alpha_before_edits
 
 
-def _unpruned(tree: Tree, loss: Loss) -> Fit:
-    return Fit(PruningSequence(tree, loss), UNPRUNED)
+def _with_tree(fit: Fit, tree: Tree) -> Fit:
+    return Fit(PruningSequence(tree, fit.sequence.loss), UNPRUNED, fit.rows)

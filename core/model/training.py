@@ -1,18 +1,15 @@
 """From a table and settings to a model."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from core.id3.candidates import gains_at_root
 from core.id3.encoding import Encoding
-from core.id3.fitting import ROWS_FOR_ONE_FOLD, Fit, Fitter
-from core.model.dataset import BLANK, Dataset
+from core.model.datasets import dataset_of, read_outcomes, route_table
+from core.model.fitting import ROWS_FOR_ONE_FOLD, Fit, Fitter
 from core.model.methods import plan_for
-from core.model.model import Model
+from core.model.model import Model, Source
 from core.model.settings import Settings, Validation
 from core.model.training_notices import notices_about
 from core.model.validation import Fold, Folds
@@ -20,10 +17,8 @@ from core.support import compiling
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion, silent
 from core.support.wording import percent
-from core.tree.tree import read_as_trained
-
-if TYPE_CHECKING:
-    from core.table.table import Table
+from core.table.table import Table
+from core.tree.values import BLANK
 
 DEFAULTS = Settings()
 _TYPICAL_DEPTH = 5
@@ -36,7 +31,7 @@ def train(
     test_table: Table | None = None,
 ) -> Model:
     """Grow and prune a tree, and validate the whole recipe, tuning included, on other rows."""
-    data = Dataset(table, settings.task)
+    data = dataset_of(table, settings.task)
     plan = plan_for(data, settings)
     if settings.validation is Validation.TEST_FILE and test_table is None:
         raise GainwoodError("Choose a test file, or another way to estimate accuracy.")
@@ -44,26 +39,25 @@ def train(
     fitter = Fitter(encoding, plan.recipe, settings, plan.pruning, portion(progress, 0.1, 1))
     masks, method = _held_out_masks(fitter, settings, len(data.rows))
     fitter.expect(masks)
-    compiling.prepare(fitter.rows_to_grow * len(data.inputs) * _TYPICAL_DEPTH, progress)
+    compiling.prepare(fitter.rows_to_grow * len(data.schema.inputs) * _TYPICAL_DEPTH, progress)
 
     fit = fitter.fit(np.ones(len(data.rows), bool))
     folds = None
     if test_table is not None and settings.validation is Validation.TEST_FILE:
-        folds = Folds((_test_fold(fit, test_table),), "a separate test file", True)
+        folds = Folds((_test_fold(fit, test_table),), "a separate test file", test_table)
     elif masks:
-        folds = Folds(
-            tuple(Fold.of_rows(fitter.fit(~held), data.rows[held]) for held in masks), method, False
-        )
-    kept = encoding if encoding.is_small else None
+        each = (Fold.of_rows(fitter.fit(~held), data, data.rows[held]) for held in masks)
+        folds = Folds(tuple(each), method)
+    source = Source(table, data, encoding if encoding.is_small else None)
     del encoding, fitter  # they are most of the memory in use
     progress(1, "Scoring the tree")
-    notices = notices_about(fit)
-    return Model(settings, plan.recipe, fit, plan.description, notices, folds, encoding=kept)
+    notices = notices_about(fit, data)
+    return Model(source, settings, plan.recipe, fit, plan.description, notices, folds)
 
 
 def resize(model: Model, most_rules: int) -> Model:
     """The best tree of the pruning sequence with at most this many rules."""
-    if model.hand_edited or model.stepping:
+    if not model.is_resizable:
         return model
     sequence = model.fit.sequence
     step = max(int(np.searchsorted(sequence.sizes, most_rules, "right")) - 1, 0)
@@ -74,9 +68,11 @@ def resize(model: Model, most_rules: int) -> Model:
 
 def column_gains(table: Table, settings: Settings, progress: Progress = silent) -> dict[str, float]:
     """Each input's gain over all rows, as the root of the tree would measure it."""
-    data = Dataset(table, settings.task)
+    data = dataset_of(table, settings.task)
     gains = gains_at_root(data, plan_for(data, settings).recipe, progress)
-    return {column.name: gain for column, gain in zip(data.inputs, gains.tolist(), strict=True)}
+    return {
+        column.name: gain for column, gain in zip(data.schema.inputs, gains.tolist(), strict=True)
+    }
 
 
 def _held_out_masks(fitter: Fitter, settings: Settings, rows: int) -> tuple[list[np.ndarray], str]:
@@ -95,11 +91,11 @@ def _held_out_masks(fitter: Fitter, settings: Settings, rows: int) -> tuple[list
 def _test_fold(fit: Fit, table: Table) -> Fold:
     tree = fit.sequence.tree
     try:
-        truth = tree.data.outcomes_of(*read_as_trained([tree.data.target], table))
-        ends = tree.route_table(table)
+        truth = read_outcomes(tree.schema, table)
+        ends = route_table(tree, table)
     except GainwoodError as error:
         raise GainwoodError(f"The test file cannot be used. {error}") from error
     rows = np.flatnonzero(~np.isnan(truth) if tree.schema.is_regression else truth != BLANK)
     if len(rows) == 0:
-        raise GainwoodError(f"“{tree.data.target.name}” is blank in every row of the test file.")
+        raise GainwoodError(f"“{tree.schema.target.name}” is blank in every row of the test file.")
     return Fold(fit, rows, ends[rows], truth[rows])

@@ -7,9 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from core.id3.fitting import Fit
+from core.id3.dataset import Dataset
 from core.id3.losses import held_out_errors
-from core.tree.tree import Tree
+from core.id3.sample import Sample
+from core.model.fitting import Fit
+from core.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -22,17 +24,16 @@ class Fold:
     truth: np.ndarray
 
     @classmethod
-    def of_rows(cls, fit: Fit, rows: np.ndarray) -> Fold:
+    def of_rows(cls, fit: Fit, data: Dataset, rows: np.ndarray) -> Fold:
         """For rows of the training table."""
-        tree = fit.sequence.tree
-        return cls(fit, rows, tree.route_rows(rows), tree.data.outcomes[rows])
+        return cls(fit, rows, data.route(fit.sequence.tree, rows), data.outcomes[rows])
 
 
 @dataclass(frozen=True)
 class Folds:
     folds: tuple[Fold, ...]
     method: str  # "5-fold cross-validation"
-    from_test_file: bool
+    test_table: Table | None = None  # where the held-out rows are, if not in the training table
 
     def curve(self, alphas: np.ndarray) -> np.ndarray:
         """Errors per row (or mean squared error) with every fold's tree pruned at each alpha."""
@@ -51,7 +52,7 @@ class HeldOut:
     """
 
     def __init__(self, source: Folds, alpha: float | None) -> None:
-        self.method, self.from_test_file = source.method, source.from_test_file
+        self.method, self.from_test_file = source.method, source.test_table is not None
         self._folds, self._alpha = source.folds, alpha
         self._stops = [
             (fold.fit.sequence.tree, fold.fit.sequence.stops(fold.ends, self._alpha_of(fold)))
@@ -66,17 +67,16 @@ class HeldOut:
         """Rows × classes."""
         return np.concatenate([tree.shares_at(stops) for tree, stops in self._stops])
 
-    def within(self, tree: Tree, node: int) -> np.ndarray:
+    def within(self, sample: Sample, node: int) -> np.ndarray:
         """Which of the rows reach a node of the model's tree."""
+        tree = sample.tree
         if self.from_test_file:
             (fold,) = self._folds
             ids = np.cumsum(fold.fit.sequence.kept(self._alpha_of(fold))) - 1
             return tree.shape.contains(node, ids[self._stops[0][1]])
-        reaches = np.zeros(tree.data.table.row_count, bool)
-        reaches[tree.rows_at(node)] = True
-        if len(tree.sample) < len(tree.data.rows):  # some rows served only to prune
-            reaches[self.rows] = tree.shape.contains(node, tree.route_rows(self.rows))
-        return reaches[self.rows]
+        if len(sample.rows) < len(sample.data.rows):  # some rows served only to prune
+            return tree.shape.contains(node, sample.data.route(tree, self.rows))
+        return np.isin(self.rows, sample.rows_at(node), kind="table")
 
     def _alpha_of(self, fold: Fold) -> float:
         return fold.fit.alpha if self._alpha is None else self._alpha

@@ -1,49 +1,43 @@
-"""A project file: the table, the settings, and the tree with the rows that it was trained on.
+"""A project file: a table, its settings and its tree. docs/project-format.md describes it.
 
-docs/project-format.md describes the file.
+The start page imports this module, so what needs pyarrow is imported on first use.
 """
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.model.settings import Settings
+from core.project.project import Project
 from core.support.progress import Progress, silent
 
 if TYPE_CHECKING:
     from core.model.model import Model
-    from core.table.table import Table
+
+__all__ = ["SUFFIX", "Project", "is_project", "load_project", "load_tree", "save_project"]
 
 SUFFIX = ".gainwood"
-
-
-@dataclass(frozen=True)
-class Project:
-    """Unless the table was edited after training, `model.table is table`."""
-
-    table: Table
-    settings: Settings = field(default_factory=Settings)
-    model: Model | None = None
-    test_table: Table | None = None
-    colours: Mapping[str, str] = field(default_factory=dict)
 
 
 def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-# The start page imports this module, and must not wait for pyarrow and the learner.
 def save_project(project: Project, path: Path, progress: Progress = silent) -> None:
-    from core.project.saving import save
+    from core.project import saving
 
-    save(project, path, progress)
+    saving.save(project, path, progress)
 
 
-def load_project(path: Path, progress: Progress = silent, with_folds: bool = True) -> Project:
-    """The folds' trees take most of the time, and only the accuracy estimate needs them."""
-    from core.project.loading import load
+def load_project(path: Path, progress: Progress = silent, with_rows: bool = True) -> Project:
+    """Without `with_rows`, the model may be the bare tree, which is much quicker to load."""
+    from core.project import loading
 
-    return load(path, progress, with_folds)
+    return loading.load(path, progress, with_rows)
+
+
+def load_tree(path: Path, progress: Progress = silent) -> tuple[Model | None, list[str]]:
+    """The model, enough to predict with, and the project's `outdated_by`. Reads no table."""
+    from core.project import loading
+
+    return loading.load_tree(path, progress)

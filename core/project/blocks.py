@@ -9,7 +9,7 @@ from core.support.errors import GainwoodError
 from core.table.text_arrays import bytes_of
 
 FORMAT = "gainwood project"
-VERSION = 1
+VERSION = 2
 MANIFEST = "project.json"
 BLOCK_ROWS = 65_536
 ARRAY_TYPES = ("|b1", "|u1", "<i4", "<i8", "<f8")

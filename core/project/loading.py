@@ -4,8 +4,10 @@ import json
 import math
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +15,12 @@ import pyarrow as pa
 from core import __version__
 from core.drawing.palette import is_colour
 from core.files.column_record import Choices, read_records
-from core.project import Project, blocks
-from core.project.model_record import from_record, settings_from_plain
+from core.model.model import Model
+from core.model.settings import Settings
+from core.project import blocks
+from core.project.model_record import Arrays, load_shown, load_training
+from core.project.plain import typed
+from core.project.project import Project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
 from core.support.threads import THREADS, mapped
@@ -36,38 +42,50 @@ _SIGNS_OF_DAMAGE = (
 )
 
 
-def load(path: Path, progress: Progress, with_folds: bool) -> Project:
+def load(path: Path, progress: Progress, with_rows: bool) -> Project:
+    with _opened(path) as (archive, manifest):
+        stored = manifest["model"] or {}
+        # Version 1 has no tree on show, but a table of its own to count the tree's rows from.
+        records = [manifest["table"], manifest["test_table"], stored.get("table")]
+        table, test_table, trained_on = _read_tables(
+            archive, manifest["texts"], records, portion(progress, 0.0, 0.7 if stored else 1.0)
+        )
+        if table is None or not all(map(is_colour, manifest["colours"].values())):
+            raise ValueError("the table or a colour is missing")
+        model = None
+        if trained_on or (with_rows and stored.get("facts")):
+            arrays, step = _read_arrays(archive, manifest, ""), portion(progress, 0.7, 1)
+            model = load_training(trained_on or table, test_table, stored["facts"], arrays, step)
+        elif stored:
+            model = load_shown(stored["shown"], _read_arrays(archive, manifest, "shown")).ready()
+        settings = typed(Settings, manifest["settings"])
+        return Project(table, settings, model, test_table, manifest["colours"])
+
+
+def load_tree(path: Path, progress: Progress) -> tuple[Model | None, list[str]]:
+    with _opened(path) as (archive, manifest):
+        if (stored := manifest["model"]) and "shown" in stored:
+            model = load_shown(stored["shown"], _read_arrays(archive, manifest, "shown"))
+            return model, list(typed(tuple[str, ...], stored["outdated_by"]))
+    project = load(path, progress, with_rows=False)
+    return project.model, project.outdated_by
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, dict[str, Any]]]:
+    """The archive and its manifest. Whatever goes wrong in reading them becomes a sentence."""
     try:
         file = path.open("rb")
     except OSError as error:
         cause = "there is no such file" if isinstance(error, FileNotFoundError) else error.strerror
         raise GainwoodError(f"Could not open {path.name}: {str(cause).lower()}.") from error
     try:
-        with file:
-            return _read(file, progress, with_folds)
+        with file, zipfile.ZipFile(file) as archive:
+            yield archive, _read_manifest(archive)
     except GainwoodError as error:
         raise GainwoodError(f"Could not open {path.name}. {error}") from error
     except _SIGNS_OF_DAMAGE as error:
         raise GainwoodError(f"{path.name} is damaged, or is not a Gainwood project.") from error
-
-
-def _read(file: IO[bytes], progress: Progress, with_folds: bool) -> Project:
-    with zipfile.ZipFile(file) as archive:
-        manifest = _read_manifest(archive)
-        stored = manifest["model"]
-        records = [manifest["table"], manifest["test_table"], stored and stored["table"]]
-        table, test_table, trained_on = _read_tables(
-            archive, manifest["texts"], records, portion(progress, 0.0, 0.7 if stored else 1.0)
-        )
-        arrays = {name: _read_array(archive, name, it) for name, it in manifest["arrays"].items()}
-    if table is None or not all(map(is_colour, manifest["colours"].values())):
-        raise ValueError("the table or a colour is missing")
-    model = None
-    if trained_on is not None:
-        facts = stored["facts"] if with_folds else stored["facts"] | {"validation": None}
-        model = from_record(trained_on, facts, arrays, portion(progress, 0.7, 1))
-    settings = settings_from_plain(manifest["settings"])
-    return Project(table, settings, model, test_table, manifest["colours"])
 
 
 def _read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
@@ -144,6 +162,11 @@ def _read_text(archive: zipfile.ZipFile, number: int, record: Any) -> pa.Chunked
         for block, (start, size) in enumerate(spans)
     ]
     return pa.chunked_array(chunks or [[]], pa.string())
+
+
+def _read_arrays(archive: zipfile.ZipFile, manifest: dict[str, Any], prefix: str) -> Arrays:
+    wanted = (item for item in manifest["arrays"].items() if item[0].startswith(prefix))
+    return {name: _read_array(archive, name, record) for name, record in wanted}
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, record: Any) -> np.ndarray:

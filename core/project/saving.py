@@ -10,36 +10,48 @@ import numpy as np
 import pyarrow as pa
 
 from core.files.column_record import column_record
-from core.project import Project, blocks
-from core.project.model_record import to_record
+from core.project import blocks
+from core.project.model_record import store_shown, store_training
+from core.project.project import Project
+from core.project.visible import bare_model, visible_part
 from core.support.atomic import replacing
 from core.support.errors import GainwoodError
 from core.support.progress import Progress
 from core.support.threads import THREADS, mapped
-from core.table.column import Column
 from core.table.limits import check_size
 from core.table.table import Table
-from core.table.text_arrays import Text, joined
+from core.table.text_arrays import Cells, as_text, joined
 
 
 def save(project: Project, path: Path, progress: Progress) -> None:
-    texts = _Texts()
+    outdated_by, project = project.outdated_by, visible_part(project)
+    texts: list[Cells] = []
+
+    def record(table: Table) -> list[dict[str, Any]]:
+        check_size(table.row_count, len(table.columns))
+        numbered = enumerate(table.columns, len(texts))
+        texts.extend(column.cells for column in table.columns)
+        return [column_record(column) | {"text": number} for number, column in numbered]
+
     manifest: dict[str, Any] = {
         "format": blocks.FORMAT,
         "version": blocks.VERSION,
-        "table": texts.record(project.table),
-        "test_table": project.test_table and texts.record(project.test_table),
+        "table": record(project.table),
+        "test_table": project.test_table and record(project.test_table),
         "settings": asdict(project.settings),
         "colours": dict(project.colours),
         "model": None,
     }
     arrays: dict[str, np.ndarray] = {}
-    if project.model:
-        facts, arrays = to_record(project.model)
-        manifest["model"] = {"table": texts.record(project.model.table), "facts": facts}
+    if model := project.model:
+        manifest["model"] = {
+            "shown": store_shown(bare_model(model, project.table), arrays),
+            "facts": model.source and store_training(model, arrays),
+            "outdated_by": outdated_by,
+        }
 
     with replacing(path) as temporary_path, zipfile.ZipFile(temporary_path, "w") as archive:
-        manifest["texts"] = _write_texts(archive, texts.distinct, progress)
+        manifest["texts"] = _write_texts(archive, texts, progress)
         manifest["arrays"] = {
             name: _write_array(archive, name, array) for name, array in arrays.items()
         }
@@ -51,45 +63,11 @@ def save(project: Project, path: Path, progress: Progress) -> None:
         _write(archive, blocks.MANIFEST, content, zipfile.ZIP_DEFLATED)
 
 
-class _Texts:
-    """Numbers the columns' texts, so that one that several tables share is stored once."""
-
-    def __init__(self) -> None:
-        self.distinct: list[Text] = []
-        self._number_by_name: dict[str, int] = {}
-        self._number_by_identity: dict[int, int] = {}
-
-    def record(self, table: Table) -> list[dict[str, Any]]:
-        check_size(table.row_count, len(table.columns))
-        records, taken = [], set()
-        for column in table.columns:
-            number = self._stored(column)
-            if number is None or number in taken:
-                number = len(self.distinct)
-                self.distinct.append(column.text)
-                self._number_by_name.setdefault(column.name, number)
-                self._number_by_identity.setdefault(id(column.text), number)
-            taken.add(number)
-            records.append(column_record(column) | {"text": number})
-        return records
-
-    def _stored(self, column: Column) -> int | None:
-        """A namesake with equal cells, as an undone edit leaves, or the column before a rename."""
-        number = self._number_by_name.get(column.name)
-        if number is not None and _are_equal(self.distinct[number], column.text):
-            return number
-        return self._number_by_identity.get(id(column.text))
-
-
-def _are_equal(first: Text, second: Text) -> bool:
-    return first is second or pa.chunked_array(first).equals(pa.chunked_array(second))
-
-
 def _write_texts(
-    archive: zipfile.ZipFile, texts: list[Text], progress: Progress
+    archive: zipfile.ZipFile, texts: list[Cells], progress: Progress
 ) -> list[dict[str, Any]]:
-    def packed(cells: Text) -> tuple[int, pa.Buffer]:
-        block = blocks.block_of(joined(cells))
+    def packed(cells: Cells) -> tuple[int, pa.Buffer]:
+        block = blocks.block_of(joined(as_text(cells)))
         return len(block), blocks.pack(block)
 
     records = []

@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib import import_module, metadata
+from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -30,6 +30,8 @@ _PLAIN_SECONDS_PER_STEP = 2e-6
 # Plain Python may use about as long as its replacement would take to get ready.
 _SECONDS_TO_LOAD = 0.3
 _SECONDS_TO_COMPILE = 4.0
+INDEX_MASK = (1 << 40) - 1
+"""`index & INDEX_MASK` spares the compiler its check for a negative index."""
 # Nothing is allocated, so nothing needs reference counts.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
@@ -64,12 +66,16 @@ class Kernel:
 
     def _compile(self) -> Callable[..., Any]:
         with _lock:
-            numba = import_module("numba")
-            numba.config.CACHE_DIR = str(_cache_folder())
+            import numba.extending
+
             while _unregistered:
                 numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
             if self.compiled is None:
+                # The folder is read here, once. A script's own Numba functions keep theirs.
+                config: Any = numba.config
+                theirs, config.CACHE_DIR = config.CACHE_DIR, str(_cache_folder())
                 self.compiled = numba.njit(cache=_can_cache(), nogil=True, **_OPTIONS)(self.source)
+                config.CACHE_DIR = theirs
             return self.compiled
 
 
@@ -87,26 +93,26 @@ def prepare(steps: int, progress: Progress = silent) -> bool:
     return True
 
 
-def warm_up() -> None:
-    """Get the compiled kernels ready in the background."""
+def use_compiled() -> None:
+    """Run all work compiled from now on."""
+    _use_compiled.set()
+
+
+def load_in_background(load: Callable[[], None]) -> None:
+    """Run `load`, which calls every kernel, on a thread of its own."""
+
+    def compile_and_load() -> None:
+        # Compiling holds the interpreter lock for long spells, which would freeze the window.
+        if _can_cache() and not _is_cached():
+            start_python(load, subprocess.DEVNULL).wait()
+        import numba  # noqa: F401  (slow, and small work need not wait for it)
+
+        load()
+
     global _warming
     if _warming is None and not _use_compiled.is_set():
-        _warming = threading.Thread(target=_compile_elsewhere_and_load, daemon=True)
+        _warming = threading.Thread(target=compile_and_load, daemon=True)
         _warming.start()
-
-
-def load() -> None:
-    """Load every kernel, compiling those that are not on disk yet."""
-    _use_compiled.set()
-    import_module("core.id3.warm_up").rehearse()
-
-
-def _compile_elsewhere_and_load() -> None:
-    # Compiling holds the interpreter lock for long spells, which would freeze the window.
-    if _can_cache() and not _is_cached():
-        start_python(load, subprocess.DEVNULL).wait()
-    import_module("numba")
-    load()
 
 
 def _can_cache() -> bool:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.table.style import ColumnStyle, Kind, Notice, Role
+from core.tree.schema import Feature
 from core.tree.values import format_value
 
 if TYPE_CHECKING:
@@ -132,6 +133,11 @@ class Column:
         return tuple(self.contents.labels.shown.to_pylist()) if self.contents.labels else ()
 
     @property
+    def feature(self) -> Feature:
+        """Enough to word a condition on this column."""
+        return Feature(self.name, self.kind, self.labels)
+
+    @property
     def label_count(self) -> int:
         """`len(labels)`, without making a million strings for a column of ids."""
         return len(self.contents.labels.shown) if self.contents.labels else 0
@@ -167,34 +173,6 @@ class Column:
 
         some = self.cells[rows] if isinstance(rows, slice) else cells_at(self.cells, rows)
         return joined(as_text(some))
-
-    def spellings(self, code: int) -> tuple[str, ...]:
-        """Every cell text in this column that reads as that label (or as blank, for -1)."""
-        return self.contents.labels.spellings_of(code) if self.contents.labels else ()
-
-    def read_like(self, other: Column) -> np.ndarray:
-        """Another column's cells, encoded as `values` is. A new label is -2.
-
-        Cells such as 01/02/2024 are read as here, unless the other column settles them itself.
-        """
-        from core.table.cells.contents import read_contents
-
-        if other.contents is self.contents:
-            return self.values
-        if self.contents.labels:
-            return self.contents.labels.codes_of(other.cells)
-        theirs = other.contents
-        if other.kind is self.kind and not (
-            theirs.has_two_decimal_readings or theirs.has_two_date_readings
-        ):
-            return other.values
-        style = replace(
-            other.style,
-            kind=self.kind,
-            likely_decimal=self.contents.decimal,
-            likely_day_first=(self.contents if self.knows_date_order else theirs).day_first,
-        )
-        return read_contents(other.cells, style).values
 
     def with_name(self, name: str) -> Column:
         return replace(self, name=name)

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.model.dataset import BLANK, is_blank
 from core.support.wording import listed
-from core.table.column import Column, Kind, format_value
+from core.tree.schema import Feature
+from core.tree.values import BLANK, Kind, format_value, is_blank
 
 
 @dataclass(frozen=True)
 class Interval:
     """`above < x <= at_most`, or a blank if `blank`. An open end is infinite."""
 
-    column: Column
+    column: Feature
     above: float = -math.inf
     at_most: float = math.inf
     blank: bool = False
@@ -27,7 +27,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class _Labels:
-    column: Column
+    column: Feature
     codes: tuple[int, ...] = ()
     blank: bool = False
 
@@ -40,7 +40,7 @@ class OneOf(_Labels):
     """One of the labels, or a blank if `blank`. With no labels it suits any kind of column."""
 
     def matches(self, values: np.ndarray) -> np.ndarray:
-        return np.isin(values, self.codes) | (is_blank(self.column, values) & self.blank)
+        return np.isin(values, self.codes) | (is_blank(self.column.kind, values) & self.blank)
 
 
 class NoneOf(_Labels):
@@ -54,7 +54,11 @@ Condition = Interval | OneOf | NoneOf
 
 
 def describe(condition: Condition) -> str:
-    """The whole condition: "18 < Age ≤ 40 or blank", "texture = clear"."""
+    """The whole condition in words.
+
+    >>> describe(Interval(Feature("Age", Kind.NUMBER), above=18, at_most=40, blank=True))
+    '18 < Age ≤ 40 or blank'
+    """
     name, label = condition.column.name, branch_label(condition, quote_phrases=True)
     if isinstance(condition, Interval):
         if math.isfinite(condition.above) and math.isfinite(condition.at_most):

@@ -1,21 +1,23 @@
 """Sends rows down a tree."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from core.id3.kernels.records import INDEX_MASK
-from core.id3.threads import share
-from core.model.dataset import BLANK
-from core.support.compiling import Kernel, inlined, prepare
+from core.support.compiling import INDEX_MASK, Kernel, inlined, prepare
+from core.support.threads import in_parallel
 from core.tree.shape import Shape
+from core.tree.values import BLANK
+
+Columns = Mapping[int, np.ndarray] | Sequence[np.ndarray]
+"""Values by the index of their input."""
 
 _ROWS_PER_BLOCK = 8192  # their values stay in cache while they walk down together
 _LINE, _FIRST, _BLANK_CHILD, _END = range(4)  # the links of a node
 
 
-class _Map(NamedTuple):
+class _Layout(NamedTuple):
     links: np.ndarray
     threshold: np.ndarray
     codes: np.ndarray  # each category question's labels, ascending, and the children they reach
@@ -38,11 +40,9 @@ class Router:
         takers = np.flatnonzero(shape.takes_blank)
         links[shape.parent[takers], _BLANK_CHILD] = takers
         self._steps_per_row = 1 + int(shape.depth[~inner].mean())
-        self._map = _Map(links.ravel(), shape.threshold, codes, children)
+        self._layout = _Layout(links.ravel(), shape.threshold, codes, children)
 
-    def route(
-        self, values: Mapping[int, np.ndarray], row_count: int, rows: np.ndarray | None = None
-    ) -> np.ndarray:
+    def route(self, values: Columns, row_count: int, rows: np.ndarray | None = None) -> np.ndarray:
         """The node where each row ends: a leaf, or a question with no branch for its value."""
         ends = np.zeros(row_count, np.int32)
 
@@ -55,7 +55,7 @@ class Router:
                 walking = np.arange(block.shape[1])
                 _walk(
                     self._steps_per_row * len(walking),
-                    self._map,
+                    self._layout,
                     block.ravel(),
                     walking,
                     ends[part],
@@ -63,7 +63,7 @@ class Router:
 
         if self.inputs:
             prepare(self._steps_per_row * row_count)  # each block alone might seem small enough
-            share(walk, row_count, 10)
+            in_parallel(walk, row_count, 10)
         return ends
 
 
@@ -91,7 +91,7 @@ def _label_lists(shape: Shape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 @Kernel
-def _walk(tree: _Map, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) -> None:
+def _walk(tree: _Layout, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) -> None:
     # All rows take one step at a time, so that their waits for memory overlap.
     count = size = len(walking)
     while count > 0:
@@ -113,7 +113,7 @@ def _walk(tree: _Map, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) 
 
 
 @inlined
-def _child_of_label(tree: _Map, node: int, code: int) -> int:
+def _child_of_label(tree: _Layout, node: int, code: int) -> int:
     if code == BLANK:
         return tree.links[4 * node + _BLANK_CHILD]
     low, end = tree.links[4 * node + _FIRST], tree.links[4 * node + _END]

@@ -12,9 +12,9 @@ from itertools import chain
 import numpy as np
 
 from core.support.progress import Progress, paced, silent
-from core.table.column import Kind
 from core.tree.conditions import Condition, OneOf, describe, narrowed
 from core.tree.tree import Tree
+from core.tree.values import Kind
 
 ANY_ROW = "any row"
 WORDINGS_KEPT = 1 << 13
@@ -78,7 +78,7 @@ def _has_fallback(tree: Tree) -> np.ndarray:
 
     takes_blank = np.bincount(tree.parent[1:], shape.takes_blank[1:], count) > 0
     stops = ~takes_blank & ((limit == 0) | shape.takes_blank[limit])
-    is_category = np.array([c.kind is Kind.CATEGORY for c in tree.data.inputs] + [False])
+    is_category = np.array([c.kind is Kind.CATEGORY for c in tree.schema.inputs] + [False])
     asker, width = tree.parent[shape.member_node], shape.member_code.max(initial=0) + 1
     keys = np.stack([limit[asker], shape.member_node]).astype(np.int64) * width + shape.member_code
     covered = np.bincount(asker, np.isin(keys[0], keys[1]), count)
@@ -91,7 +91,10 @@ def confidences(tree: Tree) -> np.ndarray:
     """By node id, the probability of the predicted class. NaN in regression."""
     if tree.schema.is_regression:
         return np.full(tree.node_count, np.nan)
-    return tree.weighted_counts[tree.informant, tree.prediction] / tree.mass[tree.informant]
+    return (
+        tree.weighted_counts[tree.nearest_with_rows, tree.prediction]
+        / tree.weighted_rows[tree.nearest_with_rows]
+    )
 
 
 class RuleList:
@@ -114,7 +117,7 @@ class RuleList:
         self._paths: dict[int, tuple[Condition, ...]] = {0: ()}
         self._most_paths = WORDINGS_KEPT + 4 * int(tree.depth[-1])
 
-        ends = self._one_voice() if merge_siblings else tree.column < 0
+        ends = self._is_unanimous() if merge_siblings else tree.column < 0
         visible = ~ends[tree.parent]
         visible[0] = True
         self._members = order[(ends & visible)[order]]
@@ -195,7 +198,7 @@ class RuleList:
 
     def _path(self, node: int) -> tuple[Condition, ...]:
         """`tree.conditions(node)`, reusing the parents' work so that all rules take linear time."""
-        if len(self._paths) > self._most_paths:  # a huge hoard would take long to collect or free
+        if len(self._paths) > self._most_paths:  # bounds the memory that a huge tree takes
             self._paths = {0: ()}
         missing = []
         while node not in self._paths:
@@ -207,7 +210,7 @@ class RuleList:
                 path = self._paths[node] = narrowed(path, branch)
         return path
 
-    def _one_voice(self) -> np.ndarray:
+    def _is_unanimous(self) -> np.ndarray:
         """By node id: whether everything below it predicts what it does."""
         tree = self.tree
         dissents = tree.prediction != tree.prediction[tree.parent]
@@ -218,7 +221,7 @@ class RuleList:
         """A group for each member, in order of first sight: siblings that agree share one."""
         tree, members = self.tree, self._members
         parents = tree.parent[members]
-        is_category = np.array([c.kind is Kind.CATEGORY for c in tree.data.inputs] + [False])
+        is_category = np.array([c.kind is Kind.CATEGORY for c in tree.schema.inputs] + [False])
         families = np.where(is_category[tree.column[parents]], parents, -members - 1)
         outcomes = np.unique(tree.prediction[members], return_inverse=True)[1]
         keys = families.astype(np.int64) * len(members) + outcomes

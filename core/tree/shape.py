@@ -1,4 +1,4 @@
-"""A tree's questions and branches, apart from any rows. This is what a project stores."""
+"""A tree's questions and branches, apart from any rows."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from core.support.compiling import Kernel
+from core.tree.values import BLANK
 
 
 class Stop(IntEnum):
@@ -59,10 +60,12 @@ class Shape:
         )
 
     def with_members(self, nodes: np.ndarray, codes: np.ndarray) -> Shape:
-        pairs = np.sort(nodes.astype(np.int64) << 32 | codes, kind="stable")
-        return replace(
-            self, member_node=(pairs >> 32).astype(np.int32), member_code=pairs.astype(np.int32)
-        )
+        """The shape in which each of these labels, or BLANK, follows the branch into its node."""
+        takes_blank, is_label = self.takes_blank.copy(), codes != BLANK
+        takes_blank[nodes[~is_label]] = True
+        pairs = np.sort(nodes[is_label].astype(np.int64) << 32 | codes[is_label], kind="stable")
+        nodes, codes = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+        return replace(self, takes_blank=takes_blank, member_node=nodes, member_code=codes)
 
     def __len__(self) -> int:
         return len(self.parent)
@@ -97,13 +100,29 @@ class Shape:
 
     @cached_property
     def _member_starts(self) -> np.ndarray:
-        # A search would drop and retake the interpreter lock, so often that the window starves.
         return np.bincount(self.member_node + 1, minlength=len(self) + 1).cumsum()
 
     def contains(self, top: int, nodes: np.ndarray) -> np.ndarray:
         """Which of the nodes lie in the subtree of `top`."""
         steps = self.preorder_rank - self.preorder_rank[top]
         return ((steps >= 0) & (steps < self.subtree_size[top]))[nodes]
+
+    def sum_children(self, values: np.ndarray) -> np.ndarray:
+        return np.bincount(self.parent[1:], values[1:], len(self)).astype(np.float64)
+
+    def count_rows(self, ends: np.ndarray) -> np.ndarray:
+        """How many of the rows that end at these nodes pass through each node."""
+        return self.summed_up(np.bincount(ends, minlength=len(self)).astype(np.int32))
+
+    def count_classes(self, ends: np.ndarray, classes: np.ndarray, width: int) -> np.ndarray:
+        """Like `count_rows`, for each of `width` classes."""
+        counts = np.zeros((len(self), width), np.int32)
+        np.add.at(counts.reshape(-1), ends * np.int64(width) + classes, np.int32(1))
+        return self.summed_up(counts)
+
+    def sum_values(self, ends: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Like `count_rows`, adding up a value of each row."""
+        return self.summed_up(np.bincount(ends, values, len(self)).astype(np.float64))
 
     def summed_up(self, values: np.ndarray) -> np.ndarray:
         """Add to each node's values (int32 or float64), in place, those of its descendants."""
@@ -124,7 +143,7 @@ class Shape:
         return found
 
     def pruned(self, leaves: np.ndarray) -> tuple[Shape, np.ndarray]:
-        """The shape with the marked nodes as leaves, and where each old node's rows now end."""
+        """The shape with the marked nodes as leaves, and a mask of the nodes that it keeps."""
         cut = leaves & (self.column >= 0)
         kept = self.summed_down(cut.astype(np.int32)) == cut
         ids = np.cumsum(kept, dtype=np.int32) - 1
@@ -140,31 +159,34 @@ class Shape:
         cut = cut[kept]
         shape.column[cut], shape.threshold[cut] = -1, np.nan
         shape.stop[cut], shape.by_hand[cut] = Stop.PRUNED, False
-        return shape, ids[self.nearest(kept)]
+        return shape, kept
 
-    def grafted(self, leaf: int, scion: Shape) -> tuple[Shape, np.ndarray, np.ndarray]:
-        """The shape with `scion` in a leaf's place, and the new ids of each one's nodes."""
-        joined = np.concatenate([[leaf], np.arange(1, len(scion)) + len(self) - 1])
-        depth = np.concatenate([self.depth, scion.depth[1:] + self.depth[leaf]])
+    def grafted(self, leaf: int, subtree: Shape) -> tuple[Shape, np.ndarray]:
+        """The shape with `subtree` in a leaf's place, and where each of its nodes came from.
+
+        That is a place among this shape's nodes followed by the subtree's, less its root.
+        """
+        joined = np.concatenate([[leaf], np.arange(1, len(subtree)) + len(self) - 1])
+        depth = np.concatenate([self.depth, subtree.depth[1:] + self.depth[leaf]])
         across = np.concatenate(
-            [self.preorder_rank, np.full(len(scion) - 1, self.preorder_rank[leaf])]
+            [self.preorder_rank, np.full(len(subtree) - 1, self.preorder_rank[leaf])]
         )
         order = np.lexsort((across, depth))
         ids = np.empty(len(order), np.int32)
         ids[order] = np.arange(len(order))
-        parent = ids[np.concatenate([self.parent, joined[scion.parent[1:]]])[order]]
+        parent = ids[np.concatenate([self.parent, joined[subtree.parent[1:]]])[order]]
         parent[0] = -1
         fields = {}
         for name in _NODE_FIELDS:
-            values = np.concatenate([getattr(self, name), getattr(scion, name)[1:]])
+            values = np.concatenate([getattr(self, name), getattr(subtree, name)[1:]])
             if name != "takes_blank":
-                values[leaf] = getattr(scion, name)[0]
+                values[leaf] = getattr(subtree, name)[0]
             fields[name] = values[order]
         shape = replace(self, parent=parent, **fields).with_members(
-            ids[np.concatenate([self.member_node, joined[scion.member_node]])],
-            np.concatenate([self.member_code, scion.member_code]),
+            ids[np.concatenate([self.member_node, joined[subtree.member_node]])],
+            np.concatenate([self.member_code, subtree.member_code]),
         )
-        return shape, ids[: len(self)], ids[joined]
+        return shape, order
 
 
 @Kernel

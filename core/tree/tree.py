@@ -1,53 +1,60 @@
-"""A shape together with the rows that it was trained on, and what follows from the two."""
+"""A decision tree: a schema, questions, and the counts at each node. It holds no rows."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.id3.kernels.costs import entropy, largest
-from core.id3.kernels.records import TIE
-from core.model.dataset import Dataset
-from core.support.errors import GainwoodError
-from core.support.wording import listed, measurement
-from core.table.column import Column, Kind
+from core.support.wording import measurement
 from core.tree.conditions import Condition, Interval, NoneOf, OneOf, branch_label, narrowed
-from core.tree.routing import Router
+from core.tree.impurity import TIE, entropy, gain, largest
+from core.tree.routing import Columns, Router
+from core.tree.schema import Feature, Schema
 from core.tree.shape import Shape, Stop
-
-if TYPE_CHECKING:
-    from core.table.table import Table
+from core.tree.values import Kind
 
 __all__ = ["Stop", "Tree"]
 
 
+@dataclass(eq=False, repr=False)
 class Tree:
-    """Frozen. Arrays are indexed by node id; see `Shape` for those that it passes on.
+    """Never changed once made. Arrays are indexed by node id; `Shape` describes its own."""
 
-    `sample` lists the table rows that it learnt from, and `ends` the leaf of each.
-    """
+    schema: Schema
+    shape: Shape
+    rows: np.ndarray
+    counts: np.ndarray  # nodes × classes
+    moments: np.ndarray  # in regression, nodes × (mean, squared error); or else nodes × 0
+    class_weights: tuple[float, ...] | None = None
 
-    def __init__(
-        self,
-        data: Dataset,
-        shape: Shape,
-        sample: np.ndarray,
-        ends: np.ndarray | None = None,
-        class_weights: tuple[float, ...] | None = None,
-    ) -> None:
-        self.data, self.shape, self.sample, self.class_weights = data, shape, sample, class_weights
-        self.schema = data
+    def __post_init__(self) -> None:
+        shape = self.shape
         self.parent, self.column, self.threshold = shape.parent, shape.column, shape.threshold
         self.stop, self.by_hand = shape.stop, shape.by_hand
         self.first_child, self.child_count = shape.first_child, shape.child_count
         self.node_count = len(shape)
         self.leaf_count = int(np.count_nonzero(shape.column < 0))
         self._children_by_label: dict[int, dict[str, int]] = {}
-        self.ends = self.route_rows(sample) if ends is None else ends
+
+    @classmethod
+    def of_rows(
+        cls,
+        schema: Schema,
+        shape: Shape,
+        ends: np.ndarray,
+        outcomes: np.ndarray,
+        class_weights: tuple[float, ...] | None = None,
+    ) -> Tree:
+        """Count rows into a shape, given the leaf and the outcome of each."""
+        rows, nothing = shape.count_rows(ends), np.zeros((len(shape), 0), np.int32)
+        if schema.is_regression:
+            return cls(schema, shape, rows, nothing, _moments(shape, rows, ends, outcomes))
+        counts = shape.count_classes(ends, outcomes, len(schema.classes))
+        return cls(schema, shape, rows, counts, nothing, class_weights)
 
     # Structure
 
@@ -83,8 +90,21 @@ class Tree:
         """The tree with the nodes in the mask as leaves."""
         if not (leaves & (self.column >= 0)).any():
             return self
-        shape, ids = self.shape.pruned(leaves)
-        return Tree(self.data, shape, self.sample, ids[self.ends], self.class_weights)
+        shape, kept = self.shape.pruned(leaves)
+        rows, counts, moments = (each.compress(kept, axis=0) for each in self._statistics)
+        return replace(self, shape=shape, rows=rows, counts=counts, moments=moments)
+
+    def grafted(self, node: int, subtree: Tree) -> Tree:
+        """The tree with a subtree of the node's rows in place of all below the node."""
+        cut = self.pruned(np.arange(self.node_count) == node)  # ids up to the node's own stay
+        shape, order = cut.shape.grafted(node, subtree.shape)
+        pairs = zip(cut._statistics, subtree._statistics, strict=True)
+        rows, counts, moments = (np.concatenate([old, new[1:]])[order] for old, new in pairs)
+        return replace(self, shape=shape, rows=rows, counts=counts, moments=moments)
+
+    @property
+    def _statistics(self) -> tuple[np.ndarray, ...]:
+        return self.rows, self.counts, self.moments
 
     def counterpart(self, other: Tree, node: int) -> int:
         """This tree's node for a node of another tree, or else its nearest ancestor here."""
@@ -109,21 +129,21 @@ class Tree:
 
     # Meaning
 
-    def question(self, node: int) -> Column | None:
-        return None if self.is_leaf(node) else self.data.inputs[self.column[node]]
+    def question(self, node: int) -> Feature | None:
+        return None if self.is_leaf(node) else self.schema.inputs[self.column[node]]
 
     def outcome(self, node: int) -> str:
         """The prediction as text."""
-        if self.data.is_regression:
+        if self.schema.is_regression:
             return measurement(float(self.prediction[node]))
-        return self.data.classes[self.prediction[node]]
+        return self.schema.classes[self.prediction[node]]
 
     def condition(self, node: int) -> Condition | None:
         """The branch into a node; None at the root."""
         if node == 0:
             return None
         parent, blank = self.parent.item(node), self.shape.takes_blank.item(node)
-        column = self.data.inputs[self.column.item(parent)]
+        column = self.schema.inputs[self.column.item(parent)]
         if column.kind is Kind.CATEGORY:
             return OneOf(column, tuple(self.shape.codes(node, node + 1).tolist()), blank)
         threshold = self.threshold.item(parent)
@@ -159,68 +179,49 @@ class Tree:
     # Statistics
 
     @cached_property
-    def rows(self) -> np.ndarray:
-        return self.count_rows(self.ends)
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        """Nodes × classes."""
-        if self.data.is_regression:
-            return np.zeros((self.node_count, 0), np.int32)
-        return self.count_classes(self.ends, self.data.outcomes[self.sample])
-
-    @cached_property
     def weighted_counts(self) -> np.ndarray:
         return self.counts if self.class_weights is None else self.counts * self.class_weights
 
     @cached_property
-    def mass(self) -> np.ndarray:
+    def weighted_rows(self) -> np.ndarray:
         """Rows, each counted at its class's weight."""
         return self.rows if self.class_weights is None else self.weighted_counts.sum(axis=1)
 
     def shares_at(self, nodes: np.ndarray | int) -> np.ndarray:
         """The class probabilities of these nodes. A node with no rows has its parent's."""
-        speakers = self.informant[nodes]
-        return self.weighted_counts[speakers] / self.mass[speakers, None]
+        sources = self.nearest_with_rows[nodes]
+        return self.weighted_counts[sources] / self.weighted_rows[sources, None]
 
     @cached_property
     def prediction(self) -> np.ndarray:
         """The majority class, the one seen first on a tie; in regression, the mean."""
-        if self.data.is_regression:
-            return self._moments[0][self.informant]
+        if self.schema.is_regression:
+            return self.moments[self.nearest_with_rows, 0]
         counts = self.weighted_counts
         if self.class_weights is not None:
             counts = counts >= largest(counts)[:, None] * (1 - TIE)
-        return counts.argmax(axis=1)[self.informant]
+        return counts.argmax(axis=1)[self.nearest_with_rows]
 
     @cached_property
     def impurity(self) -> np.ndarray:
         """Entropy in bits; in regression, variance."""
-        if self.data.is_regression:
-            return self._moments[1] / np.maximum(self.rows, 1)
+        if self.schema.is_regression:
+            return self.moments[:, 1] / np.maximum(self.rows, 1)
         return self.of_mixed_nodes(entropy)
 
     @cached_property
     def gain(self) -> np.ndarray:
         """How much each question lowers `impurity`; 0 on a leaf."""
-        after = self.sum_children(self.mass * self.impurity) / self.mass[self.informant]
-        return np.where(self.column >= 0, np.maximum(self.impurity - after, 0), 0)
+        before = self.weighted_rows * self.impurity
+        gains = gain(
+            before, self.shape.sum_children(before), self.weighted_rows[self.nearest_with_rows]
+        )
+        return np.where(self.column >= 0, np.maximum(gains, 0), 0)
 
     @cached_property
-    def informant(self) -> np.ndarray:
-        """The node whose rows speak for each node: itself or, if it has none, an ancestor."""
+    def nearest_with_rows(self) -> np.ndarray:
+        """For each node, itself or, if it has no rows, the ancestor that it predicts like."""
         return self.shape.nearest(self.rows > 0)
-
-    @cached_property
-    def _moments(self) -> tuple[np.ndarray, np.ndarray]:
-        """Means and squared errors, from deviations, which keeps large offsets harmless."""
-        targets, rows = self.data.outcomes[self.sample], np.maximum(self.rows, 1)
-        means = self.sum_values(self.ends, targets) / rows
-        leaves = self.column < 0
-        means += leaves * self.sum_values(self.ends, targets - means[self.ends]) / rows
-        own = np.bincount(self.ends, (targets - means[self.ends]) ** 2, self.node_count)
-        between = self.sum_children(self.rows * (means - means[self.parent]) ** 2)
-        return means, self.shape.summed_up(own + between)
 
     def of_mixed_nodes(self, measure: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """An impurity of each node's classes. Most of a large tree's are pure, and so 0."""
@@ -228,28 +229,7 @@ class Tree:
         result[mixed] = measure(self.weighted_counts.compress(mixed, axis=0))
         return result
 
-    def sum_children(self, values: np.ndarray) -> np.ndarray:
-        return np.bincount(self.parent[1:], values[1:], self.node_count).astype(np.float64)
-
-    def count_rows(self, ends: np.ndarray) -> np.ndarray:
-        """How many of the rows that end at these nodes pass through each node."""
-        return self.shape.summed_up(np.bincount(ends, minlength=self.node_count).astype(np.int32))
-
-    def count_classes(self, ends: np.ndarray, classes: np.ndarray) -> np.ndarray:
-        """Like `count_rows`, class by class."""
-        counts = np.zeros((self.node_count, len(self.data.classes)), np.int32)
-        np.add.at(counts.reshape(-1), ends * np.int64(counts.shape[1]) + classes, np.int32(1))
-        return self.shape.summed_up(counts)
-
-    def sum_values(self, ends: np.ndarray, values: np.ndarray) -> np.ndarray:
-        """Like `count_rows`, adding up a value of each row."""
-        return self.shape.summed_up(np.bincount(ends, values, self.node_count).astype(np.float64))
-
-    # Rows
-
-    def rows_at(self, node: int) -> np.ndarray:
-        """The table rows that training sent through a node."""
-        return self.sample if node == 0 else self.sample[self.shape.contains(node, self.ends)]
+    # New rows
 
     @cached_property
     def _router(self) -> Router:
@@ -257,45 +237,31 @@ class Tree:
 
     @property
     def used_inputs(self) -> tuple[int, ...]:
+        """The inputs that some node asks about, ascending."""
         return self._router.inputs
 
-    def route(self, values: Mapping[int, np.ndarray], row_count: int) -> np.ndarray:
-        """The node where each row ends, given encoded values for each of `used_inputs`."""
-        return self._router.route(values, row_count)
+    @cached_property
+    def asked(self) -> tuple[Feature, ...]:
+        """The features of `used_inputs`."""
+        return tuple(self.schema.inputs[index] for index in self.used_inputs)
 
-    def route_rows(self, rows: np.ndarray) -> np.ndarray:
-        """The node where each of these rows of the training table ends."""
-        values = {index: self.data.inputs[index].values for index in self.used_inputs}
-        return self._router.route(values, len(rows), rows)
+    def route(self, values: Columns, row_count: int, rows: np.ndarray | None = None) -> np.ndarray:
+        """The node where each row ends, or each of `rows`, given the values of `used_inputs`."""
+        return self._router.route(values, row_count, rows)
 
-    def route_table(self, table: Table) -> np.ndarray:
-        """The node where each row of another table ends. Columns are matched by name."""
-        columns = [self.data.inputs[index] for index in self.used_inputs]
-        values = dict(zip(self.used_inputs, read_as_trained(columns, table), strict=True))
-        return self.route(values, table.row_count)
+    def errors(self, predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
+        """Whether each prediction is wrong; in regression, its squared error."""
+        return (predicted - truth) ** 2 if self.schema.is_regression else predicted != truth
 
 
-def read_as_trained(columns: list[Column], table: Table) -> list[np.ndarray]:
-    """Another table's cells, encoded as these columns are."""
-    pairs = zip(columns, matching_columns(columns, table), strict=True)
-    return [mine.read_like(theirs) for mine, theirs in pairs]
+def _moments(shape: Shape, rows: np.ndarray, ends: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """Each node's mean and squared error. Working on deviations keeps large offsets harmless."""
 
+    def deviations(means: np.ndarray, power: int) -> np.ndarray:
+        within = np.bincount(ends, (targets - means[ends]) ** power, len(shape))
+        between = shape.sum_children(rows * (means - means[shape.parent]) ** power)
+        return shape.summed_up(within + between)
 
-def matching_columns(columns: list[Column], table: Table) -> list[Column]:
-    """Another table's columns with the same names, which may differ in case and spacing."""
-
-    def loosely(name: str) -> str:
-        return " ".join(name.casefold().split())
-
-    exact = {column.name: column for column in table.columns}
-    loose: dict[str, Column | None] = {}
-    for column in table.columns:
-        loose[loosely(column.name)] = None if loosely(column.name) in loose else column
-    found = [exact.get(column.name, loose.get(loosely(column.name))) for column in columns]
-    pairs = list(zip(columns, found, strict=True))
-    if missing := [f"“{mine.name}”" for mine, theirs in pairs if theirs is None]:
-        noun = "column" if len(missing) == 1 else "columns"
-        raise GainwoodError(
-            f"The table lacks the {noun} {listed(missing, most=20)}, which the tree needs."
-        )
-    return [theirs for theirs in found if theirs is not None]
+    means = shape.sum_values(ends, targets) / np.maximum(rows, 1)
+    means += deviations(means, 1) / np.maximum(rows, 1)  # takes back the sum's rounding
+    return np.stack([means, deviations(means, 2)], axis=1)

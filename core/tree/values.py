@@ -14,6 +14,8 @@ NEW = -2
 """The code of a label that training never saw."""
 EXACT_DIGITS = 15
 """A float keeps this many digits, so a longer whole number is read as a code."""
+LARGEST_QUANTITY = 1e100
+"""Beyond it, sums of squares overflow."""
 EPOCH = datetime(1970, 1, 1)
 
 

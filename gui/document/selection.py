@@ -143,7 +143,7 @@ class Selection(QObject):
 
     def _filter_to_selection(self) -> None:
         model, node = self.model, self.selected_node
-        if model is None or not node:
+        if model is None or model.source is None or not node:
             self.set_row_filter(None)
             return
         from core.tree.conditions import describe
@@ -159,6 +159,7 @@ class Selection(QObject):
         if row is None or model is None or table is None or row >= table.row_count:
             return None
         from core.table.column import Column, Kind
+        from core.table.features import read_as
 
         by_name = {column.name: column for column in table.columns}
         values = {}
@@ -167,9 +168,9 @@ class Selection(QObject):
             current = by_name.get(trained.name)
             if current is None:
                 return None
-            if current is trained or current.kind is trained.kind is not Kind.CATEGORY:
+            if current.kind is trained.kind is not Kind.CATEGORY:
                 values[index] = current.values[row : row + 1]
             else:
                 cell = Column.from_text(current.name, [current.cell(row)], current.style)
-                values[index] = trained.read_like(cell)
+                values[index] = read_as(trained, cell)
         return int(model.tree.route(values, 1)[0])

@@ -65,13 +65,13 @@ class SummaryBar(QWidget):
 
     def _show_accuracies(self, model: Model) -> None:
         tree = model.tree
-        if model.held_out is None or model.expected_score is None:
+        if model.estimate is None:
             self.expected.say("Not tested", "on new rows", why_not_validated(model))
         else:
             self.expected.say(
-                percent(model.expected_score, 1),
+                percent(model.estimate.score, 1),
                 "right on new rows",
-                f"The accuracy to expect on new rows, measured by {model.held_out.method}.",
+                f"The accuracy to expect on new rows, measured by {model.estimate.method}.",
             )
         self.training.say(
             percent(model.training_score, 1),
@@ -86,13 +86,13 @@ class SummaryBar(QWidget):
         )
 
     def _show_errors(self, model: Model) -> None:
-        if model.held_out is None or model.expected_score is None:
+        if model.estimate is None:
             self.expected.say("Not tested", "on new rows", why_not_validated(model))
         else:
             self.expected.say(
-                measurement(model.expected_score),
+                measurement(model.estimate.score),
                 "RMSE on new rows",
-                f"{_RMSE} to expect on new rows, measured by {model.held_out.method}.",
+                f"{_RMSE} to expect on new rows, measured by {model.estimate.method}.",
             )
         self.training.say(
             measurement(model.training_score),
@@ -105,11 +105,15 @@ class SummaryBar(QWidget):
 
 
 def why_not_validated(model: Model) -> str:
+    from core.model.model import ROWS_ARE_GONE
+
+    if model.source is None:
+        return ROWS_ARE_GONE
     if model.hand_edited:
         return "No held-out rows describe a tree that was changed by hand. Undo, or train again."
     if model.settings.validation is Validation.NONE:
         return "Validation is off. Choose a kind in the Evaluation tab."
-    if len(model.tree.data.rows) < 2:
+    if model.tree.rows[0] < 2:
         return "There are too few rows to hold any out."
     return "Click Train to test the tree on held-out rows."
 

@@ -41,6 +41,6 @@ def warm_up_when_idle(jobs: Jobs) -> None:
     if jobs.titled:
         QTimer.singleShot(_LOOK_AGAIN_MS, jobs, lambda: warm_up_when_idle(jobs))
     elif not jobs.closed:
-        from core.support.compiling import warm_up
+        from core.id3.warm_up import warm_up
 
         warm_up()

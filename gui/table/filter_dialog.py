@@ -88,14 +88,16 @@ class RangeChoice(QWidget):
         if above >= at_most:
             raise GainwoodError("The first limit has to be below the second.")
         if blank and math.isinf(above) and math.isinf(at_most):
-            return rows_where(OneOf(self._column, (), blank=True))
-        return rows_where(Interval(self._column, above, at_most, blank))
+            return rows_where(self._column, OneOf(self._column.feature, (), blank=True))
+        return rows_where(self._column, Interval(self._column.feature, above, at_most, blank))
 
     def _bound(self, field: QLineEdit, open_end: float) -> float:
         text = field.text().strip()
         if not text:
             return open_end
-        value = float(self._column.read_like(Column.from_text("", [text]))[0])
+        from core.table.features import feature_of, read_as
+
+        value = float(read_as(feature_of(self._column), Column.from_text("", [text]))[0])
         if math.isnan(value):
             raise GainwoodError(f"“{text}” is not a {self._column.kind}.")
         return value
@@ -139,7 +141,7 @@ class LabelChoice(QWidget):
         if not len(ticked) and not blank:
             raise GainwoodError("Tick the labels to show.")
         if len(ticked) <= _MOST_NAMED_LABELS and column.label_count <= MOST_LISTED_LABELS:
-            return rows_where(OneOf(column, tuple(ticked.tolist()), blank))
+            return rows_where(column, OneOf(column.feature, tuple(ticked.tolist()), blank))
         title = f"{column.name}: {counted(len(ticked), 'label')}" + " or blank" * blank
         return RowFilter(title, np.flatnonzero(np.append(self._ticked, blank)[column.values]))
 

@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from core.table.column import Column
 from core.tree.conditions import Condition, describe
 from gui.document.document import Document, RowFilter
 
 
-def rows_where(condition: Condition) -> RowFilter:
-    matches = condition.matches(condition.column.values)
+def rows_where(column: Column, condition: Condition) -> RowFilter:
+    matches = condition.matches(column.values)
     return RowFilter(describe(condition), np.flatnonzero(matches))
 
 

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 
 from core.files.clipboard import Paste, copied_text
-from core.model.dataset import is_blank
 from core.support.wording import counted
 from core.table.editing.cell_edits import Block, Fill, FillDown
 from core.table.editing.edits import ReplaceTable, is_untouched
 from core.table.editing.row_edits import DeleteRows, InsertRows
 from core.tree.conditions import OneOf
+from core.tree.values import is_blank
 from gui.document.document import RowFilter
 from gui.table.filters import narrow, rows_where
 from gui.table.table_view import TableView
@@ -93,8 +93,8 @@ class SelectionEdits:
         if column is None or row is None:
             return
         value = column.values[row]
-        if is_blank(column, value):
-            narrow(self._document, rows_where(OneOf(column, (), blank=True)))
+        if is_blank(column.kind, value):
+            narrow(self._document, rows_where(column, OneOf(column.feature, (), blank=True)))
         else:
             rows = np.flatnonzero(column.values == value)
             narrow(self._document, RowFilter(f"{column.name} = {column.cell(row)}", rows))

@@ -6,8 +6,8 @@ from functools import lru_cache
 from PySide6.QtGui import QColor
 
 from core.drawing.palette import class_colours
-from core.model.dataset import MOST_CLASSES
 from core.table.column import Column, Kind, Role, format_value
+from core.tree.schema import MOST_CLASSES
 from gui.document.document import Document
 
 _MOST_UNTRAINED_CLASSES = 30

@@ -10,6 +10,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from core.files.frames import table_from_frame
 from core.files.reading import read_table
+from core.model.datasets import read_outcomes, route_table
 from core.model.training import train
 from resources import EXAMPLES
 from tests.benchmarks.measure import report
@@ -36,8 +37,8 @@ def cross_validated(table, seed=0):
     results = []
     for rest, held in folds_of(table.row_count, seed):
         tree, test = train(table.take(rest)).tree, table.take(held)
-        predicted = tree.prediction[tree.route_table(test)]
-        truth = tree.data.outcomes_of(tree.data.target.read_like(test.target))
+        predicted = tree.prediction[route_table(tree, test)]
+        truth = read_outcomes(tree.schema, test)
         if tree.schema.is_regression:
             results.append((np.sqrt(np.nanmean((predicted - truth) ** 2)), tree.leaf_count))
         else:

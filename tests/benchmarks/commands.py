@@ -9,8 +9,8 @@ from pathlib import Path
 
 from core.files.reading import read_table
 from core.files.writing import write_table
+from core.id3.warm_up import load_kernels
 from core.project import Project, load_project, save_project
-from core.support import compiling
 from tests.benchmarks.measure import every_shape, report, seconds
 
 MAIN = Path(__file__).parents[2] / "main.py"
@@ -40,7 +40,7 @@ COMMANDS = [
 
 def run(quick):
     frames = every_shape(quick)
-    compiling.load()  # compiling happens once per install
+    load_kernels()  # compiling happens once per install
     commands, files = [], []
     for frame in frames.values():
         with tempfile.TemporaryDirectory() as name:

@@ -34,7 +34,7 @@ def _prediction(rows, training_sizes):
         peer = DecisionTreeClassifier(criterion="entropy", random_state=0)
         peer.fit(matrix[:size], frame.iloc[:size, -1].astype("category").cat.codes)
         tree = model.tree
-        values = {n: table.column(tree.data.inputs[n].name).values for n in tree.used_inputs}
+        values = {n: table.column(tree.schema.inputs[n].name).values for n in tree.used_inputs}
         ours = seconds(lambda t=tree, v=values: t.prediction[t.route(v, rows)], 5)
         theirs = seconds(partial(peer.predict, matrix), 5)
         whole = seconds(partial(predict_table, model, table), 2)

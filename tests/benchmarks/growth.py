@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from core.files.frames import table_from_frame
+from core.id3.warm_up import load_kernels
 from core.model.settings import Method, Settings, Validation
 from core.model.training import train
-from core.support import compiling
 from core.support.threads import CORES
 from tests.benchmarks.measure import odd_frames, report, seconds, synthetic_frame
 
@@ -76,7 +76,9 @@ def lightgbm_tree(frame, depth):
     inputs, target = frame.iloc[:, :-1], frame["target"].cat.codes
     options = {"max_depth": depth, "num_leaves": 2**depth, "min_data_in_leaf": 1, "verbose": -1}
     options |= {"objective": "binary", "num_threads": CORES}
-    return lambda: lightgbm.train(options, lightgbm.Dataset(inputs, target), 1).num_trees() and None
+    return lambda: (
+        lightgbm.train(options, lightgbm.dataset_of(inputs, target), 1).num_trees() and None
+    )
 
 
 LEARNERS = {
@@ -89,7 +91,7 @@ LEARNERS = {
 
 
 def run(quick):
-    compiling.load()
+    load_kernels()
     sizes = [100_000] if quick else [100_000, 1_000_000]
     full, shallow, automatic = [], [], []
     for rows in sizes:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.table.column import Column, Kind, Role
+from core.table.features import feature_of, read_as
 from core.table.style import ColumnStyle
 from core.table.table import Table
 
@@ -45,3 +46,16 @@ def noisy_table(rows, seed=0, regression=False):
         kind=random.choice(list("pqr"), rows),
         y=signal.round(3) if regression else np.where(signal > 0, "yes", "no"),
     )
+
+
+def read_like(trained, given):
+    """A column's cells as a tree trained on another column would read them."""
+    return read_as(feature_of(trained), given)
+
+
+def assert_counts_are_true(sample):
+    """The counts that the tree carries are those of sending its rows down it afresh."""
+    tree = sample.tree
+    fresh = sample.data.tree_of(tree.shape, sample.rows, tree.class_weights)
+    assert np.array_equal(tree.rows, fresh.rows) and np.array_equal(tree.counts, fresh.counts)
+    np.testing.assert_allclose(tree.moments, fresh.moments, atol=1e-9)

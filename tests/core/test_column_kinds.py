@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from core.files.frames import table_from_frame
 from core.table.cells.scanning import scan_cells
 from core.table.column import Column, ColumnStyle, Kind, format_value
+from core.table.features import feature_of
 from core.table.text_arrays import as_text
+from tests.core.learning_tables import read_like
 from tests.core.reading_checks import read_text, seen
 
 MANY = [str(number) for number in range(30)]
@@ -153,7 +155,7 @@ def test_labels_fold_to_their_commonest_spelling():
     cells = ["new  york", "Zoë", "New York", "New York ", "Zoe\u0308", ""]
     read = column(*cells)
     assert (read.labels, list(read.values)) == (("New York", "Zoë"), [0, 1, 0, 0, 1, -1])
-    assert read.spellings(0) == ("new  york", "New York", "New York ")
+    assert feature_of(read).notation.spellings[:2] == (("new  york", 0), ("New York ", 0))
     ((_, apart),) = read.notices[0].choices
     assert len(read.with_style(apart).labels) == 4
     assert column("AA", "Aa", "aa").labels == ("AA", "Aa", "aa")
@@ -161,17 +163,17 @@ def test_labels_fold_to_their_commonest_spelling():
 
 
 def test_other_columns_are_read_like_the_trained_one():
-    assert list(column("Yes", "No").read_like(column("no ", "", "maybe"))) == [1, -1, -2]
-    assert list(column("AA", "aa").read_like(column("aa", "Aa"))) == [1, -2]
-    assert list(column("2", "5more").read_like(column("2", "3"))) == [0, -2]
-    assert list(column("2,5").read_like(column("1.234"))) == [1234]
-    assert list(column("2,5").read_like(column("1.234", "0.5"))) == [1.234, 0.5]
-    assert list(column("2,5").read_like(column("1.234", decimal="."))) == [1.234]
-    assert list(column("1").read_like(column("007", "x"))[:1]) == [7]
+    assert list(read_like(column("Yes", "No"), column("no ", "", "maybe"))) == [1, -1, -2]
+    assert list(read_like(column("AA", "aa"), column("aa", "Aa"))) == [1, -2]
+    assert list(read_like(column("2", "5more"), column("2", "3"))) == [0, -2]
+    assert list(read_like(column("2,5"), column("1.234"))) == [1234]
+    assert list(read_like(column("2,5"), column("1.234", "0.5"))) == [1.234, 0.5]
+    assert list(read_like(column("2,5"), column("1.234", decimal="."))) == [1.234]
+    assert list(read_like(column("1"), column("007", "x"))[:1]) == [7]
     month_first = column("01/02/2024", "12/31/2024")
-    assert month_first.read_like(column("01/02/2024"))[0] == month_first.values[0]
+    assert read_like(month_first, column("01/02/2024"))[0] == month_first.values[0]
     beside_american_dates = column("01/02/2024", likely_day_first=False)
-    assert column("2023-05-06").read_like(beside_american_dates)[0] == month_first.values[0]
+    assert read_like(column("2023-05-06"), beside_american_dates)[0] == month_first.values[0]
 
 
 CELLS = st.sampled_from(
@@ -225,8 +227,9 @@ def test_an_edit_equals_reading_afresh(first, filling, data):
         for row in reversed(before):
             cells.insert(row, added[row])
         fresh = edited.with_text(cells)
-        for code in range(-1, fresh.label_count):
-            assert edited.spellings(code) == fresh.spellings(code)
+        assert set(feature_of(edited).notation.spellings) == set(
+            feature_of(fresh).notation.spellings
+        )
         assert edited.text.to_pylist() == cells
         for view in (seen, lambda c: (c.kind, c.labels, c.missing, list(c.flagged), c.notices)):
             assert view(edited) == view(fresh)

@@ -165,7 +165,7 @@ def test_held_out_rows_of_a_node(melons):
 def test_no_bar_of_the_histogram_straddles_the_threshold(threshold):
     values = np.random.default_rng(0).normal(size=200).round(1)
     model = train(table_of(x=values, target=np.where(values > 0.5, "p", "q")), custom())
-    spread = histogram(model.tree, 0, model.tree.data.inputs[0], threshold)
+    spread = histogram(model.sample, 0, 0, threshold)
     assert spread.counts.sum(axis=1).tolist() == model.tree.counts[0].tolist()
     assert spread.counts[:, spread.edges[1:] <= threshold].sum() == (values <= threshold).sum()
 

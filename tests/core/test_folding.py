@@ -123,7 +123,7 @@ def test_what_has_just_grown_is_unfolded_but_only_a_little(model):
 
 
 def test_a_folded_node_opens_when_it_is_given_another_question(model):
-    steered = split_node(model, 1, candidates(model, 1)[1].split).tree
+    steered = split_node(model, 1, candidates(model.sample, 1)[1].split).tree
     assert not Folding.to_depth(model.tree, 1).carried_to(steered).is_folded(1)
 
 

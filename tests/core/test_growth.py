@@ -4,25 +4,26 @@ import itertools
 import numpy as np
 import pytest
 
-from core.id3 import threads
 from core.id3.candidates import candidates
 from core.id3.encoding import Encoding
 from core.id3.growth import grow
 from core.id3.kernels.records import CASE_MASK, IS_BLANK
 from core.id3.kernels.sorting import LEAST_ROWS_FOR_RADIX, sort_cases
 from core.id3.recipe import Recipe
+from core.id3.sample import Sample
 from core.id3.thresholds import thresholds_between
-from core.model.dataset import Dataset
+from core.id3.warm_up import load_kernels
+from core.model.datasets import dataset_of, route_table
 from core.model.settings import Branching, Criterion, Method, Settings, Task, Validation, Weighting
 from core.model.training import train
-from core.support import compiling
+from core.support import compiling, threads
 from core.support.errors import GainwoodError
 from core.table.column import Kind
 from core.table.table import Table
 from core.tree.conditions import describe
 from core.tree.tree import Stop
 from tests.core import naive_id3
-from tests.core.learning_tables import noisy_table, random_columns, table_of
+from tests.core.learning_tables import assert_counts_are_true, noisy_table, random_columns, table_of
 
 
 @pytest.fixture(params=["plain", "compiled"])
@@ -34,12 +35,13 @@ def fitted(table, method=Method.CUSTOM, **settings):
     return train(table, Settings(method, validation=Validation.NONE, **settings))
 
 
-def nested(tree, node=0):
+def nested(sample, node=0):
+    tree = sample.tree
     regression = tree.schema.is_regression
     prediction = round(float(tree.prediction[node]), 9) if regression else tree.outcome(node)
     column = None if tree.is_leaf(node) else int(tree.column[node])
-    children = [nested(tree, child) for child in tree.children(node)]
-    return tree.rows_at(node).tolist(), prediction, column, children
+    children = [nested(sample, child) for child in tree.children(node)]
+    return sample.rows_at(node).tolist(), prediction, column, children
 
 
 @pytest.mark.parametrize(
@@ -51,15 +53,15 @@ def test_agrees_with_a_naive_id3(engine, criterion, weighted):
         columns = random_columns(seed, regression=criterion == "variance")
         *inputs, targets = columns.values()
         weights = {targets[0]: 2.5} if weighted else {}
-        tree = fitted(
+        sample = fitted(
             table_of(**columns),
             criterion=Criterion("gain" if criterion == "variance" else criterion),
             task=Task.NUMBER,
             weighting=Weighting.BY_HAND if weighted else Weighting.NONE,
             class_weights=tuple(weights.items()),
-        ).tree
+        ).sample
         expected = naive_id3.grow(inputs, targets, criterion, weights, list(range(len(targets))))
-        assert nested(tree) == expected, seed
+        assert nested(sample) == expected, seed
 
 
 @pytest.mark.parametrize("classes", [32, 33, 70])
@@ -71,23 +73,28 @@ def test_ties_and_classes_survive_leaving_rows_out(engine, classes):
         for most in (3, 12, 60)
     ] + [random.choice(list("abcd"), 150).tolist()]
     targets = [f"k{row % classes}" for row in range(150)]
-    data = Dataset(table_of(**dict(zip("abcd", inputs, strict=True)), y=targets).with_target("y"))
+    data = dataset_of(
+        table_of(**dict(zip("abcd", inputs, strict=True)), y=targets).with_target("y")
+    )
     included = np.append(np.ones(classes, bool), random.random(150 - classes) < 0.6)
     tree = grow(Encoding(data, data.rows), Recipe(), included)
     rows = np.flatnonzero(included).tolist()
-    assert nested(tree) == naive_id3.grow(inputs, targets, "gain", {}, rows)
+    assert nested(Sample(tree, Recipe(), data, np.array(rows))) == naive_id3.grow(
+        inputs, targets, "gain", {}, rows
+    )
 
 
 @pytest.mark.parametrize("branching", list(Branching))
 def test_routing_conditions_and_growth_agree(engine, branching):
     for seed in range(60):
-        tree = fitted(table_of(**random_columns(seed)), branching=branching, charge=True).tree
-        assert np.array_equal(tree.route_rows(tree.sample), tree.ends)
+        model = fitted(table_of(**random_columns(seed)), branching=branching, charge=True)
+        tree = model.tree
+        assert_counts_are_true(model.sample)
         for node in range(tree.node_count):
-            matching = np.ones(len(tree.sample), bool)
+            matching = np.ones(tree.rows[0], bool)
             for condition in tree.conditions(node):
-                matching &= condition.matches(condition.column.values)
-            assert np.array_equal(np.flatnonzero(matching), tree.rows_at(node))
+                matching &= condition.matches(model.table.column(condition.column.name).values)
+            assert np.array_equal(np.flatnonzero(matching), model.rows_at(node))
             if not tree.is_leaf(node):
                 assert np.array_equal(tree.counts[tree.children(node)].sum(0), tree.counts[node])
 
@@ -123,7 +130,7 @@ def test_leaping_over_hopeless_cuts_loses_none(engine):
         _, best = naive_id3.first_best([(naive_id3.score(w, targets, "gain", {}), w) for w in ways])
         assert model.rows_at(1).tolist() == sorted(best[0])
         tried = len(ways) if None in cells else len(ways) / 2
-        assert candidates(model, 0)[0].charge == pytest.approx(np.log2(tried) / 500)
+        assert candidates(model.sample, 0)[0].charge == pytest.approx(np.log2(tried) / 500)
 
 
 def test_grouping_joins_only_similar_values(engine):
@@ -151,7 +158,7 @@ def test_a_mirrored_column_ties_in_a_large_table():
     y = np.where(age + random.normal(size=len(age)) > 0.5, "y", "n")
     model = fitted(table_of(age=age, born=-age, y=y), max_depth=3)
     assert set(model.tree.column.tolist()) == {0, -1}
-    assert [candidate.tied for candidate in candidates(model, 0)] == [True, True]
+    assert [candidate.tied for candidate in candidates(model.sample, 0)] == [True, True]
 
 
 @pytest.mark.parametrize("rows", [50, LEAST_ROWS_FOR_RADIX])
@@ -169,8 +176,8 @@ def test_sorting_is_exact(engine, rows, scale):
 
 
 def test_numbers_a_hair_apart_can_be_split():
-    tree = fitted(table_of(x=[1.0, 1.0000000000000002, 1.0], y=list("aba"))).tree
-    assert tree.route_rows(tree.sample).tolist() == [1, 2, 1]
+    model = fitted(table_of(x=[1.0, 1.0000000000000002, 1.0], y=list("aba")))
+    assert model.sample.ends.tolist() == [1, 2, 1]
 
 
 def test_thresholds_are_short_and_between_their_neighbours():
@@ -200,11 +207,11 @@ def test_xor_is_learnt_and_leaves_say_why_they_stop():
 
 def test_a_value_without_a_branch_stops_at_its_question():
     tree = fitted(table_of(a=list("ppqq"), b=[1, 2, 1, 1], y=list("nyzz"))).tree
-    ends = tree.route_table(table_of(b=[1, 1, None, 2], a=["new", None, "p", "p"], y=[1] * 4))
+    ends = route_table(tree, table_of(b=[1, 1, None, 2], a=["new", None, "p", "p"], y=[1] * 4))
     assert ends.tolist() == [0, 0, 1, 4]
     assert describe(tree.fallback(1)) == "b is blank"
     with pytest.raises(GainwoodError, match="“b”"):
-        tree.route_table(table_of(a=["p"], y=[1]))
+        route_table(tree, table_of(a=["p"], y=[1]))
 
 
 def test_limits_hold():
@@ -236,26 +243,26 @@ def test_kernels_compile_without_a_writable_cache(tmp_path, monkeypatch):
 def test_many_values_do_not_multiply_empty_leaves():
     random = np.random.default_rng(0)
     a, b = (random.integers(600, size=3000).astype(str) for _ in range(2))
-    tree = fitted(table_of(a=a, b=b, y=random.choice(["n", "y"], 3000))).tree
-    assert tree.rows.min() > 0
-    assert np.array_equal(tree.route_rows(tree.sample), tree.ends)
+    model = fitted(table_of(a=a, b=b, y=random.choice(["n", "y"], 3000)))
+    assert model.tree.rows.min() > 0
+    assert_counts_are_true(model.sample)
 
 
 def test_a_very_deep_tree_needs_no_recursion():
-    data = Dataset(table_of(x=[i + 0.5 for i in range(1500)], y=list("ny") * 750))
+    data = dataset_of(table_of(x=[i + 0.5 for i in range(1500)], y=list("ny") * 750))
     tree = grow(Encoding(data, data.rows), Recipe())
     assert tree.depth.max() == 1499
     assert len(tree.conditions(tree.node_count - 1)) == 1
 
 
 def test_warming_up_compiles_every_kernel_in_every_form_needed():
-    compiling.load()
+    load_kernels()
     gc.collect()
     kernels = [item for item in gc.get_objects() if type(item) is compiling.Kernel]
     warmed = [len(kernel.compiled.signatures) for kernel in kernels]
     for regression in False, True:
         model = train(noisy_table(300, regression=regression))
-        assert candidates(model, 0) and model.size_curve
+        assert candidates(model.sample, 0) and model.size_curve
     assert [len(kernel.compiled.signatures) for kernel in kernels] == warmed
     assert sum(warmed) == len(kernels) + 1  # sums of counts and of floats
 
@@ -269,8 +276,8 @@ def test_a_group_of_phrases_shows_where_each_one_ends():
 
 def test_routing_down_a_deep_tree_counts_as_large_work(monkeypatch):
     """Judged by its rows alone, it would run uncompiled for many seconds."""
-    tree = fitted(table_of(x=[row * 1.5 for row in range(200)], y=list("ab") * 100)).tree
+    model = fitted(table_of(x=[row * 1.5 for row in range(200)], y=list("ab") * 100))
     asked = []
     monkeypatch.setattr(compiling, "prepare", lambda steps: asked.append(steps))
-    tree.route_rows(tree.sample)
-    assert max(asked) >= tree.depth[tree.ends].sum() > 10_000
+    ends = model.sample.ends
+    assert max(asked) >= model.tree.depth[ends].sum() > 10_000

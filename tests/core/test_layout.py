@@ -1,4 +1,3 @@
-import doctest
 from itertools import pairwise
 
 import networkx as nx
@@ -6,7 +5,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.drawing import layout
 from core.drawing.layout import Direction, tidy_layout
 from core.support import progress
 
@@ -92,10 +90,6 @@ def test_a_graph_that_is_not_a_tree_is_refused(edges):
     graph = nx.DiGraph(edges)
     with pytest.raises(ValueError, match="not a tree"):
         lay_out(graph, dict.fromkeys(graph, (1, 1)))
-
-
-def test_the_documented_example():
-    assert doctest.testmod(layout) == (0, 3)
 
 
 def test_every_stage_of_a_layout_reports_its_progress(monkeypatch):

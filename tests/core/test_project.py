@@ -13,10 +13,11 @@ import pyarrow as pa
 import pytest
 
 from core.files.reading import read_table
+from core.model.datasets import route_table
 from core.model.settings import Method, Settings, Validation, Weighting
 from core.model.steering import make_leaf, next_step, start_steps
 from core.model.training import resize, train
-from core.project import Project, load_project, save_project
+from core.project import Project, load_project, load_tree, save_project
 from core.project import blocks as project_blocks
 from core.support.errors import GainwoodError
 from core.support.progress import Cancelled
@@ -83,6 +84,7 @@ def change_manifest(path, change):
 
 
 WEIGHED = Settings(Method.CUSTOM, weighting=Weighting.BY_HAND, class_weights=(("Gentoo", 3.0),))
+TESTED = Settings(validation=Validation.TEST_FILE)
 MODELS = {
     "automatic": train,
     "textbook": lambda table: train(table, Settings(Method.ID3, validation=Validation.NONE)),
@@ -100,14 +102,19 @@ MODELS = {
 @pytest.mark.parametrize("name", MODELS)
 def test_a_tree_comes_back_with_its_scores(penguins, path, name):
     model = MODELS[name](penguins)
-    project = reopened(Project(model.table, model.settings, model), path)
+    test_table = model.folds and model.folds.test_table
+    project = reopened(Project(model.table, model.settings, model, test_table), path)
     again = project.model
-    assert again.tree.data.table is project.table
+    assert again.table is project.table
     assert project.settings == again.settings == model.settings
     for field in ("parent", "column", "threshold", "rows", "prediction", "stop", "by_hand"):
         np.testing.assert_array_equal(getattr(again.tree, field), getattr(model.tree, field))
     np.testing.assert_array_equal(rule_numbers(again.tree), rule_numbers(model.tree))
     np.testing.assert_array_equal(again.sizes, model.sizes)
+    bare, outdated_by = load_tree(path)
+    assert np.array_equal(route_table(bare.tree, penguins), route_table(model.tree, penguins))
+    assert np.array_equal(bare.tree.prediction, model.tree.prediction) and not outdated_by
+    assert (bare.description, bare.estimate) == (model.description, model.estimate)
     for field in ("description", "notices", "expected_score", "training_score", "baseline"):
         assert getattr(again, field) == getattr(model, field)
 
@@ -124,7 +131,7 @@ def test_cells_choices_colours_and_the_test_table_come_back(path, monkeypatch):
         )
     )
     test_table = table.take(np.array([4, 0]))
-    project = reopened(Project(table, test_table=test_table, colours={"1": "#abcdef"}), path)
+    project = reopened(Project(table, TESTED, None, test_table, colours={"1": "#abcdef"}), path)
     assert (facts(project.table), facts(project.test_table)) == (facts(table), facts(test_table))
     assert (project.model, project.colours) == (None, {"1": "#abcdef"})
 
@@ -132,18 +139,6 @@ def test_cells_choices_colours_and_the_test_table_come_back(path, monkeypatch):
 @pytest.mark.parametrize("table", [Table(()), Table.from_rows(["a", "b"], [])])
 def test_an_empty_table_comes_back(path, table):
     assert facts(reopened(Project(table), path).table) == facts(table)
-
-
-def test_a_stale_tree_keeps_its_rows_and_shares_unchanged_columns(melons, path):
-    identity, color, root, *others = melons.columns
-    changed = color.with_cells(np.array([0]), ["striped"])
-    retyped = root.with_text(root.text.to_pylist())
-    edited = Table((identity.with_name("Number"), changed, retyped, *others))
-    project = reopened(Project(edited, model=train(melons)), path)
-    trained_on = project.model.table
-    assert (facts(project.table), facts(trained_on)) == (facts(edited), facts(melons))
-    assert len(json.loads(entries(path)["project.json"])["texts"]) == len(melons.columns) + 1
-    assert trained_on.columns[-1].values is project.table.columns[-1].values
 
 
 def test_saving_what_was_loaded_gives_the_same_bytes(saved, tmp_path):
@@ -161,7 +156,10 @@ def test_a_version_1_file_still_opens():
         ("price ≤ 3.125", 2, "yes"),
         ("price > 3.125 or blank", 2, "no"),
     ]
-    assert (tree.data.table.columns[1].cell(0), table.columns[1].cell(0)) == ("clear", "=edited")
+    assert (project.model.table.columns[1].cell(0), table.columns[1].cell(0)) == (
+        "clear",
+        "=edited",
+    )
     assert table.column("day").values[0] == datetime(2024, 1, 2, tzinfo=UTC).timestamp()
     assert [column.name for column in table.inputs] == ["纹理", "price"]
     assert (project.settings.folds, project.model.expected_score) == (2, 0.4)
@@ -169,7 +167,7 @@ def test_a_version_1_file_still_opens():
 
 
 def test_a_newer_format_is_refused_by_name(saved):
-    change_manifest(saved, lambda manifest: manifest.update(version=2, texts="anything"))
+    change_manifest(saved, lambda manifest: manifest.update(version=3, texts="anything"))
     with pytest.raises(GainwoodError, match=r"work\.gainwood.*newer Gainwood.*Update"):
         load_project(saved)
 
@@ -265,12 +263,14 @@ def test_any_number_in_a_block_gives_a_project_or_a_message(saved):
 
 def _outcome_of_using(path):
     try:
-        project = load_project(path)
+        project, (bare, _) = load_project(path), load_tree(path)
+        if bare:
+            assert all(map(bare.tree.outcome, route_table(bare.tree, project.table).tolist()))
     except GainwoodError:
         return "refused"
     if project.model:
         tree = project.model.tree
-        ends = tree.route_table(tree.data.table)
+        ends = route_table(tree, project.model.table or project.table)
         assert all(tree.outcome(node) for node in ends.tolist())
         assert rule_numbers(tree)[ends].min() >= 1
     save_project(project, path)

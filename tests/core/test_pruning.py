@@ -1,11 +1,12 @@
-import numpy as np
+from dataclasses import replace
+
 import pytest
 
 from core.id3.losses import Loss, held_out_errors, held_out_losses, row_losses, training_losses
 from core.id3.pruning import PruningSequence
 from core.model.settings import Method, Pruning, Settings, Validation, Weighting
 from core.model.training import resize, train
-from tests.core.learning_tables import noisy_table
+from tests.core.learning_tables import assert_counts_are_true, noisy_table
 
 FULL = Settings(Method.CUSTOM, validation=Validation.NONE)
 
@@ -19,7 +20,8 @@ def least_cost(tree, losses, alpha, node=0):
 @pytest.mark.parametrize("regression", [False, True])
 def test_every_tree_of_the_sequence_has_the_least_cost(loss, regression):
     for seed in range(4):
-        tree = train(noisy_table(120, seed, regression), FULL).tree
+        model = train(noisy_table(120, seed, regression), FULL)
+        tree = model.tree
         sequence = PruningSequence(tree, loss)
         assert (sequence.sizes[0], sequence.sizes[-1]) == (1, tree.leaf_count)
         assert [sequence.at(a).leaf_count for a in sequence.typical_alphas] == list(sequence.sizes)
@@ -29,19 +31,20 @@ def test_every_tree_of_the_sequence_has_the_least_cost(loss, regression):
                 training_losses(pruned, loss)[pruned.column < 0].sum() + alpha * pruned.leaf_count
             )
             assert cost == pytest.approx(least_cost(tree, training_losses(tree, loss), alpha))
-            assert np.array_equal(pruned.route_rows(pruned.sample), pruned.ends)
+            assert_counts_are_true(replace(model.sample, tree=pruned))
 
 
 @pytest.mark.parametrize("regression", [False, True])
 def test_curves_equal_pruning_and_predicting(regression):
     settings = Settings(Method.CUSTOM, weighting=Weighting.BALANCED)
-    fold = train(noisy_table(150, regression=regression), settings).folds.folds[0]
+    model = train(noisy_table(150, regression=regression), settings)
+    fold = model.folds.folds[0]
     sequence, alphas = fold.fit.sequence, fold.fit.sequence.typical_alphas
     errors = sequence.curve(*held_out_errors(sequence.tree, fold.ends, fold.truth), alphas)
     briers = sequence.curve(*held_out_losses(sequence.tree, fold.ends, fold.truth), alphas)
     for alpha, error, brier in zip(alphas, errors, briers, strict=True):
         tree = sequence.at(alpha)
-        ends = tree.route_rows(fold.rows)
+        ends = model.sample.data.route(tree, fold.rows)
         misses = tree.prediction[ends] - fold.truth
         assert error == pytest.approx((misses**2 if regression else misses != 0).sum())
         assert brier == pytest.approx(row_losses(tree, ends, fold.truth).sum())
@@ -68,4 +71,4 @@ def test_each_pruning_shrinks_a_noisy_tree(pruning, regression):
     model = train(table, Settings(Method.CUSTOM, pruning=pruning))
     assert 1 < model.tree.leaf_count < train(table, FULL).tree.leaf_count * 0.7
     assert (model.expected_score < model.baseline) == regression
-    assert model.held_out.within(model.tree, 0).all()
+    assert model.held_out.within(model.sample, 0).all()

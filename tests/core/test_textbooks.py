@@ -10,6 +10,7 @@ from core.id3.candidates import candidates
 from core.model.settings import Criterion, Method, Pruning, Settings, Validation
 from core.model.training import train
 from core.table.table import Table
+from resources import EXAMPLES
 
 TABLES = [
     "buys_computer", "contact_lenses", "loan_zh", "play_tennis", "play_tennis_numeric",
@@ -35,27 +36,45 @@ def leaves_in(rules):
     return [([test[0] for test in rule["if"]], rule["then"], rule["n"]) for rule in rules]
 
 
+@pytest.mark.parametrize(
+    ("example", "entropy", "gains", "root", "rules"),
+    [
+        ("Play tennis", 0.940, [0.246, 0.029, 0.151, 0.048], 0, 5),
+        ("Watermelon", 0.998, [0.109, 0.143, 0.141, 0.381, 0.289, 0.006], 3, 9),
+        ("Sales", 0.998, [0.041, 0.139, 0.127], 1, 7),
+        ("Loan", 0.971, [0.083, 0.324, 0.420, 0.363], 2, 3),
+    ],
+)
+def test_the_examples_give_the_figures_in_their_books(example, entropy, gains, root, rules):
+    """The books round as they go, so their last digit can be one off."""
+    model = train(next(each for each in EXAMPLES if each.title == example).read())
+    tree, found = model.tree, {c.column: c.gain for c in candidates(model.sample, 0)}
+    assert tree.impurity[0] == pytest.approx(entropy, abs=0.001)
+    assert [found[column] for column in tree.schema.inputs] == pytest.approx(gains, abs=0.001)
+    assert (tree.column[0], tree.leaf_count) == (root, rules)
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_defaults_give_the_book_tree_and_gains(shared, expected, name):
     book = expected["files"][f"{name}.csv"]
     model = train(read_table(shared / f"textbook/{name}.csv").table)
     tree = model.tree
     assert tree.impurity[0] == pytest.approx(book["root_entropy"], abs=1e-9)
-    assert [column.name for column in tree.data.inputs] == list(book["attributes"])
+    assert [column.name for column in tree.schema.inputs] == list(book["attributes"])
 
     if "tree" in book:  # the tables with numbers give only their root
         assert leaves_of(tree) == leaves_in(book["tree"]["rules"])
         questions = [node for node in tree.preorder() if not tree.is_leaf(node)]
         for node, split in zip(questions, book["tree"]["splits"], strict=True):
-            found = candidates(model, node)
+            found = candidates(model.sample, node)
             gains = dict.fromkeys(split["gains"], 0) | {c.column.name: c.gain for c in found}
             assert gains == pytest.approx(split["gains"], abs=1e-9)
             assert [c.column.name for c in found if c.tied or c.chosen] == split["tied"]
             assert found[0].chosen
 
     for criterion in Criterion:
-        model = train(tree.data.table, Settings(criterion=criterion))
-        for found in candidates(model, 0):
+        model = train(model.table, Settings(criterion=criterion))
+        for found in candidates(model.sample, 0):
             facts = book["attributes"][found.column.name]
             facts = facts.get(f"best_by_{criterion.replace('-', '_')}", facts)
             assert (found.gain, found.gain_ratio, found.gini, found.threshold) == pytest.approx(
@@ -92,7 +111,8 @@ def test_reduced_error_pruning_matches_zhou(shared, expected, variant, result):
         pruning_rows=held,
         prune_on_ties=result.endswith("ties"),
     )
-    tree = train(table, settings).tree
+    model = train(table, settings)
+    tree, data, held = model.tree, model.sample.data, np.array(held)
     assert leaves_of(tree) == leaves_in(book[result]["rules"])
-    right = tree.prediction[tree.route_rows(np.array(held))] == tree.data.outcomes[list(held)]
+    right = tree.prediction[data.route(tree, held)] == data.outcomes[held]
     assert right.sum() == book[result]["validation_correct"]

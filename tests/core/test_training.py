@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from core.id3 import fitting
 from core.id3.candidates import candidate_table, candidates, stability, threshold_curve
+from core.model import fitting
+from core.model.datasets import route_table
 from core.model.settings import Method, Settings, Task, Validation, Weighting
 from core.model.training import column_gains, train
 from core.support.errors import GainwoodError
@@ -25,7 +26,7 @@ def test_automatic_finds_a_small_tree_on_the_columns_that_matter():
     assert model.tree.leaf_count <= 12
     fresh = noisy_table(5000, seed=1)
     predicted = np.array(model.tree.schema.classes)[
-        model.tree.prediction[model.tree.route_table(fresh)]
+        model.tree.prediction[route_table(model.tree, fresh)]
     ]
     accuracy = np.mean(predicted == np.array(fresh.target.labels)[fresh.target.values])
     assert model.expected_score == pytest.approx(accuracy, abs=0.025)
@@ -55,12 +56,20 @@ def test_a_rare_class_with_signal_keeps_its_question():
 def test_no_tree_that_scores_a_row_or_tunes_for_it_has_seen_it(monkeypatch):
     calls, choose = [], fitting.choose_pruning
     monkeypatch.setattr(fitting, "choose_pruning", lambda *a: calls.append(a) or choose(*a))
+    rows_of, grow = {}, fitting.grow
+
+    def noted(encoding, recipe, mask, progress):
+        tree = grow(encoding, recipe, mask, progress)
+        rows_of[tree] = encoding.rows if mask is None else encoding.rows[mask]
+        return tree
+
+    monkeypatch.setattr(fitting, "grow", noted)
     folds = train(noisy_table(200)).folds.folds
     assert sorted(np.concatenate([fold.rows for fold in folds])) == list(range(200))
     for fold, (tree, trials, *_) in zip(folds, calls[1:], strict=True):
         for seen in tree, *(trial.tree for trial in trials):
-            assert not np.isin(fold.rows, seen.sample).any()
-        assert sum(len(trial.truth) for trial in trials) == len(tree.sample)
+            assert not np.isin(fold.rows, rows_of[seen]).any()
+        assert sum(len(trial.truth) for trial in trials) == tree.rows[0]
 
 
 def test_a_column_that_gives_the_answer_away_is_named():
@@ -83,7 +92,7 @@ def test_degenerate_tables_give_one_leaf_and_say_why(columns, words):
     model = train(table_of(**columns))
     assert model.tree.node_count == 1
     assert words in model.notices[0]
-    assert candidates(model, 0) == []
+    assert candidates(model.sample, 0) == []
     assert model.size_curve.rules.tolist() == [1]
 
 
@@ -96,9 +105,9 @@ def test_what_cannot_be_learnt_gets_a_plain_message():
         train(noisy_table(20), Settings(folds=1))
 
 
-def test_few_numbers_are_classes_unless_the_user_says_otherwise():
+def test_numbers_are_classes_or_a_quantity_as_the_user_says():
     table = table_of(x=[1, 2, 3, 4], y=[1, 1, 0, 0.5])
-    assert train(table).tree.schema.classes == ("1", "0", "0.5")
+    assert train(table, Settings(task=Task.CLASSES)).tree.schema.classes == ("1", "0", "0.5")
     assert train(table, Settings(task=Task.NUMBER)).tree.prediction[0] == 0.625
 
 
@@ -119,7 +128,7 @@ def test_a_test_file_is_scored_by_the_tree_itself():
     settings = Settings(validation=Validation.TEST_FILE)
     model = train(table_of(x=list("ppq"), y=list("aab")), settings, test_table=test)
     assert model.expected_score == 0.5
-    assert model.held_out.within(model.tree, 2).tolist() == [False, True, True, True]
+    assert model.held_out.within(model.sample, 2).tolist() == [False, True, True, True]
 
 
 def test_a_hold_out_takes_its_share_of_every_class():
@@ -147,11 +156,11 @@ def test_the_panel_the_export_and_the_tree_agree(regression):
     tables = [table_of(**random_columns(seed, regression)) for seed in range(25)]
     for table in [*tables, noisy_table(300, regression=regression)]:
         model = train(table, Settings(task=Task.NUMBER))
-        tree, everything = model.tree, candidate_table(model)
+        tree, everything = model.tree, candidate_table(model.sample)
         for node in range(tree.node_count):
-            found = candidates(model, node)
+            found = candidates(model.sample, node)
             here = everything.node == node
-            names = [tree.data.inputs[column].name for column in everything.column[here]]
+            names = [tree.schema.inputs[column].name for column in everything.column[here]]
             gains = dict(zip(names, everything.gain[here], strict=True))
             assert gains == pytest.approx({c.column.name: c.gain for c in found})
             if node == 0:
@@ -168,11 +177,16 @@ def test_the_panel_the_export_and_the_tree_agree(regression):
 @pytest.mark.parametrize("regression", [False, True])
 def test_the_gain_curve_peaks_at_the_candidate(regression):
     model = train(noisy_table(3000, regression=regression))
-    size = next(c for c in candidates(model, 0) if c.column.name == "size")
-    thresholds, gains = threshold_curve(model, 0, 0)
+    size = next(c for c in candidates(model.sample, 0) if c.column.name == "size")
+    thresholds, gains = threshold_curve(model.sample, 0, 0)
     assert (thresholds[gains.argmax()], gains.max()) == pytest.approx((size.threshold, size.gain))
 
 
 def test_stability_tells_a_clear_choice_from_a_lucky_one():
-    assert stability(train(with_chance(300, 0, lambda a: 0.1 + 0.8 * (a > 0))), 0) == 1
-    assert stability(train(with_chance(300, 0, lambda a: 0.5), Settings(Method.ID3)), 0) < 0.8
+    assert (
+        stability(train(with_chance(300, 0, lambda a: 0.1 + 0.8 * (a > 0))).sample, 0, seed=0) == 1
+    )
+    assert (
+        stability(train(with_chance(300, 0, lambda a: 0.5), Settings(Method.ID3)).sample, 0, seed=0)
+        < 0.8
+    )

@@ -9,10 +9,11 @@ import numpy as np
 
 from core.export.formats import ExportOptions, export, format_named
 from core.model.model import Model
-from core.model.prediction import asked_columns, predict_table
+from core.model.prediction import predict_table
 from core.model.settings import Branching, Method, Settings, Validation
 from core.model.training import train
 from core.table.column import Column, ColumnStyle, Kind, format_value
+from core.table.features import read_as
 from core.table.table import Table
 
 TEXTBOOK = Settings(method=Method.ID3, validation=Validation.NONE)
@@ -155,10 +156,12 @@ def probe_of(case, gap=0.0, most_rows=1000):
     """`gap` is how far the values next to a threshold lie from it; 0 is the nearest float."""
     model = model_of(case)
     tree, table = model.tree, model.table
-    columns = asked_columns(tree) or [table.columns[0]]
-    rows = [{c.name: c.cell(row) for c in columns} for row in range(table.row_count)]
+    columns = tree.asked or model.columns[:1]
+    rows = [
+        {c.name: table.column(c.name).cell(row) for c in columns} for row in range(table.row_count)
+    ]
     for node in np.flatnonzero(tree.column >= 0).tolist():
-        column, through = tree.question(node), rows[tree.rows_at(node)[0]]
+        column, through = tree.question(node), rows[model.rows_at(node)[0]]
         rows += [through | {column.name: text} for text in _near(tree, node, gap)]
     if len(rows) > most_rows:
         rows = [rows[n] for n in np.random.default_rng(0).permutation(len(rows))[:most_rows]]
@@ -176,15 +179,14 @@ def probe_of(case, gap=0.0, most_rows=1000):
 
 
 def _style(column):
-    contents = column.contents
-    return ColumnStyle(column.kind, contents.decimal, contents.day_first)
+    return ColumnStyle(column.kind, column.notation.decimal, column.notation.day_first)
 
 
 def _near(tree, node, gap):
     column, threshold = tree.question(node), float(tree.threshold[node])
     if column.kind is Kind.CATEGORY:
         new = {"flag": [], "grade": ["4"], "code": ["9"]}.get(column.name, ["never seen", "*"])
-        seen = [text for code in range(len(column.labels)) for text in column.spellings(code)]
+        seen = [*column.labels, *(text for text, _ in column.notation.spellings)]
         return ["", *new, *seen]
     if math.isinf(threshold):
         return ["", "99"]
@@ -194,14 +196,14 @@ def _near(tree, node, gap):
         step = max(abs(threshold), 1) * gap or math.ulp(threshold or 1e-9)
         values = [threshold - step, threshold, threshold + step]
     texts = [format_value(column.kind, value) for value in values]
-    return ["", "n/a", *(text.replace(".", column.contents.decimal) for text in texts)]
+    return ["", "n/a", *(text.replace(".", column.notation.decimal) for text in texts)]
 
 
 def _typed(column, given):
     if column.kind is Kind.CATEGORY:
         convert = _TYPED_LABELS.get(column.name, str)
         return [convert(text) if text else None for text in given.text.to_pylist()]
-    values = [None if math.isnan(value) else value for value in column.read_like(given).tolist()]
+    values = [None if math.isnan(value) else value for value in read_as(column, given).tolist()]
     if column.kind is Kind.NUMBER:
         return values
     moments = [v if v is None else datetime(1970, 1, 1) + timedelta(seconds=v) for v in values]

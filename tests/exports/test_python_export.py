@@ -33,7 +33,7 @@ def test_it_agrees_with_the_app(case, tmp_path):
 def test_the_cases_ask_about_every_column_and_reach_the_fallbacks():
     for case in ("two-way", "hostile", "decorated"):
         tree = model_of(case).tree
-        assert len(tree.used_inputs) == len(tree.data.inputs)
+        assert len(tree.used_inputs) == len(tree.schema.inputs)
     assert max(probe_of("messy").rules) > model_of("messy").tree.leaf_count
     assert model_of("deep").tree.depth.max() > 1000
     assert np.isinf(model_of("blank or not").tree.threshold[0])
@@ -110,7 +110,7 @@ def test_it_reads_dates_as_the_training_table_wrote_them(form, tmp_path):
     texts = [day.strftime(form) for day in pd.date_range("1999-05-07", periods=30, freq="829h")]
     model = model_of_days(texts)
     module = runpy.run_path(str(exported(model, "python", tmp_path)))
-    column = model.tree.data.inputs[0]
+    column = model.table.inputs[0]
     seconds = [module["_date"](text, column.contents.day_first) for text in texts]
     assert seconds == column.values.tolist()
     assert [module["predict"]({"day": text}) for text in texts] == list("ab" * 15)

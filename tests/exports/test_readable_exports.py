@@ -128,7 +128,7 @@ def test_no_cell_of_the_tables_is_a_formula(tmp_path):
 
 def test_json_has_the_promised_names(tennis, tmp_path):
     document = json.loads(exported(tennis, "json", tmp_path).read_text("utf-8"))
-    assert document["target"] == tennis.tree.data.target.name
+    assert document["target"] == tennis.tree.schema.target.name
     assert document["evaluation"]["accuracy"] == tennis.expected_score
     assert document["evaluation"]["baseline"] == pytest.approx(9 / 14)
     root = document["nodes"][0]
@@ -153,7 +153,7 @@ def test_json_agrees_with_the_panel_at_every_node(case, tmp_path, monkeypatch):
     nodes = json.loads(text, parse_constant=pytest.fail)["nodes"]
     assert [node["parent"] for node in nodes[1:]] == model.tree.parent[1:].tolist()
     for node in nodes:
-        gains = {each.column.name: each.gain for each in candidates(model, node["id"])}
+        gains = {each.column.name: each.gain for each in candidates(model.sample, node["id"])}
         assert {each["column"]: each["gain"] for each in node["candidates"]} == pytest.approx(gains)
         assert (node["column"] is None) == model.tree.is_leaf(node["id"])
 

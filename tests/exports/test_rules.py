@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.id3.candidates import Split
-from core.model.prediction import asked_columns
+from core.model.datasets import route_table
 from core.model.settings import Branching, Method, Settings, Validation, Weighting
 from core.model.steering import split_node
 from core.model.training import train
+from core.table.features import read_as
 from core.tree.conditions import OneOf, narrowed
 from core.tree.rules import RuleList, premise, rule_numbers
 from tests.exports.export_cases import CASES, TEXTBOOK, drawn, model_of, table_of
@@ -40,7 +41,7 @@ def trees(draw):
 
 def applies(tree, rules):
     """Rules × rows."""
-    values = {c: c.read_like(ANY_ROWS.column(c.name)) for c in asked_columns(tree)}
+    values = {c: read_as(c, ANY_ROWS.column(c.name)) for c in tree.asked}
     every = np.ones(ANY_ROWS.row_count, bool)
     return np.array(
         [np.all([every, *(c.matches(values[c.column]) for c in r.conditions)], 0) for r in rules]
@@ -54,7 +55,7 @@ def test_exactly_one_rule_applies_and_it_says_what_the_tree_says(tree, merge):
     rules = list(listed.each())
     matches = applies(tree, rules)
     assert (matches.sum(axis=0) == 1).all()
-    ends, numbers = tree.route_table(ANY_ROWS), rule_numbers(tree)
+    ends, numbers = route_table(tree, ANY_ROWS), rule_numbers(tree)
     for node, index in set(zip(ends.tolist(), matches.argmax(axis=0).tolist(), strict=True)):
         assert numbers[node] in rules[index].numbers
         assert rules[index].outcome == tree.outcome(node)
@@ -100,9 +101,9 @@ def test_a_subtree_that_predicts_one_class_throughout_merges_into_its_top():
 
 
 def test_a_regression_rule_has_the_spread_of_its_rows():
-    tree = model_of("regression").tree
-    for rule in RuleList(tree, fallbacks=False).each():
-        assert rule.spread == pytest.approx(tree.data.outcomes[tree.rows_at(rule.node)].std())
+    sample = model_of("regression").sample
+    for rule in RuleList(sample.tree, fallbacks=False).each():
+        assert rule.spread == pytest.approx(sample.data.outcomes[sample.rows_at(rule.node)].std())
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -37,7 +37,7 @@ def calculated(model, rows, folder):
     for start in range(0, len(rows), ROWS):
         batch = list(enumerate(rows[start : start + ROWS], 2))
         for number, row in batch:
-            for name, value in ({model.tree.data.target.name: "?"} | row).items():
+            for name, value in ({model.tree.schema.target.name: "?"} | row).items():
                 enter(book, number, places[name], value)
         book.evaluate()
         results += [[book.get_cell_value(0, n, place) for place in (1, 2, 3)] for n, _ in batch]

@@ -241,10 +241,12 @@ def test_a_row_lights_its_path_and_browsing_rows_leaves_no_litter(pane, show, do
     tree = show(canvas_trees.noisy())
     opened, lit = set(pane.shown_nodes()), pane.view.tree_colours.lit
     assert pixels_of(pane, lit) == 0
-    rows = [int(tree.rows_at(leaf)[0]) for leaf in np.flatnonzero(tree.rows == 1)[[-1, 0]]]
+    rows = [
+        int(document.model.rows_at(leaf)[0]) for leaf in np.flatnonzero(tree.rows == 1)[[-1, 0]]
+    ]
     for row in rows:
         document.light_row(row)
-        path = tree.path(int(tree.route_rows(np.array([row]))[0]))
+        path = tree.path(int(document.model.sample.ends[row]))
         assert pane.view.diagram.node[pane.view.highlights.lit_path].tolist() == path
         assert in_sight(pane, path[-1])
     assert all(tree.parent[node] in path for node in set(pane.shown_nodes()) - opened)

@@ -164,9 +164,9 @@ def test_a_new_tree_drops_the_old_trees_filter_but_not_the_users(tennis, settle)
 def test_a_row_lights_the_path_of_its_present_cells(tennis):
     tennis.set_retrain_on_edit(False)
     tree = tennis.model.tree
-    asked = tennis.table.columns.index(tree.question(0))
+    asked = tennis.table.columns.index(tennis.table.column(tree.question(0).name))
     tennis.light_row(0)
-    assert 0 in tree.rows_at(tennis.lit_node)
+    assert 0 in tennis.model.rows_at(tennis.lit_node)
     assert tree.is_leaf(tennis.lit_node)
     tennis.edit(typed(0, asked, "Never seen"))
     assert tennis.lit_node == 0

@@ -125,7 +125,7 @@ def test_a_project_reopens_with_its_outdated_tree_marked(edited, chosen_files, t
     edited.start_page.recent_buttons[0].click()
     settle(document)
     assert first_cell(document.table) == "Hail"
-    assert first_cell(document.model.table) == "Foggy"
+    assert document.model.table is None and document.model.tree.node_count > 1
     assert document.stale
     assert not edited.isWindowModified()
 

@@ -94,7 +94,7 @@ def test_a_textbook_table_is_typed_into_a_new_table_and_trains(editor, document,
     ]
     document.train()
     settle(document)
-    assert document.model.tree.data.target.name == "Play"
+    assert document.model.tree.schema.target.name == "Play"
     assert document.model.tree.question(0).name == "Outlook"
 
 

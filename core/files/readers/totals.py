@@ -5,6 +5,7 @@ import pyarrow.compute as pc
 
 from core.files.readers.grid import Grid
 from core.table.column import Column, Kind
+from core.table.features import feature_of, read_as
 from core.table.text_arrays import bytes_of, cells_between, flags, is_blank, joined
 
 _SUMS = (
@@ -85,7 +86,7 @@ class _Evidence:
             cells = cells_between(text, rows)
             column, own_cells = Column.from_text("", cells.filter(plain)), cells.take(marked)
             if column.kind is Kind.NUMBER:
-                own = column.read_like(Column.from_text("", own_cells))
+                own = read_as(feature_of(column), Column.from_text("", own_cells))
                 numbers += ~np.isnan(own)
                 larger += own > np.nanmax(column.values)
                 with np.errstate(over="ignore", invalid="ignore"):

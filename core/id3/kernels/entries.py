@@ -9,15 +9,14 @@ from core.id3.kernels.records import (
     CASE_MASK,
     CLASS_MASK,
     CLASS_SHIFT,
-    INDEX_MASK,
     NEW_SHIFT,
     NEW_VALUE,
     class_of,
 )
-from core.support.compiling import Kernel, inlined
+from core.support.compiling import INDEX_MASK, Kernel, inlined
 
 
-class Deal(NamedTuple):
+class Partition(NamedTuple):
     """Where the open nodes' cases go."""
 
     bounds: np.ndarray
@@ -84,46 +83,52 @@ def tally_entries(
 @Kernel
 def partition_entries(
     entries: np.ndarray,
-    homes: np.ndarray,
+    line_starts: np.ndarray,
     spare: np.ndarray,
     columns: np.ndarray,
     scores: np.ndarray,
-    deal: Deal,
+    partition: Partition,
     cursors: np.ndarray,
     last_ranks: np.ndarray,
 ) -> None:
-    """Deal each line's entries out to the children, in order, into the spare; then swap the two.
+    """Copy each line's entries to their children, in order, into the spare; then swap the two.
 
     `columns` names the lines' columns. Where `scores` shows one to be constant at a node, its
     entries are left behind, since the search will never look at them again.
     """
-    node_count = len(deal.bounds) - 1
-    for line in range(len(homes)):
-        source, target = entries[homes[line] :], entries[spare[0] :]
+    node_count = len(partition.bounds) - 1
+    for line in range(len(line_starts)):
+        source, target = entries[line_starts[line] :], entries[spare[0] :]
         is_scored = len(scores) > 0 and line < len(columns)
         for node in range(node_count):
             if is_scored and scores[columns[line] * node_count + node] == -math.inf:
                 continue
-            first, end = deal.firsts[node], deal.firsts[node + 1]
-            mine = source[deal.bounds[node] : deal.bounds[node + 1]]
+            first, end = partition.firsts[node], partition.firsts[node + 1]
+            mine = source[partition.bounds[node] : partition.bounds[node + 1]]
             if end - first == 2:
-                _deal_two_ways(mine, target, deal.starts[first], deal.starts[first + 1], deal.sides)
+                _partition_in_two(
+                    mine,
+                    target,
+                    partition.starts[first],
+                    partition.starts[first + 1],
+                    partition.sides,
+                )
             elif end > first:
                 rank = 0
                 for child in range(first, end):
-                    cursors[child], last_ranks[child] = deal.starts[child], 0
+                    cursors[child], last_ranks[child] = partition.starts[child], 0
                 for entry in mine:
-                    child = (first + deal.branch[entry & CASE_MASK]) & INDEX_MASK
+                    child = (first + partition.branch[entry & CASE_MASK]) & INDEX_MASK
                     rank += entry >> NEW_SHIFT & 1
                     is_new = last_ranks[child] != rank
                     target[cursors[child] & CASE_MASK] = entry | NEW_VALUE * is_new
                     cursors[child] += 1
                     last_ranks[child] = rank
-        homes[line], spare[0] = spare[0], homes[line]
+        line_starts[line], spare[0] = spare[0], line_starts[line]
 
 
 @inlined
-def _deal_two_ways(
+def _partition_in_two(
     entries: np.ndarray, target: np.ndarray, low: int, high: int, sides: np.ndarray
 ) -> None:
     low_missed = high_missed = 0  # the flags that have come since each side's last entry

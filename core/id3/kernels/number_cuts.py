@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from core.id3.kernels.costs import class_term, group_cost, spread
+from core.id3.kernels.costs import class_term, group_cost, size_term
 from core.id3.kernels.records import (
     CASE_MASK,
     ENTROPY,
     IS_BLANK,
     NEW_SHIFT,
     NEW_VALUE,
-    TIE,
     VARIANCE,
     Node,
     Scoring,
@@ -19,8 +18,9 @@ from core.id3.kernels.records import (
     class_of,
 )
 from core.support.compiling import inlined
+from core.tree.impurity import TIE
 
-_LEAST_ROWS_TO_LEAP = 200
+_LEAST_ROWS_TO_SKIP = 200
 
 
 @inlined
@@ -45,7 +45,7 @@ def best_cut(
     """
     known = _first_blank(entries) if entries[len(entries) - 1] & IS_BLANK else len(entries)
     one_number = known < len(entries) and not has_two_values(entries[:known])
-    tie = TIE if scoring.by_ratio else TIE * node.mass
+    tie = TIE if scoring.by_ratio else TIE * node.weight
 
     best, cut, blanks_below, tried = -math.inf, 0, False, 0
     for attempt in range(2 if known < len(entries) else 1):
@@ -95,26 +95,26 @@ def _sweep(
     """Move rows one by one below the cut: the best merit, its place, and the cuts tried."""
     table = scoring.n_log_n
     low, high = scratch.counts, scratch.counts[scoring.class_count :]
-    low_mass = low_terms = high_terms = 0.0
+    low_weight = low_terms = high_terms = 0.0
     for label in node.classes:
         weight = scoring.weights[label]
-        low_mass += weight * low[label]
+        low_weight += weight * low[label]
         low_terms += class_term(impurity, weight, low[label], table)
         high_terms += class_term(impurity, weight, high[label], table)
     if impurity == VARIANCE:
         low_terms, high_terms = scratch.sums[0], scratch.sums[1]
-    node_spread = spread(weighted, node.rows, node.mass, table)
+    node_size_term = size_term(weighted, node.rows, node.weight, table)
 
     to_beat, cut, tried = -math.inf, 0, 0
     first, last = scoring.min_rows - blanks - 1, node.rows - scoring.min_rows - blanks
     done, steps = 0, min(steps, last)
-    may_leap = impurity == ENTROPY and not weighted and not by_ratio and len(node.classes) == 2
-    may_leap = may_leap and steps >= _LEAST_ROWS_TO_LEAP
-    stride = 8 + int(math.sqrt(steps)) // 3 if may_leap else steps
+    may_skip = impurity == ENTROPY and not weighted and not by_ratio and len(node.classes) == 2
+    may_skip = may_skip and steps >= _LEAST_ROWS_TO_SKIP
+    stride = 8 + int(math.sqrt(steps)) // 3 if may_skip else steps
     while done < steps:
         start, done = done, min(done + stride, steps)
-        if may_leap and start >= first:
-            cuts = _leap(
+        if may_skip and start >= first:
+            cuts = _skip_block(
                 entries[start : done + 1], node.cost - to_beat + tie, node, scoring, scratch
             )
             if cuts >= 0:
@@ -141,27 +141,31 @@ def _sweep(
                 high_terms += class_term(impurity, weight, now_high, table) - class_term(
                     impurity, weight, now_high + 1, table
                 )
-            low_mass += weight
+            low_weight += weight
             if not entries[step + 1] & NEW_VALUE or step < first:
                 continue
             tried += 1
             low_rows = (blanks + step + 1) & CASE_MASK
-            high_mass = node.mass - low_mass
-            low_spread = spread(weighted, low_rows, low_mass, table)
-            high_spread = spread(weighted, (node.rows - low_rows) & CASE_MASK, high_mass, table)
+            high_weight = node.weight - low_weight
+            low_size_term = size_term(weighted, low_rows, low_weight, table)
+            high_size_term = size_term(
+                weighted, (node.rows - low_rows) & CASE_MASK, high_weight, table
+            )
             merit = node.cost - (
-                group_cost(impurity, low_spread, low_mass, low_terms)
-                + group_cost(impurity, high_spread, high_mass, high_terms)
+                group_cost(impurity, low_size_term, low_weight, low_terms)
+                + group_cost(impurity, high_size_term, high_weight, high_terms)
             )
             if by_ratio:
-                merit /= max(node_spread - low_spread - high_spread, TIE)
+                merit /= max(node_size_term - low_size_term - high_size_term, TIE)
             if merit > to_beat:
                 to_beat, cut = merit + tie, step + 1
     return to_beat - tie, cut, tried
 
 
 @inlined
-def _leap(entries: np.ndarray, bar: float, node: Node, scoring: Scoring, scratch: Scratch) -> int:
+def _skip_block(
+    entries: np.ndarray, bar: float, node: Node, scoring: Scoring, scratch: Scratch
+) -> int:
     """Move all but the last of these rows at once, unless a cut among them could cost under `bar`.
 
     Returns the cuts passed, or -1. With two classes, the counts below any of those cuts lie in a

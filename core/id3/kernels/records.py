@@ -2,7 +2,7 @@
 
 A *case* is a row's position among the rows being learnt from. An *entry* packs a case into 32 bits
 with its class and two flags about one number column, so that a scan reads memory in order. A *line*
-is one column's entries, and a *finding* is what the search reports on one column at one node.
+is one column's entries, and a *split* is the record of one column's best split of one node.
 """
 
 from typing import NamedTuple
@@ -11,10 +11,8 @@ import numpy as np
 
 from core.support.compiling import inlined
 
-TIE = 1e-12
 BARRED = -1e300  # the score of a column whose splits leave too few rows; -inf if it is constant
 
-INDEX_MASK = (1 << 40) - 1  # spares the compiler its check for negative indices
 CASE_MASK = (1 << 24) - 1
 NEW_SHIFT = 24
 NEW_VALUE = 1 << NEW_SHIFT  # its number differs from that of the entry before it in the node
@@ -26,9 +24,9 @@ ENTROPY, GINI, VARIANCE = range(3)
 PER_VALUE, GROUPED, TWO_WAY = range(3)
 SORTED, NARROW, WIDE = range(3)  # how a column is stored: numbers, byte codes, wider codes
 
-# The fields of one finding. The blank branch is -1 where the node has no blank number.
+# The fields of one split. The blank branch is -1 where the node has no blank number.
 GAIN, SPLIT_INFO, GINI_AFTER, CHARGE, BRANCHES, VALUES, LOW_CASE, HIGH_CASE, BLANK_BRANCH = range(9)
-FINDING_SIZE = 9
+SPLIT_SIZE = 9
 
 
 class Scoring(NamedTuple):
@@ -69,7 +67,7 @@ class Level(NamedTuple):
 
 class Node(NamedTuple):
     rows: int
-    mass: float  # rows, weighted
+    weight: float  # its rows, each at its class's weight
     classes: np.ndarray
     totals: np.ndarray
     cost: float
@@ -91,7 +89,7 @@ class Scratch(NamedTuple):
 
 class Results(NamedTuple):
     scores: np.ndarray  # column × node
-    findings: np.ndarray
+    splits: np.ndarray
     perfect: np.ndarray  # by node: 1 + a column already found to leave every branch pure, or 0
     branch: np.ndarray  # by case
     member_value: np.ndarray  # from each node's first position: its values and their branches

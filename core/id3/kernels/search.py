@@ -5,17 +5,16 @@ import math
 import numpy as np
 
 from core.id3.kernels import records
-from core.id3.kernels.costs import empty, node_cost, split_cost
+from core.id3.kernels.costs import clear_bin, node_cost, split_cost
 from core.id3.kernels.number_cuts import best_cut, has_two_values
 from core.id3.kernels.records import (
     CASE_MASK,
     ENTROPY,
-    FINDING_SIZE,
     GINI,
     NARROW,
     PER_VALUE,
     SORTED,
-    TIE,
+    SPLIT_SIZE,
     VARIANCE,
     Columns,
     Level,
@@ -26,8 +25,9 @@ from core.id3.kernels.records import (
 )
 from core.id3.kernels.value_groups import group_values, tally_values
 from core.support.compiling import Kernel, inlined
+from core.tree.impurity import TIE, gain
 
-# What a search leaves behind: scores; findings too; or, for each node's chosen column, a finding
+# What a search leaves behind: scores; splits too; or, for each node's chosen column, a split
 # and the branch of every case.
 SCORE, REPORT, APPLY = range(3)
 
@@ -75,7 +75,7 @@ def search(
                     continue
             start, stop = level.bounds[index], level.bounds[index + 1]
             node = _node(index, level, scoring)
-            finding = results.findings[place * FINDING_SIZE :]
+            split = results.splits[place * SPLIT_SIZE :]
 
             if storage == SORTED:
                 entries = columns.entries[offset + start : offset + stop]
@@ -88,7 +88,7 @@ def search(
                 branches, allowed = 2, cut > 0
                 bits = math.log2(tried) if scoring.charged and allowed else 0.0
                 if task != SCORE and allowed:
-                    _report_cut(entries, cut, known, below, finding)
+                    _report_cut(entries, cut, known, below, split)
                     if task == APPLY:
                         _assign(entries[:cut], 0, results)
                         _assign(entries[cut:known], 1, results)
@@ -113,7 +113,7 @@ def search(
                 bits = _BITS_PER_VALUE * (used - 2) + 0.5 * (branches - 2) * len(node.classes)
                 if task == APPLY:
                     _report_values(
-                        used, branches, value_count, start, scoring, scratch, results, finding
+                        used, branches, value_count, start, scoring, scratch, results, split
                     )
                     for entry in cases:
                         case = entry & CASE_MASK
@@ -126,19 +126,18 @@ def search(
             if allowed:
                 charge = bits * node.bit if scoring.charged else 0.0
                 cost, information = split_cost(scoring.impurity, branches, node, scoring, scratch)
-                score = (node.cost - cost - charge) / (
-                    max(information, TIE) if scoring.by_ratio else node.mass
-                )
+                divisor = max(information, TIE) if scoring.by_ratio else node.weight
+                score = gain(node.cost, cost + charge, divisor)
                 if may_be_perfect and cost == 0:
                     results.perfect[index] = column + 1
                 if task != SCORE:
-                    finding[records.SPLIT_INFO] = information / node.mass
-                    finding[records.CHARGE] = charge / node.mass
-                    _report_gains(branches, node, scoring, scratch, finding)
+                    split[records.SPLIT_INFO] = information / node.weight
+                    split[records.CHARGE] = charge / node.weight
+                    _report_gains(branches, node, scoring, scratch, split)
             if task != APPLY:
                 results.scores[place] = score
             for value in scratch.bins[:branches]:
-                empty(value, node, scoring, scratch)
+                clear_bin(value, node, scoring, scratch)
 
 
 @inlined
@@ -146,14 +145,14 @@ def _node(index: int, level: Level, scoring: Scoring) -> Node:
     rows = level.bounds[index + 1] - level.bounds[index]
     first, end = level.class_bounds[index], level.class_bounds[index + 1]
     classes, totals = level.classes[first:end], level.totals[first:end]
-    cost, mass = node_cost(scoring.impurity, rows, classes, totals, scoring)
+    cost, group_weight = node_cost(scoring.impurity, rows, classes, totals, scoring)
     # A bit of log-likelihood is 2·ln 2 of chi-square, to which the other criteria convert.
-    bit = mass / rows
+    bit = group_weight / rows
     if scoring.impurity == VARIANCE:
         bit = 2 * math.log(2)
     elif scoring.impurity == GINI:
-        bit *= 2 * math.log(2) * (1 + cost / mass) / max(len(classes) - 1, 1)
-    return Node(rows, mass, classes, totals, cost, bit)
+        bit *= 2 * math.log(2) * (1 + cost / group_weight) / max(len(classes) - 1, 1)
+    return Node(rows, group_weight, classes, totals, cost, bit)
 
 
 @inlined
@@ -184,13 +183,11 @@ def _assign(entries: np.ndarray, branch: int, results: Results) -> None:
 
 
 @inlined
-def _report_cut(
-    entries: np.ndarray, cut: int, known: int, below: bool, finding: np.ndarray
-) -> None:
-    finding[records.BRANCHES] = 2.0
-    finding[records.LOW_CASE] = float(entries[cut - 1] & CASE_MASK)
-    finding[records.HIGH_CASE] = float(entries[cut] & CASE_MASK)
-    finding[records.BLANK_BRANCH] = -1.0 if known == len(entries) else 0.0 if below else 1.0
+def _report_cut(entries: np.ndarray, cut: int, known: int, below: bool, split: np.ndarray) -> None:
+    split[records.BRANCHES] = 2.0
+    split[records.LOW_CASE] = float(entries[cut - 1] & CASE_MASK)
+    split[records.HIGH_CASE] = float(entries[cut] & CASE_MASK)
+    split[records.BLANK_BRANCH] = -1.0 if known == len(entries) else 0.0 if below else 1.0
 
 
 @inlined
@@ -202,13 +199,13 @@ def _report_values(
     scoring: Scoring,
     scratch: Scratch,
     results: Results,
-    finding: np.ndarray,
+    split: np.ndarray,
 ) -> None:
     """List the values' branches, unless each value of the column simply has its own."""
     if _branches_for_all(value_count, scoring):
         used, branches = 0, value_count
-    finding[records.BRANCHES], finding[records.VALUES] = float(branches), float(used)
-    finding[records.BLANK_BRANCH] = -1.0
+    split[records.BRANCHES], split[records.VALUES] = float(branches), float(used)
+    split[records.BLANK_BRANCH] = -1.0
     for place in range(used):
         results.member_value[start + place] = scratch.best_order[place]
         results.member_branch[start + place] = scratch.branch_of[scratch.best_order[place]]
@@ -216,12 +213,12 @@ def _report_values(
 
 @inlined
 def _report_gains(
-    branches: int, node: Node, scoring: Scoring, scratch: Scratch, finding: np.ndarray
+    branches: int, node: Node, scoring: Scoring, scratch: Scratch, split: np.ndarray
 ) -> None:
     """The plain gain and the Gini index, whichever criterion is in use."""
     impurity = VARIANCE if scoring.impurity == VARIANCE else ENTROPY
     before, _ = node_cost(impurity, node.rows, node.classes, node.totals, scoring)
     after, _ = split_cost(impurity, branches, node, scoring, scratch)
-    finding[records.GAIN] = max(before - after, 0.0) / node.mass
+    split[records.GAIN] = max(gain(before, after, node.weight), 0.0)
     after, _ = split_cost(GINI, branches, node, scoring, scratch)
-    finding[records.GINI_AFTER] = max(1 + after / node.mass, 0.0)
+    split[records.GINI_AFTER] = max(1 + after / node.weight, 0.0)

@@ -27,7 +27,7 @@ def sort_cases(values: np.ndarray, out: np.ndarray) -> None:
 
 
 def _radix_sorted(values: np.ndarray, order: np.ndarray) -> np.ndarray | None:
-    """Several times faster than argsort: sort by 32-bit roundings, and mend the few near ties.
+    """Several times faster than argsort: sort by 32-bit roundings, and then sort the few near ties.
 
     None if the roundings tell too few of the values apart.
     """
@@ -43,7 +43,7 @@ def _radix_sorted(values: np.ndarray, order: np.ndarray) -> np.ndarray | None:
     ordered = spare.view(np.float64)  # free by now, and fresh memory is slow to get
     values = np.ascontiguousarray(values).view()
     values.flags.writeable = False  # or Numba would compile for both sorts of array
-    return ordered if _mend(len(values) // 4, values, ordered, order) else None
+    return ordered if _insertion_sort(len(values) // 4, values, ordered, order) else None
 
 
 @Kernel
@@ -72,7 +72,7 @@ def _radix_sort(
 
 
 @Kernel
-def _mend(values: np.ndarray, ordered: np.ndarray, order: np.ndarray) -> bool:
+def _insertion_sort(values: np.ndarray, ordered: np.ndarray, order: np.ndarray) -> bool:
     """Fetch the values and sort by insertion, or give up once sorting afresh would cost less."""
     for place in range(len(order)):
         ordered[place] = values[order[place] & CASE_MASK]

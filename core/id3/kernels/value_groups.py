@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from core.id3.kernels.costs import bin_cost, empty, pour
+from core.id3.kernels.costs import add_bin, bin_cost, clear_bin
 from core.id3.kernels.records import (
     CASE_MASK,
-    TIE,
     TWO_WAY,
     VARIANCE,
     Node,
@@ -16,6 +15,7 @@ from core.id3.kernels.records import (
     class_of,
 )
 from core.support.compiling import inlined
+from core.tree.impurity import TIE
 
 _MOST_ORDERS = 8
 _MOST_MOVES = 3
@@ -90,8 +90,8 @@ def group_values(used: int, spare: int, node: Node, scoring: Scoring, scratch: S
             value = scratch.bins[place]
             scratch.best_order[place], scratch.branch_of[value] = value, leader
             if value != leader:
-                pour(value, leader, 1, node, scoring, scratch)
-                empty(value, node, scoring, scratch)
+                add_bin(value, leader, 1, node, scoring, scratch)
+                clear_bin(value, node, scoring, scratch)
         scratch.bins[group], scratch.keys[leader] = leader, float(leader)
         for place in range(first, end):
             scratch.keys[leader] = min(scratch.keys[leader], float(scratch.best_order[place]))
@@ -118,9 +118,9 @@ def _bisect(
     """
     low, high = spare, spare + 1
     for value in values:
-        pour(value, high, 1, node, scoring, scratch)
+        add_bin(value, high, 1, node, scoring, scratch)
     whole, _ = bin_cost(scoring.impurity, high, node.classes, scoring, scratch)
-    rows, class_count, tie = scratch.sizes[high], len(node.classes), TIE * node.mass
+    rows, class_count, tie = scratch.sizes[high], len(node.classes), TIE * node.weight
     best, size, orders = math.inf, 0, 0
     for label in node.classes:
         common = 2 * class_count * scratch.counts[high * scoring.class_count + label] >= rows
@@ -138,8 +138,8 @@ def _bisect(
             cost = _shift(values[place], high, low, node, scoring, scratch)
             if cost < best - tie:
                 best, size, improved = cost, place + 1, True
-        pour(low, high, 1, node, scoring, scratch)
-        empty(low, node, scoring, scratch)
+        add_bin(low, high, 1, node, scoring, scratch)
+        clear_bin(low, node, scoring, scratch)
         if improved:
             for place in range(len(values)):
                 scratch.best_order[place] = values[place]
@@ -149,8 +149,8 @@ def _bisect(
             values[place] = scratch.best_order[place]
     if size > 0 and class_count > 2 and len(values) > 3:
         size, best = _improve(values, size, best, spare, node, scoring, scratch)
-    empty(low, node, scoring, scratch)
-    empty(high, node, scoring, scratch)
+    clear_bin(low, node, scoring, scratch)
+    clear_bin(high, node, scoring, scratch)
     return size, whole - best
 
 
@@ -168,19 +168,19 @@ def _improve(
     for place in range(len(values)):
         scratch.keys[values[place]] = 0.0 if place < size else 1.0
         if place < size:
-            pour(values[place], spare + 1, -1, node, scoring, scratch)
-            pour(values[place], spare, 1, node, scoring, scratch)
+            add_bin(values[place], spare + 1, -1, node, scoring, scratch)
+            add_bin(values[place], spare, 1, node, scoring, scratch)
     for _ in range(_MOST_MOVES):
         before = best
         for value in values:
             side = int(scratch.keys[value])
             cost = _shift(value, spare + side, spare + 1 - side, node, scoring, scratch)
-            if cost < best - TIE * node.mass:
+            if cost < best - TIE * node.weight:
                 best, scratch.keys[value] = cost, 1.0 - side
                 size += 2 * side - 1
             else:
-                pour(value, spare + 1 - side, -1, node, scoring, scratch)
-                pour(value, spare + side, 1, node, scoring, scratch)
+                add_bin(value, spare + 1 - side, -1, node, scoring, scratch)
+                add_bin(value, spare + side, 1, node, scoring, scratch)
         if best == before:
             break
     _sort(values, scratch.keys)
@@ -192,8 +192,8 @@ def _shift(
     value: int, source: int, target: int, node: Node, scoring: Scoring, scratch: Scratch
 ) -> float:
     """Move a value to the other side, and return the cost of both (infinite if one is small)."""
-    pour(value, source, -1, node, scoring, scratch)
-    pour(value, target, 1, node, scoring, scratch)
+    add_bin(value, source, -1, node, scoring, scratch)
+    add_bin(value, target, 1, node, scoring, scratch)
     if min(scratch.sizes[source], scratch.sizes[target]) < scoring.min_rows:
         return math.inf
     return (

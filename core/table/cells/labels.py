@@ -163,16 +163,6 @@ class Labels:
         code_of_spelling[len(shown) :] = BLANK
         return Labels(shown, keys, texts, code_of_spelling, True, (), False), codes
 
-    def spellings_of(self, code: int) -> tuple[str, ...]:
-        order, codes = self._by_code
-        first, last = np.searchsorted(codes, (code, code + 1))
-        return tuple(self.spellings[index].as_py() for index in order[first:last].tolist())
-
-    @cached_property
-    def _by_code(self) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(self.code_of_spelling, kind="stable")
-        return order, self.code_of_spelling[order].astype(np.int64)
-
 
 def _first_seen(codes: np.ndarray, count: int, most_in_use: int) -> np.ndarray:
     """The codes below `count` that occur, in first-seen order, without BLANK."""

@@ -68,7 +68,7 @@ def parse_cuts(text: str) -> list[float]:
 def range_labels(column: Column, cuts: Sequence[float]) -> list[str]:
     """Worded as a tree words its branches: a cut belongs to the range below it."""
     edges = pairwise([-math.inf, *cuts, math.inf])
-    return [branch_label(Interval(column, above, at_most)) for above, at_most in edges]
+    return [branch_label(Interval(column.feature, above, at_most)) for above, at_most in edges]
 
 
 @dataclass(frozen=True)

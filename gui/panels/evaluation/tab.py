@@ -164,7 +164,8 @@ class EvaluationTab(QWidget):
         elif page is self.sizes and findings.size_curve is not None:
             self.sizes.show_curve(findings.size_curve, model)
         elif evaluation is None:
-            return self._say("This tree is not validated", why_not_validated(model))
+            title = "The details are gone" if model.estimate else "This tree is not validated"
+            return self._say(title, why_not_validated(model))
         elif not isinstance(evaluation, ClassEvaluation):
             self.errors.show_evaluation(evaluation)
         elif isinstance(page, ScoresPage | RocPage):

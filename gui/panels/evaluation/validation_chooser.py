@@ -92,13 +92,11 @@ class ValidationChooser(QWidget):
         table, model = self._document.table, self._document.model
 
         def read(progress: Progress) -> Table:
-            from core.tree.tree import read_as_trained
+            from core.model.datasets import matching_columns
 
             test_table = read_table(path, progress=progress).table
             if model is not None:  # a file that lacks columns is refused now, with their names
-                data = model.tree.data
-                needed = [*(data.inputs[index] for index in model.tree.used_inputs), data.target]
-                read_as_trained(needed, test_table)
+                matching_columns([*model.tree.asked, model.tree.schema.target], test_table)
             return test_table
 
         def use(test_table: Table) -> None:

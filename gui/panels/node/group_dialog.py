@@ -22,9 +22,9 @@ from PySide6.QtWidgets import (
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate, Split
 from core.id3.splits import stump
-from core.model.dataset import BLANK
 from core.support.wording import counted, percent
 from core.tree.tree import Tree
+from core.tree.values import BLANK
 from gui.controls.widgets import plain_label
 from gui.panels.figure_list import Index
 
@@ -37,7 +37,7 @@ def each_value_alone(explanation: Explanation, candidate: Candidate) -> Tree:
     """The node split with a branch for each of the candidate's values, in its groups' order."""
     model, split = explanation.model, candidate.split
     groups = tuple((code,) for group in split.groups or () for code in group)
-    return stump(model.tree, explanation.node, Split(split.column, groups=groups), model.recipe)
+    return stump(model.sample, explanation.node, Split(split.column, groups=groups))
 
 
 class GroupDialog(QDialog):

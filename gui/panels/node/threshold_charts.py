@@ -67,9 +67,9 @@ class ThresholdCharts(Section):
             from core.explanation.histogram import histogram
             from core.id3.candidates import threshold_curve
 
-            spread = histogram(model.tree, node, candidate.column, threshold)
+            spread = histogram(model.sample, node, column, threshold)
             progress(0.3, "")
-            return spread, known or threshold_curve(model, node, column)
+            return spread, known or threshold_curve(model.sample, node, column)
 
         def done(result: tuple[Histogram | None, Curve]) -> None:
             spread, self._curve = result

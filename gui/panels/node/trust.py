@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
@@ -81,9 +82,13 @@ class NodeTrust(Section):
 
         def show_held_out(result: str) -> None:
             self._say(self.held_out, result)
-            jobs.start(_JOB, lambda progress: stability(model, node, progress), show_stability)
+            work = partial(stability, model.sample, node, model.settings.seed)
+            jobs.start(_JOB, work, show_stability)
 
-        jobs.start(_JOB, lambda _: held_out_result(model, node), show_held_out)
+        if model.source is None:
+            show_stability(None)
+        else:
+            jobs.start(_JOB, lambda _: held_out_result(model, node), show_held_out)
 
     def _say(self, value: Paragraph, text: str) -> None:
         value.say(text)

@@ -181,7 +181,7 @@ class WorkedSplit(Section):
         from core.id3.candidates import measure_split
 
         about = worked.explanation
-        self._work_on(about, lambda: measure_split(about.model, about.node, split))
+        self._work_on(about, lambda: measure_split(about.model.sample, about.node, split))
 
     def _work_on(self, explanation: Explanation, candidate: Callable[[], Candidate]) -> None:
         def work(_: object) -> Worked | str:

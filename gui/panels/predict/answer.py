@@ -58,7 +58,7 @@ class AnswerCard(QScrollArea):
         from core.tree.rules import premise
 
         node = answer.node
-        source = int(tree.informant[node])
+        source = int(tree.nearest_with_rows[node])
         self.outcome.setText(tree.outcome(node))
         self.basis.setText(f"from {counted(int(tree.rows[source]), 'training row')}")
         self._bar.setVisible(not tree.schema.is_regression)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,13 +10,14 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from core.support.progress import Progress
+from core.tree.values import Kind, format_value
 from gui.document.document import Document
 from gui.panels.predict.answer import AnswerCard
 from gui.panels.predict.form import CaseForm
 
 if TYPE_CHECKING:
     from core.model.prediction import Answer
-    from core.table.column import Column
+    from core.tree.schema import Feature
     from core.tree.tree import Tree
 
 _JOB = "predict case"
@@ -48,7 +50,7 @@ class CasePage(QWidget):
     def _model_changed(self) -> None:
         self._document.jobs.cancel(_JOB)
         if not self.isVisible() or self._document.model is None:
-            self.form.ask([])  # its fields would keep the old table in memory
+            self.form.ask([])
             self.card.show_hint("", "")
         self._predict()
 
@@ -58,15 +60,17 @@ class CasePage(QWidget):
             return
         tree, cells = model.tree, dict(self.form.cells)
 
-        def work(progress: Progress) -> tuple[Answer, list[tuple[Column, str]]]:
+        def work(progress: Progress) -> tuple[Answer, list[tuple[Feature, str]]]:
             from core.model.prediction import predict_case
 
             answer = predict_case(tree, cells)
-            return answer, [(column, _example(column)) for column in _asked(tree, answer, cells)]
+            return answer, [
+                (column, _example(tree, column)) for column in _asked(tree, answer, cells)
+            ]
 
         self._document.jobs.start(_JOB, work, partial(self._show, tree))
 
-    def _show(self, tree: Tree, result: tuple[Answer, list[tuple[Column, str]]]) -> None:
+    def _show(self, tree: Tree, result: tuple[Answer, list[tuple[Feature, str]]]) -> None:
         answer, columns = result
         self.form.ask(columns)
         if columns and not any(field.line.text() for field in self.form.fields.values()):
@@ -87,7 +91,7 @@ class CasePage(QWidget):
         self._has_lit = node is not None
 
 
-def _asked(tree: Tree, answer: Answer, cells: dict[str, str]) -> list[Column]:
+def _asked(tree: Tree, answer: Answer, cells: dict[str, str]) -> list[Feature]:
     """The columns to offer, in the order in which the tree first asks about them."""
     indices = dict.fromkeys(tree.column[tree.column >= 0].tolist())
     on_path = {condition.column for condition in answer.conditions}
@@ -99,9 +103,10 @@ def _asked(tree: Tree, answer: Answer, cells: dict[str, str]) -> list[Column]:
     ]
 
 
-def _example(column: Column) -> str:
-    from core.table.column import Kind
-
-    if column.kind is Kind.CATEGORY:
+def _example(tree: Tree, column: Feature) -> str:
+    """The first threshold that the tree sets on a number or date, as its cells were written."""
+    cuts = tree.threshold[tree.column == tree.schema.inputs.index(column)]
+    if not math.isfinite(cuts[0]):
         return ""
-    return f"e.g. {column.cell(int((column.values == column.values).argmax())).strip()}"
+    mark = column.notation.decimal if column.kind is Kind.NUMBER else "."
+    return f"e.g. {format_value(column.kind, cuts[0]).replace('.', mark)}"

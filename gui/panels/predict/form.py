@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from gui.controls.widgets import ElidedLabel, with_role
 
 if TYPE_CHECKING:
-    from core.table.column import Column
+    from core.tree.schema import Feature
 
 _FIELD_WIDTH = 118  # the least
 _GAP = 10
@@ -31,7 +31,7 @@ _LIST_MARGINS = 40
 
 
 class Field(QWidget):
-    def __init__(self, column: Column, example: str, text: str) -> None:
+    def __init__(self, column: Feature, example: str, text: str) -> None:
         super().__init__()
         self.column = column
         self.label = ElidedLabel(column.name, "muted")
@@ -76,7 +76,7 @@ class CaseForm(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
-    def ask(self, columns: Sequence[tuple[Column, str]]) -> None:
+    def ask(self, columns: Sequence[tuple[Feature, str]]) -> None:
         """Have a field for each of these columns, with its example. Those that exist stay."""
         wanted = {column.name: column for column, _ in columns}
         for name, field in list(self.fields.items()):
@@ -109,7 +109,7 @@ class CaseForm(QScrollArea):
         if self._fields_across() != self._across:
             self._arrange()
 
-    def _field(self, column: Column, example: str) -> Field:
+    def _field(self, column: Feature, example: str) -> Field:
         field = Field(column, example, self.cells.get(column.name, ""))
         field.line.textChanged.connect(lambda text: self._typed(column.name, text))
         return field

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from core.model.dataset import Dataset
+from core.model.datasets import classes_of
 from core.model.settings import Task
 from core.support.errors import GainwoodError
 from gui.document.document import Document
@@ -59,7 +59,8 @@ class ClassWeights(QTableWidget):
         return tuple(pairs)
 
     def _classes(self, task: Task) -> tuple[str, ...]:
+        target = self._table.target if self._table else None
         try:
-            return Dataset(self._table, task).classes if self._table else ()
+            return classes_of(target, task)[0] if target else ()
         except GainwoodError:  # training will say what is wrong with the target
             return ()

@@ -20,10 +20,13 @@ TUNING_FOLDS = 5
 ROWS_FOR_ONE_FOLD = 20_000  # from here on, one held-out part measures well enough
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Fit:
+    """A grown tree, and how hard to prune it."""
+
     sequence: PruningSequence
     alpha: float
+    rows: np.ndarray  # those that the tree was grown on
 
     @cached_property
     def tree(self) -> Tree:
@@ -33,7 +36,7 @@ class Fit:
 class Fitter:
     """Fits a recipe to any part of the rows, given as a mask of cases.
 
-    Tuning deals the rows into the same parts as validation does, so the two can share trees:
+    Tuning splits the rows into the same parts as validation does, so the two can share trees:
     five folds tuned on the other four need 16 trees, not 36. No tree is ever shared between
     different rows, so nothing leaks.
     """
@@ -56,7 +59,7 @@ class Fitter:
         self.is_tuned = pruning in (Pruning.ERRORS, Pruning.ENTROPY) and (
             self._is_automatic or settings.alpha is None
         )
-        self._deal: np.ndarray | None = None
+        self._shuffled: np.ndarray | None = None
 
     def expect(self, held_out: list[np.ndarray]) -> None:
         """Count in the fits that will leave these cases out."""
@@ -77,40 +80,46 @@ class Fitter:
 
     def fit(self, included: np.ndarray) -> Fit:
         if self._pruning is Pruning.REDUCED_ERROR:
-            return Fit(PruningSequence(self._reduced(included), Loss.ERRORS), UNPRUNED)
-        tree = self._grown(included)
+            return self._reduced(included)
+        tree, rows = self._grown(included), self._rows(included)
         loss = Loss.ENTROPY if self._pruning is Pruning.ENTROPY else Loss.ERRORS
         if self._pruning is Pruning.NONE or tree.node_count == 1:
-            return Fit(PruningSequence(tree, loss), UNPRUNED)
+            return Fit(PruningSequence(tree, loss), UNPRUNED, rows)
         if not self.is_tuned:
-            return Fit(PruningSequence(tree, loss), self._settings.alpha or 0.0)
+            return Fit(PruningSequence(tree, loss), self._settings.alpha or 0.0, rows)
         may_rank = self._is_automatic and not tree.schema.is_regression
-        return Fit(*choose_pruning(tree, self._trials(included), loss, may_rank))
+        return Fit(*choose_pruning(tree, self._trials(included), loss, may_rank), rows)
 
     def _places(self) -> np.ndarray:
         """Each case's place in a shuffled list of the cases, sorted by stratum."""
-        if self._deal is None:
+        if self._shuffled is None:
             outcomes = self._encoding.outcomes
             random = np.random.default_rng(self._settings.seed)
             order = random.permutation(len(outcomes))
-            if not self._encoding.data.is_regression:
+            if not self._encoding.data.schema.is_regression:
                 order = order[np.argsort(_strata(outcomes)[order], kind="stable")]
-            self._deal = np.empty(len(order), np.int32)
-            self._deal[order] = np.arange(len(order))
-        return self._deal
+            self._shuffled = np.empty(len(order), np.int32)
+            self._shuffled[order] = np.arange(len(order))
+        return self._shuffled
 
     def _trials(self, included: np.ndarray) -> list[Trial]:
         parts, trials = self.parts(TUNING_FOLDS), []
         for part in range(TUNING_FOLDS):
             held = included & (parts == part)
             if held.any() and (rest := included & ~held).any():
-                tree, rows = self._grown(rest), self._encoding.rows[held]
-                trials.append(Trial(tree, tree.route_rows(rows), self._encoding.outcomes[held]))
+                trials.append(self._trial(rest, held))
                 if len(included) >= ROWS_FOR_ONE_FOLD:
                     break
         return trials
 
-    def _reduced(self, included: np.ndarray) -> Tree:
+    def _trial(self, learnt: np.ndarray, held: np.ndarray) -> Trial:
+        tree, encoding = self._grown(learnt), self._encoding
+        return Trial(tree, encoding.data.route(tree, self._rows(held)), encoding.outcomes[held])
+
+    def _rows(self, mask: np.ndarray) -> np.ndarray:
+        return self._encoding.rows if mask.all() else self._encoding.rows[mask]
+
+    def _reduced(self, included: np.ndarray) -> Fit:
         rows, settings = self._encoding.rows, self._settings
         if settings.pruning_rows:
             held = np.isin(rows, settings.pruning_rows)
@@ -119,15 +128,17 @@ class Fitter:
                     "The rows held out for pruning must be some of the table's rows, but not all."
                 )
         else:
-            # A deal of its own, or a validation fold could take exactly these rows away.
+            # Chosen apart from the folds, or a validation fold could take exactly these rows away.
             held = np.zeros(len(rows), bool)
             cases = np.flatnonzero(included)[np.argsort(self._places()[included])]
             count = round(len(cases) * settings.pruning_share)
             held[cases[np.linspace(0, len(cases), count, endpoint=False).astype(int)]] = True
-        if not (included & ~held).any() or not (included & held).any():
-            return self._grown(included)
-        tree = self._grown(included & ~held)
-        return reduce_errors(tree, rows[included & held], settings.prune_on_ties)
+        if (included & ~held).any() and (included & held).any():
+            trial, included = self._trial(included & ~held, included & held), included & ~held
+            tree = reduce_errors(trial.tree, trial.ends, trial.truth, settings.prune_on_ties)
+        else:
+            tree = self._grown(included)
+        return Fit(PruningSequence(tree, Loss.ERRORS), UNPRUNED, self._rows(included))
 
     def _grown(self, included: np.ndarray) -> Tree:
         key = np.packbits(included).tobytes()

@@ -1,0 +1,81 @@
+"""Gathers the nodes and splits of each level, and makes a Tree of them."""
+
+import numpy as np
+
+from core.id3.encoding import Encoding
+from core.id3.frontier import Frontier
+from core.id3.kernels import records
+from core.id3.recipe import Recipe
+from core.id3.thresholds import thresholds_of
+from core.tree.shape import Shape, Stop
+from core.tree.tree import Tree
+
+# NumPy takes several times longer over an enum, which tells in a tree of thousands of levels.
+OPEN = int(Stop.NONE)
+
+
+class TreeBuilder:
+    def __init__(self, encoding: Encoding, recipe: Recipe) -> None:
+        self._encoding, self._class_weights = encoding, recipe.class_weights
+        self._node_count = 0
+        self._parents = [np.array([-1])]
+        self._stops: list[np.ndarray] = []
+        self._splits: list[tuple[np.ndarray, ...]] = []  # node, column, first child, record
+        self._members: list[tuple[np.ndarray, ...]] = []  # child, column, value
+
+    def add_nodes(self, stops: np.ndarray) -> None:
+        """Add a level, with the reason why each of its nodes is a leaf, or OPEN."""
+        self._stops.append(stops)
+        self._node_count += len(stops)
+
+    def add_splits(
+        self, stops: np.ndarray, columns: np.ndarray, splits: np.ndarray, frontier: Frontier
+    ) -> np.ndarray:
+        """Settle the last level's open nodes, and return each one's number of branches."""
+        level = self._stops[-1]
+        places = (level == OPEN).nonzero()[0]
+        level[places] = stops
+        nodes, asks = places + (self._node_count - len(level)), stops == OPEN
+        branches = splits[:, records.BRANCHES].astype(np.int64) * asks
+        firsts = self._node_count + branches.cumsum() - branches
+        self._parents.append(nodes.repeat(branches))
+        self._splits.append((nodes[asks], columns[asks], firsts[asks], splits[asks]))
+        listed = splits[:, records.VALUES].astype(np.int64) * asks
+        if np.count_nonzero(listed):
+            owners, steps = _runs(listed)
+            places, results = frontier.bounds[owners] + steps, frontier.results
+            children = firsts[owners] + results.member_branch[places]
+            self._members.append((children, columns[owners], results.member_value[places]))
+        return branches
+
+    def finish(self, ends: np.ndarray, mask: np.ndarray | None) -> Tree:
+        """The tree, given the leaf of each encoded row."""
+        learnt, encoding = slice(None) if mask is None else mask, self._encoding
+        schema, outcomes = encoding.data.schema, encoding.outcomes[learnt]
+        return Tree.of_rows(schema, self._shape(), ends[learnt], outcomes, self._class_weights)
+
+    def _shape(self) -> Shape:
+        shape = Shape.of_leaves(np.concatenate(self._parents), np.concatenate(self._stops))
+        if len(shape) == 1:
+            return shape
+        encoding = self._encoding
+        nodes, columns, firsts, splits = map(np.concatenate, zip(*self._splits, strict=True))
+        shape.column[nodes] = encoding.inputs[columns]
+        shape.threshold[nodes] = thresholds_of(encoding, columns, splits)
+        blank_branch = splits[:, records.BLANK_BRANCH].astype(np.int64)
+        shape.takes_blank[(firsts + blank_branch)[blank_branch >= 0]] = True
+
+        # A category split that lists no values has a branch for each, in order.
+        unlisted = (encoding.storage[columns] != records.SORTED) & (splits[:, records.VALUES] == 0)
+        owners, steps = _runs(encoding.value_count[columns] * unlisted)
+        members = [*self._members, (firsts[owners] + steps, columns[owners], steps)]
+        children, columns, values = map(np.concatenate, zip(*members, strict=True))
+        all_codes = np.concatenate([encoding.data.codes_in_use[i] for i in encoding.inputs])
+        starts = np.cumsum(encoding.value_count) - encoding.value_count
+        return shape.with_members(children, all_codes[starts[columns] + values])
+
+
+def _runs(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For runs of these lengths laid end to end: each item's run, and its place in the run."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners]

@@ -1,0 +1,91 @@
+"""A table as a learning problem, and another table read as a tree's Schema says."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from core.id3.dataset import Dataset
+from core.model.settings import Task
+from core.support.errors import GainwoodError
+from core.support.wording import listed
+from core.table.column import Column
+from core.table.features import feature_of, read_as
+from core.table.quantity import is_quantity
+from core.table.table import Table
+from core.tree.schema import MOST_CLASSES, Feature, Schema
+from core.tree.tree import Tree
+from core.tree.values import BLANK, LARGEST_QUANTITY, NEW, Kind, format_value
+
+
+def dataset_of(table: Table, task: Task = Task.AUTO) -> Dataset:
+    if table.row_count == 0:
+        raise GainwoodError("The table has no rows to learn from.")
+    if table.target is None:
+        raise GainwoodError("Choose the column to predict.")
+    classes, outcomes = classes_of(table.target, task)
+    schema = Schema(tuple(map(feature_of, table.inputs)), feature_of(table.target), classes)
+    return Dataset(schema, [column.values for column in table.inputs], outcomes)
+
+
+def classes_of(target: Column, task: Task) -> tuple[tuple[str, ...], np.ndarray]:
+    """The classes, and each row's index among them; or no classes, and each row's number."""
+    if target.missing == len(target):
+        raise GainwoodError(f"“{target.name}” is blank in every row.")
+    if target.kind is Kind.CATEGORY:
+        _check_class_count(target, target.label_count)
+        return target.labels, target.values
+    is_number = task is Task.NUMBER or (task is Task.AUTO and is_quantity(target))
+    if target.kind is Kind.NUMBER and is_number:
+        if np.nanmax(np.abs(target.values)) > LARGEST_QUANTITY:
+            raise GainwoodError(f"“{target.name}” holds numbers too large to average.")
+        return (), target.values
+    indices, values = pd.factorize(target.values)
+    _check_class_count(target, len(values))
+    return tuple(format_value(target.kind, value) for value in values), indices.astype(np.int32)
+
+
+def _check_class_count(target: Column, count: int) -> None:
+    if count > MOST_CLASSES:
+        raise GainwoodError(
+            f"“{target.name}” has {count:,} different values, and a tree can tell at "
+            f"most {MOST_CLASSES:,} classes apart. Choose another column to predict."
+        )
+
+
+def read_outcomes(schema: Schema, table: Table) -> np.ndarray:
+    """Another table's class indices (or BLANK, or NEW); in regression, its numbers."""
+    values = read_as(schema.target, *matching_columns([schema.target], table))
+    if schema.is_regression or schema.target.kind is Kind.CATEGORY:
+        return values
+    codes, different = pd.factorize(values)
+    index = {label: place for place, label in enumerate(schema.classes)}
+    found = [index.get(format_value(schema.target.kind, value), NEW) for value in different]
+    return np.array([*found, BLANK], np.int32)[codes]
+
+
+def route_table(tree: Tree, table: Table) -> np.ndarray:
+    """The node where each row of a table ends. Columns are matched by name."""
+    values = map(read_as, tree.asked, matching_columns(tree.asked, table))
+    return tree.route(dict(zip(tree.used_inputs, values, strict=True)), table.row_count)
+
+
+def loose_name(name: str) -> str:
+    """What is left of a column's name without case and spacing."""
+    return " ".join(name.casefold().split())
+
+
+def matching_columns(features: Sequence[Feature], table: Table) -> list[Column]:
+    """A table's columns with the same names, which may differ in case and spacing."""
+    exact = {column.name: column for column in table.columns}
+    loose: dict[str, Column | None] = {}
+    for column in table.columns:
+        loose[loose_name(column.name)] = None if loose_name(column.name) in loose else column
+    found = [exact.get(each.name, loose.get(loose_name(each.name))) for each in features]
+    pairs = zip(features, found, strict=True)
+    if missing := [f"“{feature.name}”" for feature, column in pairs if column is None]:
+        noun = "column" if len(missing) == 1 else "columns"
+        raise GainwoodError(
+            f"The table lacks the {noun} {listed(missing, most=20)}, which the tree needs."
+        )
+    return [column for column in found if column is not None]

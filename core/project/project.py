@@ -1,0 +1,35 @@
+"""What a project holds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from core.model.settings import Settings
+
+if TYPE_CHECKING:
+    from core.model.model import Model
+    from core.table.table import Table
+
+
+@dataclass(frozen=True)
+class Project:
+    """Unless the table was edited after training, `model.table is table`."""
+
+    table: Table
+    settings: Settings = field(default_factory=Settings)
+    model: Model | None = None
+    test_table: Table | None = None
+    colours: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def outdated_by(self) -> list[str]:
+        """What was changed after training: "table", "settings", both or neither."""
+        if self.model is None:
+            return []
+        is_other = {
+            "table": self.model.table is not self.table,
+            "settings": self.model.settings != self.settings,
+        }
+        return [part for part, changed in is_other.items() if changed]
