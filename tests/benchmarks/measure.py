@@ -1,6 +1,9 @@
 """Timing, printing and the synthetic tables that the benchmarks share."""
 
+import subprocess
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,6 +17,18 @@ def seconds(work, repeats=1):
         work()
         times.append(time.perf_counter() - started)
     return min(times)
+
+
+def peak_megabytes(code, path):
+    """The most memory that a new process uses to run code with `path` set. Only Linux tells it."""
+    script = f"""
+import pathlib, re, sys
+path = pathlib.Path(sys.argv[1])
+{code}
+print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
+"""
+    command = [sys.executable, "-c", script, str(path)]
+    return int(subprocess.check_output(command, cwd=Path(__file__).parents[2])) * 1024 // 10**6
 
 
 def report(title, header, rows):

@@ -1,6 +1,5 @@
-"""Reading a large CSV file and a large workbook, beside pandas; and editing one cell."""
+"""Reading a large CSV file, and reading and saving a workbook, beside pandas; editing one cell."""
 
-import subprocess
 import sys
 import tempfile
 from functools import partial
@@ -10,22 +9,11 @@ import numpy as np
 import pandas as pd
 
 from core.files.reading import read_table
+from core.files.writing import write_table
 from core.table.column import Column
-from tests.benchmarks.measure import report, seconds, synthetic_frame
+from tests.benchmarks.measure import peak_megabytes, report, seconds, synthetic_frame
 
-# A new process, so that the peak is that of reading. Only Linux tells it apart from the parent's.
-PEAK_SCRIPT = """
-import pathlib, re, sys
-from core.files.reading import read_table
-read_table(pathlib.Path(sys.argv[1]))
-print(re.search(r"VmHWM:\\s*(\\d+)", pathlib.Path("/proc/self/status").read_text())[1])
-"""
-
-
-def peak_megabytes(path):
-    command = [sys.executable, "-c", PEAK_SCRIPT, str(path)]
-    output = subprocess.run(command, capture_output=True, check=True, cwd=Path(__file__).parents[2])
-    return int(output.stdout) * 1024 / 1e6
+_READ = "from core.files.reading import read_table; read_table(path)"
 
 
 def compare(title, path, peer, target):
@@ -61,13 +49,21 @@ def run(quick: bool) -> None:
             ],
         )
         if sys.platform == "linux":
-            size, peak = text.stat().st_size / 1e6, peak_megabytes(text)
+            size, peak = text.stat().st_size / 1e6, peak_megabytes(_READ, text)
             report(
                 "Peak memory of a process that reads the CSV",
                 ["File (MB)", "Peak (MB)", "Ratio", "Target at a million rows"],
-                [[round(size), round(peak), peak / size, "under 8"]],
+                [[round(size), peak, peak / size, "under 8"]],
             )
         table = read_table(text).table
+        sheet, out = read_table(book).table, Path(folder, "out.xlsx")
+        ours = seconds(partial(write_table, sheet, out))
+        theirs = seconds(partial(read_excel(book).to_excel, out, index=False, engine="xlsxwriter"))
+        report(
+            "Saving a workbook",
+            ["Table", "Gainwood (s)", "pandas (s)", "Ratio"],
+            [[f"{rows // 10:,} × 20", ours, theirs, ours / theirs]],
+        )
 
     ids = Column.from_text("ids", [f"Order {row}" for row in range(rows)])
     edits = [(table.columns[0], "1.5"), (table.columns[1], "new"), (ids, "Order X"), (ids, "")]
