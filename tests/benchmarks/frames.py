@@ -22,11 +22,10 @@ train(read_table(path).table, {})
 _TO_A_TREE = {
     "Full tree": _OURS.format("Settings(Method.CUSTOM, validation=Validation.NONE)"),
     "Automatic": _OURS.format("Settings()"),
-    # The depth spares a minute, and only flatters the peer: its peak comes before it grows.
-    "scikit-learn, depth 2": """
+    "scikit-learn, full tree": """
 import pandas
 from tests.benchmarks.peers import scikit_learn
-scikit_learn(pandas.read_parquet(path), 2)
+scikit_learn(pandas.read_parquet(path), None)
 """,
 }
 
