@@ -15,6 +15,8 @@ from core.table.text_arrays import Cells, Text, as_text, joined
 from core.tree.values import EXACT_DIGITS
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(18)])
+_CACHED_ROWS = 16_384  # few enough for several passes to stay in the processor's cache
 _YEARS_1_TO_9999 = -62_135_596_800, 253_402_300_800  # in seconds since 1970
 
 
@@ -64,12 +66,31 @@ def values_of(cells: Cells) -> tuple[np.ndarray, int, np.ndarray]:
 
 
 def _floats(cells: Cells) -> np.ndarray:
-    if cells.type != pa.float64() and not pa.types.is_integer(cells.type):
-        # The float32 0.1 must stay 0.1, which widening turns into 0.10000000149.
-        cells = cells.cast(pa.float32()) if cells.type == pa.float16() else cells
+    if pa.types.is_decimal(cells.type):  # a direct cast does not give the nearest float
         cells = cells.cast(pa.string())
-    floats = cells.cast(pa.float64(), safe=False)
-    return joined(floats.fill_null(np.nan) if floats.null_count else floats).to_numpy()
+    is_single = cells.type in (pa.float16(), pa.float32())
+    floats = cells.cast(pa.float32() if is_single else pa.float64(), safe=False)
+    values = joined(floats.fill_null(np.nan) if floats.null_count else floats).to_numpy()
+    if not is_single:
+        return values
+    parts = np.array_split(values, len(values) // _CACHED_ROWS + 1)
+    return np.concatenate([_as_written(part) for part in parts])
+
+
+def _as_written(singles: np.ndarray) -> np.ndarray:
+    """Each float32 as its shortest decimal: 0.1, where plain widening gives 0.10000000149."""
+    with np.errstate(all="ignore"):
+        wide = singles.astype(np.float64)
+        exponents = np.floor(np.log10(np.abs(wide)))
+        in_range = (exponents >= -12) & (exponents < 6)  # where the scales below are exact
+        scales = _POWERS_OF_TEN.take(np.where(in_range, 5 - exponents, 0).astype(np.intp))
+        values = wide.copy()
+        for factor in 1000, 100, 10, 1:  # from nine digits, which always do, down to six
+            rounded = np.rint(wide * (scales * factor)) / (scales * factor)
+            np.copyto(values, rounded, where=rounded.astype(np.float32) == singles)
+    others = np.flatnonzero(~in_range & np.isfinite(exponents))
+    values[others] = pa.array(singles[others]).cast(pa.string()).cast(pa.float64())
+    return values
 
 
 def _seconds(cells: Cells) -> np.ndarray:

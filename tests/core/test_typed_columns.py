@@ -77,6 +77,16 @@ def test_edits_of_a_typed_column_are_those_of_its_text(name, cell):
         assert facts(ours) == facts(theirs)
 
 
+def test_any_float32_is_the_number_that_it_shows():
+    singles = np.random.default_rng(0).integers(2**32, size=100_000).astype("u4").view("f4")
+    singles = np.append(
+        singles[np.isfinite(singles)],
+        [2.0 ** np.arange(-60, 60), 10.0 ** np.linspace(-20, 20, 120)],
+    )
+    column = Column.from_cells("a", pa.array(singles.astype("f4")))
+    np.testing.assert_array_equal(column.values, as_if_typed_in(column).values)
+
+
 def test_a_frames_types_are_obeyed():
     frame = pd.DataFrame(
         {
