@@ -102,6 +102,18 @@ def test_one_number_that_would_change_keeps_its_column_text(tmp_path, suffix, od
     assert stored(tmp_path / f"t{suffix}")[1:] == [["1.5", 1.5], [odd, 2]]
 
 
+def test_a_workbook_keeps_its_real_values_and_its_text(tmp_path):
+    moment = datetime(2024, 2, 1, 9, 30, 0, 250_000)
+    rows = [
+        ["price", "doors", "zip", "day", "when", "at", "paid"],
+        [1.799, 2, "10115", datetime(2024, 2, 1), moment, time(9, 30), True],
+        ["1.10", "5more", "20095", "1/2/2024", datetime(2024, 2, 2), time(0, 0, 1), False],
+        [1e-9, "other", "80331", "soon", None, "late", None],
+    ]
+    write_table(write_source(tmp_path / "sheet.xlsx", rows).table, tmp_path / "t.xlsx")
+    assert stored(tmp_path / "t.xlsx") == rows
+
+
 def test_typed_columns_become_a_workbooks_real_values(tmp_path):
     cells = {
         "all digits": (pa.array([0.1 + 0.2]), 0.30000000000000004),

@@ -120,11 +120,24 @@ def test_cells_with_two_readings_are_not_rewritten(tmp_path, suffix, cells, styl
     "columns",
     [
         {"only": ["a b", "c;d", "e,f", "g"]},
+        {
+            "only": ["甲，乙", "丙，丁", "戊，己"],
+        },
+        {"'a'": ["'x'", "'y'", "'it's'"], "'b'": ["'u'", "'v'", "'w'"]},
+        {"a": ["x\x01\x02", "y\x03\x04", "z\x05"], "b": ["1", "2", "3"]},
         {"a": [], "b": []},
         {"2019": ["1", "2", "3"], "2020": ["4", "5", "6"], "class": ["x", "y", "x"]},
         {"first": ["", "", "a"], "second": ["", "b", "c"], "third": ["x", "y", "z"]},
     ],
-    ids=["one column", "no rows", "years as names", "sparse first rows"],
+    ids=[
+        "one column",
+        "wide commas",
+        "quotes",
+        "controls",
+        "no rows",
+        "years as names",
+        "sparse first rows",
+    ],
 )
 def test_odd_shapes_come_back(tmp_path, suffix, columns):
     table = table_of(**columns)
