@@ -11,6 +11,8 @@ from gui.controls.widgets import plain_label, with_role
 from gui.document.document import Document
 from gui.shell.window_commands import WindowCommands
 
+_LIKELY_TARGETS = 3
+
 
 class Toolbar(QToolBar):
     def __init__(self, document: Document, commands: WindowCommands, export_menu: QMenu) -> None:
@@ -87,14 +89,28 @@ class Toolbar(QToolBar):
             if names != self._column_names:
                 self._column_names = names
                 self.target.clear()
-                self.target.addItems(names)
-            self.target.setCurrentIndex(names.index(target.name) if target is not None else -1)
+                self._list_targets()
+            self.target.setCurrentIndex(-1 if target is None else self.target.findText(target.name))
+
+    def _list_targets(self) -> None:
+        """The likeliest few, then a line, then the other columns in the table's order."""
+        if (table := self._document.table) is None:
+            return
+        from core.table.column import Role  # these load NumPy, which the start page must not await
+        from core.table.target import likely_targets
+
+        usable = [column for column in table.columns if column.role is not Role.IGNORED]
+        likely = [column.name for column in likely_targets(usable)[:_LIKELY_TARGETS]]
+        others = [column.name for column in table.columns if column.name not in likely]
+        self.target.addItems([*likely, *others])
+        if likely and others:
+            self.target.insertSeparator(len(likely))
 
     def _choose_target(self, index: int) -> None:
         from core.table.editing.edits import SetTarget
 
-        if index >= 0:
-            self._document.edit(SetTarget(self._column_names[index]))
+        if name := self.target.itemText(index):
+            self._document.edit(SetTarget(name))
 
     def _show_method(self) -> None:
         with QSignalBlocker(self.method):

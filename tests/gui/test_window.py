@@ -28,6 +28,7 @@ import main
 from core import __version__
 from core.export.formats import FORMATS
 from core.model.settings import Criterion
+from core.table.table import Table
 from gui.canvas.card import Detail
 from gui.document.document import Document
 from gui.panels.settings.dialog import SettingsDialog
@@ -403,3 +404,16 @@ def test_choosing_custom_changes_nothing_until_ok(window, open_example, settle, 
     accepted = key == Qt.Key.Key_Return
     assert window.toolbar.method.currentText() == ("Custom" if accepted else "Automatic")
     assert (document.model is not model) == (document.settings != settings) == accepted
+
+
+def test_the_predict_box_lists_the_likely_targets_first(window, settle):
+    rows = [["pq"[n % 2], "01"[n % 3 == 0], str(n * n % 7), "rst"[n % 3], "u"] for n in range(12)]
+    table = Table.from_rows(["sex", "Survived", "age", "port", "ship"], rows)
+    window.document.load(table)
+    settle(window.document)
+    box = window.toolbar.target
+    assert [box.itemText(at) for at in range(2)] == ["Survived", "port"]
+    assert box.currentText() == "Survived" and box.itemText(box.count() - 1) == "ship"
+    box.setCurrentText("age")
+    settle(window.document)
+    assert window.document.table.target.name == "age"
