@@ -42,26 +42,34 @@ class CardFactory:
             places = (tree.prediction - self.lowest) / (self.highest - self.lowest or 1)
             self._places = places.clip(0, 1)
             self.tones = np.rint(self._places * (RAMP_STEPS - 1)).astype(np.intp)
+        # Not the graph itself, which for a huge tree would slow every garbage collection.
+        self._words: dict[int, tuple[str, str, str, str, str]] = {}
         self._widths: dict[int, int] = {}
         self._cards: dict[tuple[int, float, Detail], Card] = {}
 
-    def width(self, graph: nx.DiGraph[int], node: int) -> int:
+    def add(self, graph: nx.DiGraph[int], node: int) -> int:
+        """Word a node's card from the graph, and return the width that it needs."""
         if node not in self._widths:
             data = graph.nodes[node]
+            answer, title = self._answer(graph, node), one_line(captions.title(data))
+            figures, is_leaf = captions.figures(data), data["question"] is None
+            note = captions.leaf_note(self.tree, node) if is_leaf else captions.gain(data)
+            self._words[node] = answer, title, figures, captions.rows(data), note
             wanted = 2 * _PADDING + max(
-                _rough_width(self._answer(graph, node), _ANSWER),
-                _rough_width(one_line(captions.title(data)), _TITLE),
-                _rough_width(captions.figures(data), _FIGURES),
+                _rough_width(answer, _ANSWER),
+                _rough_width(title, _TITLE),
+                _rough_width(figures, _FIGURES),
             )
             self._widths[node] = 2 * math.ceil(min(max(wanted, _NARROWEST), _WIDEST) / 2)
         return self._widths[node]
 
-    def card(self, graph: nx.DiGraph[int], node: int, width: float, detail: Detail) -> Card:
+    def card(self, node: int, width: float, detail: Detail) -> Card:
+        """The card of a node that was added."""
         key = node, width, detail
         if (card := self._cards.get(key)) is None:
             if len(self._cards) > _MOST_REMEMBERED:
                 self._cards.clear()
-            card = self._cards[key] = self._typeset(graph, node, width, detail)
+            card = self._cards[key] = self._typeset(node, width, detail)
         return card
 
     def description(self, node: int) -> str:
@@ -84,30 +92,27 @@ class CardFactory:
                 text = shortened(start, _ANSWER, room - text_width(rest, _ANSWER)) + rest
         return text
 
-    def _typeset(self, graph: nx.DiGraph[int], node: int, width: float, detail: Detail) -> Card:
+    def _typeset(self, node: int, width: float, detail: Detail) -> Card:
         tree, height = self.tree, self.heights.item(node)
-        style, data = captions.style(tree, node), graph.nodes[node]
-        answer, title = self._answer(graph, node), one_line(captions.title(data))
-        note = captions.leaf_note(tree, node) if data["question"] is None else captions.gain(data)
+        style, (answer, title, figures, rows, note) = captions.style(tree, node), self._words[node]
         role = TextRole.MUTED if style in (CardStyle.EMPTY, CardStyle.PENDING) else TextRole.STRONG
         if detail is Detail.FULL:
             bar = _PADDING + 2, 44, width - 2 * _PADDING - 4, 6
             lines = [
                 _line(answer, _ANSWER, TextRole.ANSWER, width, 18),
                 _line(title, _TITLE, role, width, 37),
-                _line(captions.figures(data), _FIGURES, TextRole.MUTED, width, 64),
+                _line(figures, _FIGURES, TextRole.MUTED, width, 64),
             ]
             if note:
                 lines.append(_line(note, _NOTE, TextRole.ACCENT, width, 78))
         elif detail is Detail.BRIEF:
             spare = (height - _SHORT) / 4
-            figure = note or captions.rows(data)
             face, tone = (_NOTE, TextRole.ACCENT) if note else (_FIGURES, TextRole.MUTED)
             bar = _PADDING + 2, 45 + 2 * spare, width - 2 * _PADDING - 4, 6
             lines = [
                 _line(answer, _ANSWER, TextRole.ANSWER, width, 18 + spare, largest=15),
                 _line(title, _TITLE, role, width, 38 + 2 * spare, largest=19),
-                _line(figure, face, tone, width, 67 + 3 * spare, largest=14),
+                _line(note or rows, face, tone, width, 67 + 3 * spare, largest=14),
             ]
         else:
             bar = _PADDING + 2, height / 2 + 11, width - 2 * _PADDING - 4, 11

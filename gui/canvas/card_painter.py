@@ -47,7 +47,7 @@ class CardPainter:
 
     def _paint_card(self, box: int) -> None:
         cards, node, rect = self.diagram.cards, self.diagram.node.item(box), self.diagram.rect(box)
-        card = cards.card(self.diagram.graph, node, rect.width(), self.detail)
+        card = cards.card(node, rect.width(), self.detail)
         radius = _ROUND if card.style in _ROUNDED else _SQUARE
         if self.highlights.found_cards is not None and self.highlights.found_cards[box]:
             self._paint_halo(rect, radius)

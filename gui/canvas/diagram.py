@@ -15,8 +15,6 @@ from core.support.wording import counted
 from gui.canvas.text_metrics import Face, text_width
 
 if TYPE_CHECKING:
-    import networkx as nx
-
     from core.tree.tree import Tree
     from gui.canvas.card_factory import CardFactory
 
@@ -39,7 +37,6 @@ class Diagram:
     """Arrays indexed by box, breadth-first. A box is a node's card or a "+N branches" stub."""
 
     cards: CardFactory
-    graph: nx.DiGraph[int]  # of the shown nodes, with the keys of `boxes`
     folding: Folding
     direction: Direction
     boxes: dict[int, int]  # by node, and by ~node for a node's "more branches"
@@ -157,7 +154,7 @@ def arrange(
     measuring = paced(keys, len(keys), portion(progress, 0.4, 0.65), "Measuring the cards")
     for box, key in enumerate(measuring):
         if key >= 0:
-            widths[box] = cards.width(graph, key)
+            widths[box] = cards.add(graph, key)
         else:
             hidden = cards.tree.child_count[~key] - children[parent[box]] + 1
             widths[box] = 2 * round(text_width(_more_text(hidden), STUB_FACE) / 2) + 24
@@ -192,7 +189,6 @@ def arrange(
     bounds = QRectF(0, 0, right.max(), (bottom + STUB_OVERHANG * folded).max())
     return Diagram(
         cards=cards,
-        graph=graph,
         folding=folding,
         direction=direction,
         boxes={key: box for box, key in enumerate(keys)},

@@ -42,7 +42,7 @@ def deck_of(case):
 
 def card(cards, node, detail=Detail.FULL):
     graph = to_networkx(cards.tree)
-    return cards.card(graph, node, cards.width(graph, node), detail)
+    return cards.card(node, cards.add(graph, node), detail)
 
 
 def texts(cards, node, detail=Detail.FULL):
@@ -66,7 +66,7 @@ def test_no_card_or_stub_overlaps_another_and_all_text_is_inside_its_card(case, 
             rect = diagram.rect(diagram.boxes[node])
             for detail in (Detail.FULL, Detail.BRIEF, Detail.TITLE):
                 top = 0
-                for line in cards.card(diagram.graph, node, rect.width(), detail).lines:
+                for line in cards.card(node, rect.width(), detail).lines:
                     assert text_width(line.text, line.face) <= rect.width() - 12
                     assert line.baseline - 0.8 * line.face.pixels >= top
                     top = line.baseline + 0.2 * line.face.pixels

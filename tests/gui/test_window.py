@@ -31,6 +31,7 @@ from core.model.settings import Criterion
 from core.table.table import Table
 from gui.canvas.card import Detail
 from gui.document.document import Document
+from gui.panels.node.steering_bar import SteeringBar
 from gui.panels.settings.dialog import SettingsDialog
 from gui.shell import export_menu
 from gui.shell.error_dialog import ErrorDialog, reporting_errors
@@ -417,3 +418,16 @@ def test_the_predict_box_lists_the_likely_targets_first(window, settle):
     box.setCurrentText("age")
     settle(window.document)
     assert window.document.table.target.name == "age"
+
+
+def test_grow_straight_after_a_split_by_hand_keeps_the_split(window, open_example, settle):
+    document, panel = open_example("tennis"), window.workspace.node_panel
+    panel.candidates.picked.emit(panel.candidates.count - 1)
+    settle(document)
+    bar = panel.findChild(SteeringBar)
+    bar.split.trigger()
+    bar.grow.trigger()
+    settle(document)
+    tree = document.model.tree
+    assert tree.question(0).name == "Temperature"
+    assert tree.depth[-1] > 1
