@@ -24,6 +24,7 @@ import platformdirs
 from core.support.child_processes import start_python
 from core.support.progress import Progress, silent
 
+Records = TypeVar("Records")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _PLAIN_SECONDS_PER_STEP = 2e-6
@@ -32,8 +33,7 @@ _SECONDS_TO_LOAD = 0.3
 _SECONDS_TO_COMPILE = 4.0
 INDEX_MASK = (1 << 40) - 1
 """`index & INDEX_MASK` spares the compiler its check for a negative index."""
-# Nothing is allocated, so nothing needs reference counts.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 
 _unregistered: list[Callable[..., Any]] = []
 _lock = threading.Lock()
@@ -46,6 +46,14 @@ def inlined(function: Function) -> Function:
     """Marks a function that kernels call."""
     _unregistered.append(function)
     return function
+
+
+def borrowed(records: Records) -> Records:
+    """The same arrays and tuples, whose slices compiled code makes without counting references.
+
+    The caller keeps the arrays alive, and the counting would take a third of a search's time.
+    """
+    return records
 
 
 class Kernel:
@@ -68,6 +76,7 @@ class Kernel:
         with _lock:
             import numba.extending
 
+            _define_borrowed()
             while _unregistered:
                 numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_unregistered.pop())
             if self.compiled is None:
@@ -113,6 +122,30 @@ def load_in_background(load: Callable[[], None]) -> None:
     if _warming is None and not _use_compiled.is_set():
         _warming = threading.Thread(target=compile_and_load, daemon=True)
         _warming.start()
+
+
+@cache
+def _define_borrowed() -> None:
+    import numba
+    from numba.extending import intrinsic, overload
+
+    @intrinsic
+    def pointer(_: Any, address: Any) -> Any:
+        def cast(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
+
+        return numba.types.voidptr(address), cast
+
+    @overload(borrowed, strict=False, jit_options={"forceinline": True})
+    def choose(value: Any) -> Any:
+        if isinstance(value, numba.types.Array):
+            return lambda value: numba.carray(pointer(value.ctypes.data), len(value), value.dtype)
+        if isinstance(value, numba.types.BaseNamedTuple):
+            record = value.instance_class
+            return lambda value: record(*borrowed(value[:]))
+        if isinstance(value, numba.types.BaseTuple) and len(value):
+            return lambda value: (borrowed(value[0]),) + borrowed(value[1:])  # noqa: RUF005
+        return lambda value: value
 
 
 def _can_cache() -> bool:

@@ -24,7 +24,7 @@ from core.id3.kernels.records import (
     Scratch,
 )
 from core.id3.kernels.value_groups import group_values, tally_values
-from core.support.compiling import Kernel, inlined
+from core.support.compiling import Kernel, borrowed, inlined
 from core.tree.impurity import TIE, gain
 
 # What a search leaves behind: scores; splits too; or, for each node's chosen column, a split
@@ -53,6 +53,9 @@ def search(
     results: Results,
 ) -> None:
     """Search the columns from `first` to `end` at every open node."""
+    columns, level, scoring, scratch, results = borrowed(
+        (columns, level, scoring, scratch, results)
+    )
     node_count = len(level.bounds) - 1
     parent_count = len(level.parent_scores) // len(columns.storage)
     may_be_perfect = scoring.impurity == ENTROPY  # then a cost of zero cannot be beaten
