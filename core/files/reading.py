@@ -34,11 +34,21 @@ __all__ = [
     "split_clipboard",
 ]
 
-READABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".arff", ".parquet")
+READABLE_SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".arff", ".xlsx", ".xlsm", ".xls", ".ods"),
+    *(".parquet", ".sav", ".zsav", ".por", ".dta", ".sas7bdat", ".xpt"),
+)
 
 _DETECT = ReadOptions()
 _PASTED_BATCH_CELLS = 400_000
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
+_STATISTICS_SIGNATURES = {
+    ".sav": rb"\$FL[23]",
+    ".por": rb"(?s).{0,80}SPSS PORT FILE",
+    ".dta": rb"<stata_dta>|[h-s][\x01\x02]\x01",
+    ".sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
+    ".xpt": rb"HEADER RECORD\*{7}LIB",
+}
 _ARFF_START = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%.*)*+@relation\s", re.IGNORECASE)
 
 
@@ -59,7 +69,8 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
     progress(0, "Reading the file")
     try:
         grid = _read_grid(path, options, portion(progress, 0, 0.6))
-        return replace(_reading(grid, portion(progress, 0.6, 1)), path=path)
+        reading = _reading(grid, portion(progress, 0.6, 1), path.suffix.lower() == ".tab")
+        return replace(reading, path=path)
     except MemoryError as error:
         raise GainwoodError(f"There is not enough memory to read {path.name}.") from error
 
@@ -101,13 +112,18 @@ def _read_grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:
         from core.files.readers.workbooks import read_workbook
 
         return read_workbook(data, options, progress)
+    for format, signature in _STATISTICS_SIGNATURES.items():
+        if re.match(signature, data):
+            from core.files.readers.statistics_files import read_statistics
+
+            return read_statistics(data, format, path, options.encoding, progress)
     if suffix == ".arff" or _ARFF_START.match(data):
         from core.files.readers.arff_files import read_arff
 
         return read_arff(data, options, progress)
     from core.files.readers.delimited import read_delimited
 
-    return read_delimited(data, options, progress, may_be_spaces=suffix != ".tsv")
+    return read_delimited(data, options, progress, may_be_spaces=suffix not in (".tsv", ".tab"))
 
 
 def _read_bytes(path: Path, most: int = -1) -> bytes:
@@ -127,7 +143,7 @@ def _read_bytes(path: Path, most: int = -1) -> bytes:
     return data
 
 
-def _reading(grid: Grid, progress: Progress) -> Reading:
+def _reading(grid: Grid, progress: Progress, expects_orange: bool = False) -> Reading:
     import pyarrow
 
     from core.files.column_record import restore
@@ -140,7 +156,7 @@ def _reading(grid: Grid, progress: Progress) -> Reading:
         grid.columns[position] = compacted(text)
     pyarrow.default_memory_pool().release_unused()  # before the values need as much again
     if grid.names is None:
-        frame_table(grid)
+        frame_table(grid, expects_orange)
     if not grid.columns:
         raise GainwoodError("The file is empty.")
     check_size(grid.row_count, len(grid.columns))

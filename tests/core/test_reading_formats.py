@@ -219,11 +219,41 @@ def test_arff_dense_and_sparse(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("row", "cells"),
+    [
+        ("'a b' 3\t? % the first", ["a b", 3, None]),
+        ("{} % all zeros", ["1", 0, "0"]),
+        ("{ 0 \"a b\",2 '5%\\t{x}' }", ["a b", 0, "5%\t{x}"]),
+        ("a b,,it's,", ["a b", None, "it's"]),
+    ],
+)
+def test_arff_rows(tmp_path, row, cells):
+    reading = read_text(tmp_path, ARFF.replace("date yyyyMMdd", "string") + row, "a.arff")
+    assert [column[0] for column in contents(reading).values()] == cells
+
+
+@pytest.mark.parametrize(
+    ("pattern", "cell", "moment"),
+    [
+        ("d MMMM yyyy", "5 June 2021", "2021-06-05"),
+        ("yyyy-dd-MM", "2021-05-06", "2021-06-05"),
+        ("M/d/yy hh:mm a", "6/5/21 12:10 AM", "2021-06-05T00:10:00"),
+        ("EEE, dd MMM yyyy 'at' HHmm Z", "Sat, 05 Jun 2021 at 0930 -0230", "2021-06-05T12:00:00"),
+    ],
+)
+def test_arff_dates_follow_their_declared_form(tmp_path, pattern, cell, moment):
+    text = ARFF.replace("yyyyMMdd", f'"{pattern}"') + f'1,2,"{cell}"'
+    assert contents(read_text(tmp_path, text, "a.arff"))["day"] == [moment]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (ARFF + "1,2\n", "line 7 has 2 values"),
         (ARFF + "'a,2,?\n", "line 7"),
         (ARFF + "1,2,?,{5}\n", "weight"),
+        (ARFF + "{3 1}\n", "line 7, “3”"),
+        (ARFF + "1,2,20241301\n", "“20241301” in “day” is not a date"),
         (ARFF.replace("integer", "relational"), "line 4"),
         (ARFF.replace("@data", ""), "no @data"),
     ],

@@ -12,6 +12,8 @@ from core.support.errors import GainwoodError
 from core.table.column import Role
 from tests.core.reading_checks import contents, read_text
 from tests.core.test_reading_formats import ARFF, ROWS, with_sheet_xml, workbook
+from tests.core.test_reading_safely import xls
+from tests.core.test_reading_statistics import WRITERS, survey
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -45,6 +47,12 @@ CELLS = st.sampled_from(
         "\x1c",
         "\x00",
         '"',
+        "'a'",
+        "'",
+        "，",
+        "d",
+        "class",
+        "cD#a",
     ]
 )
 GRIDS = st.lists(st.lists(CELLS, max_size=4), max_size=9) | st.integers(1, 4).flatmap(
@@ -65,11 +73,18 @@ def check(folder, data, name="table.csv", **options):
 
 
 @settings(max_examples=300)
-@given(GRIDS, st.sampled_from(",;\t"), st.sampled_from([None, None, None, 0, 1, 3]))
-def test_any_grid(tmp_path, rows, separator, header_row):
+@given(
+    GRIDS,
+    st.sampled_from(",;\t"),
+    st.sampled_from([None, None, None, 0, 1, 3]),
+    st.sampled_from([(), (), ("a",)]),
+    st.sampled_from(["t.csv", "t.tab"]),
+)
+def test_any_grid(tmp_path, rows, separator, header_row, needed, name):
     text = "\n".join(separator.join(row) for row in rows)
-    if reading := check(tmp_path, text, header_row=header_row):
-        assert contents(read_text(tmp_path, text, **vars(reading.options))) == contents(reading)
+    if reading := check(tmp_path, text, name, header_row=header_row, needed_columns=needed):
+        again = read_text(tmp_path, text, name, **vars(reading.options))
+        assert contents(again) == contents(reading)
 
 
 @given(st.binary(max_size=40) | st.text(max_size=40).map(str.encode))
@@ -80,6 +95,12 @@ def test_any_bytes(tmp_path, data):
 def damaged(data, draw):
     start = draw(st.integers(0, 9999)) % len(data)
     return data[:start] + draw(st.binary(max_size=3)) + data[start + draw(st.integers(0, 3)) :]
+
+
+def overwritten(data, draw):
+    """Damage that leaves the rest of a binary file in its place."""
+    start, new = draw(st.integers(0, len(data) - 1)), draw(st.binary(min_size=1, max_size=3))
+    return data[:start] + new + data[start + len(new) :]
 
 
 @given(st.data())
@@ -97,3 +118,15 @@ def test_damaged_workbooks(tmp_path, data):
     check(tmp_path, damaged(path.read_bytes(), data.draw))
     with_sheet_xml(path, lambda xml: damaged(xml.encode(), data.draw))
     check(tmp_path, path.read_bytes())
+    check(tmp_path, overwritten(xls(tmp_path, ROWS).read_bytes(), data.draw))
+
+
+@settings(max_examples=50)
+@given(st.sampled_from(list(WRITERS)), st.data())
+def test_damaged_statistics_files(tmp_path, suffix, data):
+    check(tmp_path, overwritten(survey(tmp_path, suffix).read_bytes(), data.draw))
+
+
+@given(st.text("yMdHhmsSaEZx'-/ ", max_size=8), st.text("0129-/ aPMJun+", max_size=8))
+def test_any_arff_date(tmp_path, pattern, cell):
+    check(tmp_path, ARFF.replace("yyyyMMdd", f'"{pattern}"') + f'1,2,"{cell}"', "a.arff")

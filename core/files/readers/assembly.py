@@ -31,7 +31,8 @@ def assemble(grid: Grid, progress: Progress = silent) -> Table:
         grid.columns[len(columns)] = column.cells  # which frees typed numbers that were copied
         columns.append(column)
         progress(len(columns) / len(names), "Reading the columns")
-    return Table(with_guessed_roles(_with_file_habits(columns, grid.likely_decimal)))
+    columns = _with_file_habits(columns, grid.likely_decimal)
+    return Table(with_guessed_roles(columns, grid.roles, grid.likely_target))
 
 
 def _with_file_habits(columns: list[Column], likely_decimal: str | None) -> list[Column]:

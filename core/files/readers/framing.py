@@ -11,6 +11,7 @@ from core.files.readers.extra_rows import find_footnotes, find_repeated_headers
 from core.files.readers.grid import Grid
 from core.files.readers.header import Header, are_complete, are_units, combined_names, find_header
 from core.files.readers.merges import fill_merges
+from core.files.readers.orange_header import take_orange_header
 from core.files.readers.totals import find_totals
 from core.support.errors import GainwoodError
 from core.support.wording import counted
@@ -21,13 +22,19 @@ _HEAD_CELLS = 60_000
 _HEAD_ROWS = 120
 
 
-def frame_table(grid: Grid) -> None:
+def frame_table(grid: Grid, expects_orange: bool = False) -> None:
     """Cuts the grid down to its data, in place, and sets its names."""
     positions = np.flatnonzero([_holds_something(column) for column in grid.columns])
     if not len(positions):
         raise GainwoodError("The file is empty.")
     grid.keep_columns(positions)
     filled = _filled_rows(grid.columns)
+    is_guessed = grid.options.header_row in (None, grid.first_row)
+    if is_guessed and (height := take_orange_header(grid, expects_orange)):
+        grid.options = replace(grid.options, header_row=grid.first_row)
+        _check_field_counts(grid, filled[filled >= height], positions)
+        grid.keep_rows(filled[filled >= height])
+        return
     header_cells, rows = _take_main_header(grid, filled)
     span = filled[max(len(filled) - len(rows) - 1, 0) :]  # from the header on
     if not grid.options.keep_all_rows:

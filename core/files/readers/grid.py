@@ -10,7 +10,7 @@ import pyarrow as pa
 from core.files.column_record import Choices
 from core.files.read_options import ReadOptions
 from core.table.limits import check_size
-from core.table.style import ColumnStyle
+from core.table.style import ColumnStyle, Role
 from core.table.text_arrays import Text, as_text, cells_between, trimmed
 
 Merge = tuple[int, int, int, int]
@@ -27,6 +27,10 @@ class Grid:
     """Set where the format names its columns. Otherwise the header is among the rows."""
     styles: list[ColumnStyle] | None = None
     """What the format states about each column."""
+    roles: dict[str, Role] = field(default_factory=dict)
+    """Those that the format declares, by name."""
+    likely_target: str | None = None
+    """The column that is the target by the format's custom."""
     likely_decimal: str | None = None
     first_row: int = 1
     """The number that a spreadsheet shows for the first row."""

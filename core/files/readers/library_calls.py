@@ -35,4 +35,9 @@ def failure_as_damage(subject: str) -> Iterator[None]:
     except BaseException as error:  # a panic in a Rust library is no `Exception`
         if any(words in str(error).lower() for words in _OUT_OF_MEMORY):
             raise MemoryError from error
+        if "convert string" in str(error):  # older files don't state their encoding, or misstate it
+            raise GainwoodError(
+                f"{subject} has text that is not in the encoding that it states. Save it as "
+                "Unicode, or name its encoding with --encoding."
+            ) from error
         raise GainwoodError(f"{subject} is damaged or incomplete, and can't be read.") from error
