@@ -1,5 +1,7 @@
 """Finding the table in a file: headers, units, totals and notes, without losing a row of data."""
 
+from itertools import zip_longest
+
 import pytest
 
 from core.support.errors import GainwoodError
@@ -179,6 +181,36 @@ def test_a_small_table_above_gives_way_to_a_long_one(tmp_path):
     assert read_text(tmp_path, text, header_row=1).table.row_count == 2
 
 
+@pytest.mark.parametrize(
+    "beside",
+    [
+        ["key,meaning", "yes,trading", "no,shut"],
+        [",", "Legend,", "key,meaning", "yes,trading"],
+        [f"{n},{n % 2}" for n in range(16)],
+    ],
+)
+@pytest.mark.parametrize("layout", ["{0},,{1}", "{1},,,{0}"])
+def test_a_table_beside_the_table_is_skipped(tmp_path, beside, layout):
+    rows = zip_longest((HEADER + BODY * 2).splitlines(), beside)
+    text = "\n".join(layout.format(own or ",,,", other or ",") for own, other in rows)
+    reading = read_text(tmp_path, text)
+    assert contents(reading) == {name: cells * 2 for name, cells in CLEAN.items()}
+    assert reading.skipped == ("2 columns of another table",)
+    assert len(read_text(tmp_path, text, keep_all_rows=True).table.columns) == 6
+
+
+def test_a_blank_column_between_equally_long_columns_is_spacing(tmp_path):
+    text = "a,b,,c,d\n" + "1,2,,x,y\n3,4,,,\n5,6,,y,x\n" * 4
+    assert list(contents(read_text(tmp_path, text))) == list("abcd")
+    assert list(contents(read_text(tmp_path, text.replace("c,d", "a,b")))) == list("ab")
+
+
+def test_a_name_that_is_also_a_label_is_pointed_out(tmp_path):
+    reading = read_text(tmp_path, "sky,damp,yes\n" + WORDS_BODY * 2)
+    assert list(contents(reading)) == ["sky", "damp", "yes"]
+    assert "If it is data" in told(reading)
+
+
 def test_questions_under_the_names_are_skipped(tmp_path):
     reading = read_text(tmp_path, HEADER + "Which shop?,How big?,How much?,Is it open?\n" + BODY)
     assert contents(reading) == CLEAN
@@ -259,6 +291,8 @@ def test_header_is_recognised(tmp_path, text, names, rows):
         "2024-01-01,5\n2024-01-02,6\n",
         "?,1.5,a\n3,2,b\n4,2,a\n",
         "1.5\n2.5\n3\n",
+        "hail,dry,no\nsun,high,no\nsun,low,yes\nrain,high,no\nfog,low,yes\n",
+        "Ann,rare,low\nBo,cat,low\nCy,cat,mid\nDi,dog,high\nEd,dog,low\n",
     ],
 )
 def test_no_row_is_lost_to_a_missing_header(tmp_path, text):

@@ -1,12 +1,13 @@
-"""Other tables below the table: a summary, a legend, a list of codes.
+"""Other tables below or beside the table: a summary, a legend, a list of codes.
 
-Only a blank row can start one, and only a heading that is no row of data gives it away.
+Only a blank row or a blank column can set one apart.
 """
 
 import numpy as np
 
 from core.files.readers.grid import Grid
 from core.files.readers.sample import EMPTY, NUMBER, WORD, Sample
+from core.table.text_arrays import is_blank
 
 _MOST_BLOCKS = 40
 _BLOCK_ROWS = 12
@@ -15,7 +16,7 @@ _SAMPLE_COLUMNS = 40
 
 
 def find_other_tables(grid: Grid, rows: np.ndarray, header: list[str]) -> np.ndarray:
-    """Those of `rows` that belong to another table than the first of them do."""
+    """Those of `rows` that belong to another table, given away by a heading that is no data."""
     starts = np.flatnonzero(np.diff(rows) > 1) + 1
     starts = starts[starts >= 2][-_MOST_BLOCKS:]
     if not len(starts):
@@ -35,6 +36,37 @@ def find_other_tables(grid: Grid, rows: np.ndarray, header: list[str]) -> np.nda
         goes_on = is_other[start - 1] and not table.is_like(block)
         is_other[start:end] = goes_on or table.is_left_by(block)
     return rows[is_other]
+
+
+def find_tables_beside(grid: Grid, positions: np.ndarray) -> list[np.ndarray]:
+    """The groups of columns that are not the fullest group's table.
+
+    `positions` tells where each column stood before the blank ones were left out. A blank column
+    may only be spacing, so a group also has to end on another row, or to repeat the names.
+    """
+    groups = np.split(np.arange(len(positions)), np.flatnonzero(np.diff(positions) > 1) + 1)
+    groups = [group for group in groups if len(group) > 1]
+    if len(groups) < 2:
+        return []
+    widths = [sum(~is_blank(grid.columns[column]) for column in group) for group in groups]
+    main = int(np.argmax([np.sum(width) for width in widths]))
+    own = np.flatnonzero(widths[main] > 1)
+
+    def is_other(group: np.ndarray, rows: np.ndarray) -> bool:
+        if len(rows) < 2 or len(own) < 2 or len(rows) * 2 <= np.ptp(rows):  # scattered cells
+            return False
+        shorter, longer = sorted((rows, own), key=lambda these: these[-1])
+        margin = max(3, len(shorter) // 10)  # totals may stand under some of the columns only
+        runs_on = np.isin(shorter[-1] + np.arange(1, margin + 1), longer).all()
+        top = np.array(grid.rows(own[:1])[0])
+        is_twin = own[0] == rows[0] == 0 and top[group].tolist() == top[groups[main]].tolist()
+        return bool(runs_on or (is_twin and len(set(top[group])) > 1))
+
+    return [
+        group
+        for place, group in enumerate(groups)
+        if place != main and is_other(group, np.flatnonzero(widths[place] > 1))
+    ]
 
 
 class _Likeness:

@@ -54,8 +54,8 @@ def as_utf8(data: bytes, encoding: str | None, progress: Progress) -> tuple[byte
     if not name.startswith("utf"):
         word = _NON_ASCII_WORD.search(sample.decode(name, "replace"))
         notices.append(
-            f"The encoding is a guess. If {quoted(word[0]) if word else 'a word'} looks wrong, "
-            f"choose another than {ENCODINGS.get(name, name)}."
+            f"If {quoted(word[0]) if word else 'a word'} looks wrong, choose another encoding: "
+            f"{ENCODINGS.get(name, name)} is a guess."
         )
     return _decoded(data, name, progress), name, notices
 

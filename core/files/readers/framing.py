@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from core.files.readers.blocks import find_other_tables
+from core.files.readers.blocks import find_other_tables, find_tables_beside
 from core.files.readers.extra_rows import find_footnotes, find_repeated_headers
 from core.files.readers.grid import Grid
 from core.files.readers.header import Header, are_complete, are_units, combined_names, find_header
@@ -28,6 +28,8 @@ def frame_table(grid: Grid, expects_orange: bool = False) -> None:
     if not len(positions):
         raise GainwoodError("The file is empty.")
     grid.keep_columns(positions)
+    if not grid.options.keep_all_rows and not grid.options.needed_columns:
+        positions = _drop_tables_beside(grid, positions)
     filled = _filled_rows(grid.columns)
     is_guessed = grid.options.header_row in (None, grid.first_row)
     if is_guessed and (height := take_orange_header(grid, expects_orange)):
@@ -50,6 +52,18 @@ def frame_table(grid: Grid, expects_orange: bool = False) -> None:
     grid.keep_rows(rows)
     named = zip(grid.names or [], grid.columns, strict=True)
     grid.keep_columns(np.flatnonzero([bool(name) or _holds_something(c) for name, c in named]))
+
+
+def _drop_tables_beside(grid: Grid, positions: np.ndarray) -> np.ndarray:
+    kept = np.arange(len(positions))
+    for group in find_tables_beside(grid, positions):
+        other = Grid([grid.columns[column] for column in group])
+        first = ", ".join(filter(None, other.rows(_filled_rows(other.columns)[:1])[0]))
+        grid.skipped.append(f"{counted(len(group), 'column')} of another table")
+        grid.notices.append(f"Skipped {grid.skipped[-1]}: {quoted(first)}.")
+        kept = np.setdiff1d(kept, group)
+    grid.keep_columns(kept)
+    return positions[kept]
 
 
 def _without_extra_rows(grid: Grid, rows: np.ndarray, header: list[str]) -> np.ndarray:
@@ -137,6 +151,11 @@ def _names(grid: Grid, header: Header, cells: list[list[str]], numbers: np.ndarr
             grid.notices.append(f"There seems to be no header: {first} is read as data.")
         return [""] * len(grid.columns)
     names = cells[header.rows[-1]]
+    if header.is_doubtful and grid.options.header_row is None:
+        grid.notices.append(
+            f"The header ({grid.place(numbers[header.rows[0]])}) has a name that is also a label "
+            "of its column. If it is data, choose no header."
+        )
     if len(header.rows) == 2:
         upper, lower = (grid.place(numbers[row]) for row in header.rows)
         if are_complete(names):

@@ -18,6 +18,9 @@ _UNIT = re.compile(
     r"|count|percent|[a-zµμ$€£]{1,4}/[a-z]{1,3}[²³23]?",
     re.IGNORECASE,
 )
+_USUAL_NAME = re.compile(
+    r"(?i)class|label|target|name|id|text|type|category|result|outcome|decision|answer|message"
+)
 _REMARK = re.compile("#.|//|.*:$")
 
 
@@ -30,6 +33,8 @@ class Header:
     body: int
     has_units: bool = False
     """Whether the row before `body` holds units or descriptions."""
+    is_doubtful: bool = False
+    """Whether the names may as well be a row of labels."""
 
 
 def find_header(rows: list[list[str]], numbers: np.ndarray, chosen: int | None = None) -> Header:
@@ -49,7 +54,8 @@ def find_header(rows: list[list[str]], numbers: np.ndarray, chosen: int | None =
         named = (top - 1, top)
     body = named[-1] + 1
     has_units = head.holds_units(body)
-    return Header(named, body + has_units, has_units)
+    is_doubtful = not head.typed.any() and head.recurring(top).any()
+    return Header(named, body + has_units, has_units, bool(is_doubtful))
 
 
 def are_complete(names: list[str]) -> bool:
@@ -107,7 +113,7 @@ class _Head(Sample):
         cells = [cell for cell in self.rows[row] if cell]
         if not are_complete(cells) or len(cells) < max(self.width - 1, min(self.width, 2), 1):
             return False
-        if cells[0].startswith("# ") or cells[0].endswith(":") or self._recurring(row).any():
+        if cells[0].startswith("# ") or cells[0].endswith(":") or self.recurring(row).any():
             return False
         return bool(self.typed.any()) or self._stands_out(row)
 
@@ -139,18 +145,18 @@ class _Head(Sample):
         return self.typed & (self.sorts[row] != self.column_sorts) & (self.sorts[row] != EMPTY)
 
     def names_typed_columns(self, row: int) -> bool:
-        if self._heads_with_years(row) and not self._recurring(row).any():
+        if self._heads_with_years(row) and not self.recurring(row).any():
             return True
         return bool(self._misfits(row).any() and not self._typed_cells(row).any())
 
-    def _recurring(self, row: int) -> np.ndarray:
+    def recurring(self, row: int) -> np.ndarray:
         """Which of the row's words stand further down their column, other than in a copy of it."""
         same = self.codes[row + 1 :] == self.codes[row]
         return same[~same.all(axis=1)].any(axis=0) & (self.sorts[row] == WORD)
 
     def _stands_out(self, row: int) -> bool:
         """Whether the row has a word of its own where nearly every other row repeats one."""
-        for column in np.flatnonzero((self.sorts[row] == WORD) & ~self._recurring(row)):
+        for column in np.flatnonzero((self.sorts[row] == WORD) & ~self.recurring(row)):
             below = Counter(cells[column] for cells in self.rows[row + 1 :] if cells[column])
             if below and sum(count == 1 for count in below.values()) * 3 <= below.total():
                 return True
@@ -172,10 +178,9 @@ class _Head(Sample):
         if row == len(self.rows) - 1:
             return False
         words = self.sorts[row] == WORD
-        recurring = self._recurring(row)
+        recurring = self.recurring(row)
         if not self.typed.any():
-            share = 0.8 if self._stands_out(row) else 0.5
-            return bool(recurring.sum() > share * (self.sorts[row] != EMPTY).sum())
+            return bool(recurring.any()) and self._odds_of_data(row) > 1
         misfits, fitting = self._misfits(row) & ~recurring, self._typed_cells(row)
         if misfits.any() or not fitting.any():
             # A first row may hold a stray word, but then the rest of it looks like data.
@@ -186,6 +191,23 @@ class _Head(Sample):
         if self._heads_with_years(row) or (self.is_wordy & (self.sorts[row] >= NUMBER)).any():
             return False
         return not self._numbers_its_columns(row)
+
+    def _odds_of_data(self, row: int) -> float:
+        """How much likelier a row of words is as data than as names, column by column.
+
+        A name seldom stands again in its own column, and a label seldom stands only once.
+        """
+        odds = 1.0
+        for column, recurs in enumerate(self.recurring(row)):
+            below = [cells[column] for cells in self.rows[row + 1 :] if cells[column]]
+            labels = len(set(below))
+            if recurs:  # a column of two labels may well be named after one of them
+                odds *= 15 if labels <= 2 else 50
+            elif _USUAL_NAME.fullmatch(self.rows[row][column]):
+                odds *= 0.001
+            elif self.sorts[row, column] == WORD and below:
+                odds *= min(labels / (labels + len(below)), 0.3)
+        return odds
 
     def _numbers_its_columns(self, row: int) -> bool:
         """0, 1, 2… as pandas writes, or questions 1, 2, 3… beside a named column."""
@@ -212,7 +234,7 @@ class _Head(Sample):
             for cell, typed in zip(self.rows[row], self.typed, strict=True)
             if cell and not typed and not _UNIT.fullmatch(cell)
         ]
-        if self._recurring(row).any():
+        if self.recurring(row).any():
             return False
         # Unknown units still show by standing under named numbers only, and a survey's questions
         # by standing under every name.
@@ -234,7 +256,7 @@ class _Head(Sample):
             for column, (before, name) in enumerate(pairwise([None, *upper]))
             if (not name or name == before) and lower[column] and has_data[column]
         ]
-        if not gaps or self._recurring(below).any():
+        if not gaps or self.recurring(below).any():
             return False
         if self.typed.any():
             is_sure = self._misfits(below).sum() > 1 or self._stands_out(below)
