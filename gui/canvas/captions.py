@@ -17,7 +17,7 @@ _MOST_CLASSES = 6
 def style(tree: Tree, node: int) -> CardStyle:
     if not tree.is_leaf(node):
         return CardStyle.QUESTION
-    if tree.stop[node] == Stop.PENDING:
+    if tree.stop.item(node) == Stop.PENDING:
         return CardStyle.PENDING
     if tree.rows[node] == 0:
         return CardStyle.EMPTY
@@ -51,7 +51,7 @@ def gain(data: NodeData) -> str:
 
 def leaf_note(tree: Tree, node: int) -> str:
     """What stands on a leaf in place of the gain; usually nothing."""
-    if tree.stop[node] == Stop.PENDING:
+    if tree.stop.item(node) == Stop.PENDING:
         return "not split yet"
     return "leaf by hand" if tree.by_hand[node] else ""
 

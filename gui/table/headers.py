@@ -113,10 +113,10 @@ class ColumnHeader(_Header):
             painter.setPen(scheme.accent if section == self._hovered else scheme.muted)
             painter.drawText(rect, int(Qt.AlignmentFlag.AlignCenter), "+ Column")
             return
-        ink = {Role.INPUT: scheme.text, Role.TARGET: scheme.accent, Role.IGNORED: scheme.muted}
+        ink = {Role.INPUT: scheme.text, Role.TARGET: scheme.accent}.get(column.role, scheme.muted)
         name = QRect(rect.left() + PADDING, 3, rect.width() - PADDING - _ARROW_ROOM, 18)
         painter.setFont(self._bold)
-        _draw_elided(painter, name, one_line(column.name), ink[column.role])
+        _draw_elided(painter, name, one_line(column.name), ink)
         facts = QRect(name.left(), 21, rect.width() - 2 * PADDING, 15)
         kind_width = QFontMetrics(self._small).horizontalAdvance(column.kind)
         if facts.width() > self._bars_width(column) + kind_width:
