@@ -36,6 +36,12 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
 
 def _copied(series: pd.Series) -> Cells:
     """A copy, since pandas cannot stop a write to the NumPy array that a frame was built on."""
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.sparse.to_dense()
+    if isinstance(series.dtype, pd.IntervalDtype | pd.PeriodDtype):  # Arrow's forms are unreadable
+        series = series.astype("string")
+    if series.dtype.kind == "m":  # in seconds, whatever unit this frame counts in
+        series = series.dt.total_seconds()
     if series.dtype == np.float64:  # NaN is blank as it is, so it need not be looked for
         return pa.array(series.to_numpy(copy=True))
     try:
@@ -46,5 +52,5 @@ def _copied(series: pd.Series) -> Cells:
                 codes, joined(values), blanks, bool(series.array.ordered), safe=False
             )
         return pa.array(series.copy(), from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):  # cells of several types, or of none
+    except (ValueError, TypeError, OverflowError, NotImplementedError):  # no one Arrow type fits
         return pa.array(series.astype("string"), from_pandas=True)

@@ -108,6 +108,25 @@ def test_a_frames_types_are_obeyed():
     assert seen(table.column("mixed")) == ["1", "a", None]
 
 
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (pd.cut([1, 7], [0, 5, 10]), ["(0, 5]", "(5, 10]"]),
+        (pd.PeriodIndex(["2024-01", None], freq="M"), ["2024-01", None]),
+        (pd.array([True, None], "boolean"), ["TRUE", None]),
+        (pd.arrays.SparseArray([0.0, 2.5], fill_value=0.0), [0, 2.5]),
+        (pd.Categorical([None, None]), [None, None]),
+        (pd.Categorical([1, "a"]), ["1", "a"]),
+        (pd.to_timedelta([90, 30], "s"), [90, 30]),
+        ([1 + 2j, 3j], ["(1+2j)", "3j"]),
+        ([10**30, 1], [str(10**30), "1"]),
+        (pd.Series([1.5, None], dtype=object), [1.5, None]),
+    ],
+)
+def test_rarer_dtypes(cells, expected):
+    assert seen(table_from_frame(pd.DataFrame({"a": cells})).columns[0]) == expected
+
+
 @pytest.mark.parametrize("count", [3, 127, 128, 300])
 def test_a_long_categorical_is_its_text(count):
     codes = np.random.default_rng(count).integers(-1, count, 70_000)
