@@ -1,5 +1,6 @@
 """A Parquet file as a grid of typed columns."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +15,8 @@ from core.support.errors import GainwoodError
 from core.support.progress import Progress
 from core.support.threads import THREADS
 from core.table import limits
-from core.table.text_arrays import Cells, joined
+from core.table.style import Role
+from core.table.text_arrays import Cells, as_text, joined
 from core.table.typed_cells import style_of
 
 _TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary(), pa.large_binary())
@@ -23,7 +25,7 @@ _BATCH_CELLS = 4_000_000
 
 def read_parquet(path: Path, progress: Progress) -> Grid:
     try:
-        with pa.OSFile(str(path)) as file:
+        with pa.OSFile(os.fsencode(path)) as file:
             return _read(file, progress)
     except MemoryError:  # Arrow's is an ArrowException too, but the file is sound
         raise
@@ -51,19 +53,40 @@ def _read(source: pa.NativeFile, progress: Progress) -> Grid:
     columns = []
     for cells in _columns(file, progress):
         cells.validate(full=True)
+        if pa.types.is_string_view(cells.type) or pa.types.is_binary_view(cells.type):
+            cells = as_text(cells)  # Arrow cannot pick rows from these
         columns.append(_with_one_dictionary(cells))
     _check_unpacked_size(columns)
-    # pandas stores a frame's nameless index as a last column, which would become the target.
-    kept = [
-        at for at, name in enumerate(schema.names) if not re.fullmatch(r"__index_level_\d+__", name)
-    ]
-    names = [schema.names[at] for at in kept]
+    return _grid(schema, columns)
+
+
+def _grid(schema: pa.Schema, columns: list[Cells]) -> Grid:
+    """pandas stores a frame's index last. It is shown first, as there, and is not learnt from."""
+    index = _index_names(schema)
+    # A nameless index of whole numbers only counts the rows that the frame was cut from.
+    row_numbers = {
+        field.name
+        for field in schema
+        if re.fullmatch(r"__index_level_\d+__", field.name) and pa.types.is_integer(field.type)
+    }
+    kept = [at for at, field in enumerate(schema) if field.name not in row_numbers]
+    kept.sort(key=lambda at: schema.field(at).name not in index)
+    names = [schema.field(at).name for at in kept]
     return Grid(
         [columns[at] for at in kept],
         names,
-        [style_of(schema.types[at]) for at in kept],
+        [style_of(schema.field(at).type) for at in kept],
+        roles={name: Role.IGNORED for name in names if name in index},
         saved_choices=choices_for(names, (schema.metadata or {}).get(PARQUET_KEY)),
+        skipped=["row numbers"] * bool(row_numbers),
     )
+
+
+def _index_names(schema: pa.Schema) -> list[object]:
+    try:
+        return list(schema.pandas_metadata["index_columns"])
+    except (TypeError, KeyError, ValueError):  # pandas did not write the file
+        return []
 
 
 def _columns(file: pq.ParquetFile, progress: Progress) -> Iterator[pa.ChunkedArray]:
