@@ -1,21 +1,8 @@
 """How one tree is grown, once the method has settled every choice."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 
-
-class Criterion(StrEnum):
-    GAIN = "gain"
-    GAIN_RATIO = "gain-ratio"
-    GINI = "gini"
-
-
-class Branching(StrEnum):
-    """How a category column splits."""
-
-    PER_VALUE = "per-value"
-    GROUPED = "grouped"
-    TWO_WAY = "two-way"
+from core.tree.kinds import Branching, Criterion
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.id3.recipe import Branching, Criterion
+from core.tree.kinds import Branching, Criterion
 
 
 class Method(StrEnum):

@@ -21,7 +21,6 @@ from typing import Any, TypeVar
 import numpy as np
 import platformdirs
 
-from core.support.child_processes import start_python
 from core.support.progress import Progress, silent
 
 Records = TypeVar("Records")
@@ -113,7 +112,7 @@ def load_in_background(load: Callable[[], None]) -> None:
     def compile_and_load() -> None:
         # Compiling holds the interpreter lock for long spells, which would freeze the window.
         if _can_cache() and not _is_cached():
-            start_python(load, subprocess.DEVNULL).wait()
+            _call_in_child(load)
         import numba  # noqa: F401  (slow, and small work need not wait for it)
 
         load()
@@ -122,6 +121,17 @@ def load_in_background(load: Callable[[], None]) -> None:
     if _warming is None and not _use_compiled.is_set():
         _warming = threading.Thread(target=compile_and_load, daemon=True)
         _warming.start()
+
+
+def _call_in_child(function: Callable[[], None]) -> None:
+    """A plain subprocess, since `multiprocessing` would run the main script again."""
+    code = f"from {function.__module__} import {function.__name__} as run; run()"
+    # It finds modules where this process does, and none in the user's folder.
+    search_path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+    environment = os.environ | {"PYTHONPATH": search_path}
+    subprocess.run(
+        [sys.executable, "-P", "-c", code], env=environment, input=b"", capture_output=True
+    )
 
 
 @cache

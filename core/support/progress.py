@@ -25,20 +25,6 @@ def portion(progress: Progress, start: float, end: float) -> Progress:
     return lambda share, phrase: progress(start + (end - start) * share, phrase)
 
 
-class Remembered:
-    """Progress that can repeat its last report, to listen for Cancel while it waits."""
-
-    def __init__(self, progress: Progress, phrase: str) -> None:
-        self._progress, self._last = progress, (0.0, phrase)
-
-    def __call__(self, share: float, phrase: str) -> None:
-        self._last = share, phrase
-        self.again()
-
-    def again(self) -> None:
-        self._progress(*self._last)
-
-
 def paced(items: Iterable[Item], count: int, progress: Progress, phrase: str) -> Iterator[Item]:
     """The items, about `count` of them, with steady reports however long each one takes."""
     due = 0.0

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from core.tree.values import Kind
+from core.tree.kinds import Kind
 
 SHEET_NUMBERS, SHEET_TEXT = "sheet numbers", "sheet text"
 """A workbook's column in which some cells, or none, were real numbers."""

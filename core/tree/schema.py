@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from core.tree.values import Kind
+from core.tree.kinds import Kind
 
 MOST_CLASSES = 1000
 

@@ -5,9 +5,10 @@ place among its column's labels, or else BLANK or NEW.
 """
 
 from datetime import datetime, timedelta
-from enum import StrEnum
 
 import numpy as np
+
+from core.tree.kinds import Kind
 
 BLANK = -1
 NEW = -2
@@ -17,12 +18,6 @@ EXACT_DIGITS = 15
 LARGEST_QUANTITY = 1e100
 """Beyond it, sums of squares overflow."""
 EPOCH = datetime(1970, 1, 1)
-
-
-class Kind(StrEnum):
-    CATEGORY = "category"
-    NUMBER = "number"
-    DATE = "date"
 
 
 def is_blank(kind: Kind, values: np.ndarray) -> np.ndarray:

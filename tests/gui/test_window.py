@@ -216,6 +216,7 @@ def test_the_window_runs_twice_in_one_process(qtbot):
 
 FRESH_LAUNCH = """
 import sys, threading
+import main
 from gui.shell.app import Document, MainWindow, QApplication
 
 application = QApplication([])
