@@ -185,6 +185,24 @@ def _read_times(parts: _Parts) -> np.ndarray:
     return np.where(exists, (hour * 60 + minute - ahead) * 60 + second, np.nan)
 
 
+def irregularity(values: np.ndarray) -> float:
+    """The longest gap between the days over the shortest, or 0 if each is the first of a month.
+
+    It is infinite unless at least three days are about as evenly spaced as months are.
+
+    >>> irregularity(np.array([1, 8, 15]) * 86_400.0), irregularity(np.array([1, 2, 9]) * 86_400.0)
+    (1.0, inf)
+    """
+    days = np.unique(values[~np.isnan(values)] // 86_400).astype(np.int64)
+    if len(days) < 3:
+        return np.inf
+    if np.isin(days, _month_starts()).all():
+        return 0
+    gaps = np.diff(days)
+    ratio = float(gaps.max() / gaps.min())
+    return ratio if ratio <= 31 / 28 else np.inf
+
+
 def with_day_and_month_swapped(values: np.ndarray) -> np.ndarray:
     days = (values // 86_400).astype(np.int64)
     months = days.astype("datetime64[D]").astype("datetime64[M]")
