@@ -12,14 +12,17 @@ PARQUET_KEY = b"gainwood"
 WORKBOOK_PART = "gainwood/columns.xml"
 """Nothing in the workbook refers to it, so a program that changes the cells leaves it behind."""
 
+_VERSION = 2
+"""A record that has no version is of the first."""
 _MARKS, _SWITCHES = (None, ".", ","), (None, True, False)
 _STYLE_VALUES: dict[str, tuple[object, ...]] = {
-    "kind": (None, *Kind),
+    "kind": (None,),
     "decimal": _MARKS,
     "day_first": _SWITCHES,
     "fold_case": _SWITCHES,
     "likely_decimal": _MARKS,
     "likely_day_first": _SWITCHES,
+    "marks_are_blank": _SWITCHES,
 }
 
 
@@ -32,6 +35,7 @@ class Choices(NamedTuple):
 
 def column_record(column: Column) -> dict[str, Any]:
     return {
+        "version": _VERSION,
         "name": column.name,
         "role": column.role,
         "ignored_reason": column.ignored_reason,
@@ -81,19 +85,46 @@ def _with_choices(column: Column, choices: Choices) -> Column:
     return column.with_role(choices.role, choices.ignored_reason)
 
 
+def from_version_1(style: ColumnStyle) -> ColumnStyle:
+    """The style that reads cells as version 1 read them in this one.
+
+    That version knew no units and no marks for a blank among labels, and put the day first
+    whatever the dates' pattern.
+    """
+    day_first = style.likely_day_first is not False
+    return replace(style, units=(), marks_are_blank=False, likely_day_first=day_first)
+
+
 def _read_record(record: Any) -> Choices:
     match record:
         case {
             "name": str(name),
             "role": str(role),
             "ignored_reason": str(reason),
-            "style": dict(style),
-        } if all(map(_is_style_entry, style, style.values())):
+            "style": dict(entries),
+        }:
             f"{name}{reason}".encode()  # JSON can spell half a surrogate pair, which is no text
-            kind = Kind(style["kind"]) if style.get("kind") else None
-            return Choices(name, replace(ColumnStyle(**style), kind=kind), Role(role), reason)
+            style = ColumnStyle(**{key: _style_value(key, value) for key, value in entries.items()})
+            style = style if "version" in record else from_version_1(style)
+            return Choices(name, style, Role(role), reason)
     raise ValueError("a column is described wrongly")
 
 
-def _is_style_entry(key: str, value: object) -> bool:
-    return isinstance(value, str) if key == "stored_as" else value in _STYLE_VALUES.get(key, ())
+def _style_value(key: str, value: Any) -> Any:
+    match key, value:
+        case "kind", str():
+            return Kind(value)
+        case "stored_as", str():
+            return value
+        case "units", list() | tuple() if all(map(_is_unit, value)):
+            return tuple(map(tuple, value))
+    if value not in _STYLE_VALUES.get(key, ()):
+        raise ValueError("a column is described wrongly")
+    return value
+
+
+def _is_unit(unit: object) -> bool:
+    match unit:
+        case [str(text), int(power)]:
+            return text.isprintable() and "\\" not in text and 0 <= power <= 9
+    return False

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.table.style import ColumnStyle, Kind, Notice, Role
+from core.table.style import ColumnStyle, Kind, Notice, Role, Units
 from core.tree.schema import Feature
 from core.tree.values import format_value
 
@@ -152,15 +152,25 @@ class Column:
         return self.contents.flagged
 
     @property
+    def units(self) -> Units:
+        """What follows this column's numbers, such as (("kg", 0),) or (("K", 3), ("M", 6))."""
+        return self.contents.units
+
+    @property
+    def blank_marks(self) -> tuple[str, ...]:
+        """The cells such as ? and - that count as blank in this category."""
+        return self.contents.labels.blank_marks if self.contents.labels else ()
+
+    @property
     def knows_date_order(self) -> bool:
         """Whether it was told, or had to settle, how 01/02/2024 is read. ISO dates say nothing."""
         return self.style.day_first is not None or self.contents.has_year_last_dates
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        from core.table.cells.column_notices import column_notices
+        from core.table.cells.column_notices import ReadCells, column_notices
 
-        return tuple(column_notices(self))
+        return tuple(column_notices(ReadCells(self.name, self.cells, self.style, self.contents)))
 
     def cell(self, row: int) -> str:
         if self.is_typed:
@@ -243,7 +253,7 @@ class Column:
         text, contents = change_cells(self.text, new), None
         if len(gone) + len(new) <= len(text):  # or else reading them all is less work
             contents = patch_contents(
-                self.contents, self.text, gone, new, change_values, self.style
+                self.contents, self.text, text, gone, new, change_values, self.style
             )
         contents = contents or read_contents(text, self.style)
         return replace(self, _source=_Source(text), contents=contents)

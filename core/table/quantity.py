@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.table.column import Column, Kind
-from core.table.outcome_names import AMOUNT_WORDS, CLASS_WORDS, CODE_WORDS, words_in
+from core.table.name_words import AMOUNT_WORDS, CLASS_WORDS, CODE_WORDS, words_in
 
 _MOST_CODES = 10
 _MOST_NAMED_CODES = 1000

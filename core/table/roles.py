@@ -6,7 +6,7 @@ from types import MappingProxyType
 
 import numpy as np
 
-from core.table.column import EMPTY_REASON, Column, Kind, Role
+from core.table.column import EMPTY_REASON, Column, ColumnStyle, Kind, Role
 from core.table.target import likely_targets
 
 ID_REASON = "looks like an id"
@@ -63,6 +63,14 @@ def with_guessed_roles(
         )
         for column, reason in zip(columns, reasons, strict=True)
     )
+
+
+def restyled(column: Column, style: ColumnStyle) -> Column:
+    """The column read in another style. If only its former kind had it ignored, it is an input."""
+    changed = column.with_style(style)
+    was_guessed = column.ignored_reason and column.ignored_reason == reason_to_ignore(column)
+    is_lifted = was_guessed and changed.kind is not column.kind and not reason_to_ignore(changed)
+    return changed.with_role(Role.INPUT) if is_lifted else changed
 
 
 def reason_to_ignore(column: Column) -> str:

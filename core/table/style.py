@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeAlias
 
 from core.tree.kinds import Kind
 
 SHEET_NUMBERS, SHEET_TEXT = "sheet numbers", "sheet text"
 """A workbook's column in which some cells, or none, were real numbers."""
+
+Units: TypeAlias = tuple[tuple[str, int], ...]
+"""Texts that may follow a number, each with the power of ten that it multiplies by."""
 
 
 class Role(StrEnum):
@@ -31,6 +35,10 @@ class ColumnStyle:
     likely_day_first: bool | None = None
     stored_as: str | None = None
     """How the source held the cells, for saving them alike: an Arrow type, or a SHEET_ constant."""
+    units: Units | None = None
+    """Once they are given, even as none, Inf is a word like any other."""
+    marks_are_blank: bool | None = None
+    """Whether ? and - among labels stand for a blank."""
 
 
 @dataclass(frozen=True)
@@ -40,3 +48,5 @@ class Notice:
     text: str
     column: str | None = None
     choices: tuple[tuple[str, ColumnStyle], ...] = ()
+    more_columns: tuple[str, ...] = ()
+    """Others that it is about, to which a choice gives the same style."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.table.column import Column, Kind
-from core.table.outcome_names import (
+from core.table.name_words import (
     BACKGROUND_WORDS,
     CLASS_WORDS,
     CONDITION_WORDS,

@@ -195,6 +195,12 @@ CELLS = st.sampled_from(
         "01/02/2024",
         "13/02/2024",
         "02/13/2024",
+        "?",
+        "-",
+        "+",
+        "7 kg",
+        "2K",
+        "Inf",
         *MANY[:12],
     ]
 )
@@ -206,6 +212,7 @@ FILLINGS = [
     ["1", "2"] * 40,
     ["a", "b"] * 40,
     [f"{day}/1/2024" for day in range(1, 12)] * 3,
+    [f"{number} kg" for number in range(9)],
 ]
 
 
@@ -294,9 +301,3 @@ def test_many_cells_of_one_form_are_read_exactly(form, value):
 def test_codes_that_look_like_powers_of_ten_are_told():
     assert "not as codes" in column("1E5", "2E3", "3E1").notices[0].text
     assert not column("1E+05", "2E+03", "3.5E+01").notices
-
-
-def test_numbers_with_a_unit_are_told():
-    weights = [f"{number}.5 kg" for number in range(9)]
-    assert "replace “kg”" in column(*weights).notices[0].text
-    assert not column(*weights, "heavy").notices

@@ -17,11 +17,12 @@ from core.table.cells.cell_types import (
     CellType,
     Scan,
 )
-from core.table.cells.dates import with_day_and_month_swapped
+from core.table.cells.dates import irregularity, with_day_and_month_swapped
 from core.table.cells.labels import BLANK, Labels, Spellings
 from core.table.cells.numbers import as_thousands
 from core.table.cells.scanning import scan_cells
-from core.table.style import ColumnStyle, Kind
+from core.table.cells.units import are_infinite, find_units, start_like_numbers, with_units_read
+from core.table.style import ColumnStyle, Kind, Units
 from core.table.text_arrays import Cells, Text, as_text, cells_at
 from core.table.typed_cells import holds_values, is_coded, values_of
 
@@ -48,14 +49,15 @@ class Contents:
     day_first: bool
     flagged: np.ndarray
     labels: Labels | None
+    units: Units = ()
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
 
     @property
     def missing(self) -> int:
-        if self.kind is Kind.CATEGORY:
-            return int(self.tally[CellType.BLANK])
+        if self.labels:
+            return int(self.tally[CellType.BLANK]) + self.labels.marked_cells
         return len(self.values) - int(self.tally[_types_of(self.kind)].sum())
 
     @property
@@ -91,19 +93,33 @@ def read_contents(cells: Cells, style: ColumnStyle) -> Contents:
     # Where cells repeat, each different one is scanned once.
     repeats = style.kind is Kind.CATEGORY or is_coded(cells.type) or _repeats(cells)
     spellings = Spellings.of(cells) if repeats else None
-    scan = scan_cells(spellings.texts if spellings else cells)
-    tally = scan.tally(spellings.counts if spellings else None)
+    text, counts = (spellings.texts, spellings.counts) if spellings else (cells, None)
+    scan = scan_cells(text)
+    tally = scan.tally(counts)
+    kind, units = style.kind or _likely_kind(tally), style.units or ()
+    if _may_have_units(cells, tally, style):
+        units = units or find_units(text, scan)
+        read = with_units_read(text, scan, units) if units else scan
+        infinite = np.sum(are_infinite(text, read) * (1 if counts is None else counts))
+        likely = style.kind or _likely_kind(read.tally(counts), harmless_words=infinite)
+        if likely is Kind.NUMBER and (style.kind or _has_many_values(read.values)):
+            scan, tally, kind = read, read.tally(counts), likely
+        else:
+            units = ()
     decimal, day_first = _decimal(tally, style), _day_first(tally, style)
-    kind = style.kind or _likely_kind(tally)
+    if kind is Kind.DATE and _is_order_open(tally, style):
+        swapped = _settle(replace(scan, values=scan.values.copy()), tally, kind, decimal, False)[0]
+        day_first = irregularity(scan.values[scan.types >= FIRST_DATE]) <= irregularity(swapped)
     if kind is not Kind.CATEGORY:
         values, strays = _settle(scan, tally, kind, decimal, day_first)
         if style.kind or not strays.any() or _has_many_values(values):
             if spellings:
                 values = spellings.by_cell(values)
                 strays = spellings.by_cell(strays) if strays.any() else strays
-            return Contents(kind, values, tally, decimal, day_first, np.flatnonzero(strays), None)
+            flagged = np.flatnonzero(strays)
+            return Contents(kind, values, tally, decimal, day_first, flagged, None, units)
     spellings = spellings or Spellings.of(cells)
-    labels = Labels.of(spellings, style.fold_case)
+    labels = Labels.of(spellings, style.fold_case, style.marks_are_blank)
     codes = spellings.by_cell(labels.code_of_spelling)
     return Contents(Kind.CATEGORY, codes, tally, decimal, day_first, _NO_ROWS, labels)
 
@@ -121,6 +137,7 @@ def _typed_contents(cells: Cells, style: ColumnStyle) -> Contents:
 def patch_contents(
     old: Contents,
     old_text: Text,
+    new_text: Text,
     gone: np.ndarray,
     cells: pa.Array,
     change: Change,
@@ -130,7 +147,9 @@ def patch_contents(
     scan = scan_cells(cells)
     tally = old.tally - scan_cells(cells_at(old_text, gone)).tally() + scan.tally()
     reading = (style.kind or _likely_kind(tally), _decimal(tally, style), _day_first(tally, style))
-    if reading != (old.kind, old.decimal, old.day_first):
+    if reading != (old.kind, old.decimal, old.day_first) or old.units:
+        return None
+    if _may_have_units(new_text, tally, style) or _is_order_open(tally, style):
         return None
     if old.labels:
         code = int(old.values[gone[0]]) if len(gone) == len(cells) == 1 else BLANK
@@ -158,11 +177,24 @@ def _types_of(kind: Kind) -> slice:
     return NUMBER_TYPES if kind is Kind.NUMBER else DATE_TYPES
 
 
-def _likely_kind(tally: np.ndarray) -> Kind:
+def _may_have_units(cells: Cells, tally: np.ndarray, style: ColumnStyle) -> bool:
+    if not tally[CellType.WORD] or style.units == () or style.kind not in (None, Kind.NUMBER):
+        return False
+    return bool(style.kind or style.units) or start_like_numbers(cells)
+
+
+def _is_order_open(tally: np.ndarray, style: ColumnStyle) -> bool:
+    """Whether nothing but the dates' pattern can settle 01/02/2024."""
+    is_told = style.day_first is not None or style.likely_day_first is not None
+    is_proved = tally[CellType.DAY_FIRST] or tally[CellType.MONTH_FIRST]
+    return bool(tally[CellType.EITHER_ORDER]) and not is_told and not is_proved
+
+
+def _likely_kind(tally: np.ndarray, harmless_words: int = 0) -> Kind:
     numbers, dates = tally[NUMBER_TYPES].sum(), tally[DATE_TYPES].sum()
     fitting, filled = max(numbers, dates), numbers + dates + tally[CellType.WORD]
     rare = max(1, RARE_SHARE * filled)
-    if not fitting or filled - fitting > rare:
+    if not fitting or filled - fitting - harmless_words > rare:
         return Kind.CATEGORY
     if dates > numbers:
         return Kind.DATE

@@ -1,7 +1,7 @@
 """A category's labels: which spellings are one label, and which spelling is shown."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ from core.table.typed_cells import is_coded
 from core.tree.values import BLANK, NEW
 
 _MOST_RUNS = 100
+_BLANK_MARKS = ("?", "-", "--", "–", "—")
 
 
 @dataclass(frozen=True)
@@ -80,14 +81,23 @@ class Labels:
     """Some spellings that differ only in case or spacing, whether or not they were merged."""
     has_padded_twins: bool
     """Whether some cells differ only in the spaces around them, which never count."""
+    marks: tuple[str, ...] = ()
+    """The ? and dashes that occur, whether as labels or as blanks."""
+    blank_marks: tuple[str, ...] = ()
+    marked_cells: int = 0
+    """How many cells hold one of `blank_marks`."""
 
     @classmethod
-    def of(cls, spellings: Spellings, fold_case: bool | None) -> "Labels":
+    def of(
+        cls, spellings: Spellings, fold_case: bool | None, marks_are_blank: bool | None = False
+    ) -> "Labels":
         exact = trimmed(spellings.texts)
-        filled = np.flatnonzero(flags(pc.not_equal(exact, "")))
+        was_padded = len(bytes_of(exact)[0]) < len(bytes_of(spellings.texts)[0])
+        marks, blank_marks = _marks(exact, marks_are_blank)
+        is_marked = _among(exact, blank_marks)
+        filled = np.flatnonzero(flags(pc.not_equal(exact, "")) & ~is_marked)
         if len(filled) < len(exact):
             exact = exact.take(filled)
-        was_padded = len(bytes_of(exact)[0]) < len(bytes_of(spellings.texts)[0])
         forms, form_of = _encoded(exact) if was_padded else (exact, np.arange(len(exact)))
         has_padded_twins = len(forms) < len(exact)
         keys, key_of = _keys(forms), np.arange(len(forms))
@@ -107,7 +117,9 @@ class Labels:
             commonest_first = np.lexsort((-counts, key_of))
             forms = forms.take(commonest_first[np.cumsum(group_sizes) - group_sizes])
         keys = keys if fold_case else forms
-        return cls(forms, keys, spellings.texts, codes, fold_case, look_alike, has_padded_twins)
+        labels = cls(forms, keys, spellings.texts, codes, fold_case, look_alike, has_padded_twins)
+        marked_cells = int(spellings.counts[is_marked].sum())
+        return replace(labels, marks=marks, blank_marks=blank_marks, marked_cells=marked_cells)
 
     def codes_of(self, cells: Cells) -> np.ndarray:
         """Other cells as codes of these labels."""
@@ -115,7 +127,7 @@ class Labels:
         texts = trimmed(spellings.texts)
         keys = _keys(texts) if self.folded else texts
         codes = pc.index_in(keys, self.keys).fill_null(NEW).to_numpy().copy()
-        codes[flags(pc.equal(texts, ""))] = BLANK
+        codes[_among(texts, ("", *self.blank_marks))] = BLANK
         return spellings.by_cell(codes)
 
     @cached_property
@@ -133,7 +145,7 @@ class Labels:
         """
         spellings = Spellings.of(cells)
         theirs = Labels.of(spellings, None)
-        if not all(labels.folded and labels.is_as_typed for labels in (self, theirs)):
+        if not all(each.folded and each.is_as_typed and not each.marks for each in (self, theirs)):
             return None
         code_of_theirs = np.full(len(theirs.keys) + 1, NEW, np.int32)
         if len(theirs.keys):  # ours are looked up among theirs, which are quicker to hash
@@ -162,6 +174,23 @@ class Labels:
         code_of_spelling = np.arange(len(texts), dtype=np.int32)
         code_of_spelling[len(shown) :] = BLANK
         return Labels(shown, keys, texts, code_of_spelling, True, (), False), codes
+
+
+def _marks(labels: pa.Array, are_blank: bool | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The marks for a blank that are among these trimmed labels, and those that do mean one."""
+    short = labels.filter(np.diff(bytes_of(labels)[1]) <= 3).to_pylist()
+    marks = tuple(mark for mark in _BLANK_MARKS if mark in short)
+    if any(label.startswith(("+", "±")) and not label[-1].isdigit() for label in short):
+        marks = tuple(mark for mark in marks if mark == "?")  # beside +, a dash is a minus
+    if marks and are_blank is None:
+        # Beside a single label, such as x or yes, a mark is its opposite.
+        others = _keys(labels.filter(~_among(labels, ("", *marks))))
+        are_blank = len(pc.unique(others)) > 1
+    return marks, marks if are_blank else ()
+
+
+def _among(labels: pa.Array, texts: tuple[str, ...]) -> np.ndarray:
+    return flags(pc.is_in(labels, as_text(texts))) if texts else np.zeros(len(labels), bool)
 
 
 def _first_seen(codes: np.ndarray, count: int, most_in_use: int) -> np.ndarray:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
-from core.table.column import Column, ColumnStyle
+from core.table.column import Column, ColumnStyle, Role
 from core.table.editing.edits import Edit, named, with_columns
 from core.table.limits import check_size
 from core.table.names import distinct_names
+from core.table.roles import restyled
 from core.table.table import Table
 
 
@@ -110,12 +111,15 @@ class SetStyles:
 
     title: str
     styles: Mapping[str, ColumnStyle]
+    roles: Mapping[str, tuple[Role, str]] | None = None
+    """Those that an undo restores, since a new kind can lift an ignoring."""
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
         before = [c for c in named(table, self.styles) if c.style != self.styles[c.name]]
         changed = []
         for done, column in enumerate(before):
             progress(done / len(before), "Reading cells")
-            changed.append(column.with_style(self.styles[column.name]))
-        inverse = SetStyles(self.title, {column.name: column.style for column in before})
-        return with_columns(table, changed), inverse
+            read = restyled(column, self.styles[column.name])
+            changed.append(read.with_role(*self.roles[column.name]) if self.roles else read)
+        styles, roles = {c.name: c.style for c in before}, {c.name: c.given_role for c in before}
+        return with_columns(table, changed), SetStyles(self.title, styles, roles)

@@ -1,4 +1,4 @@
-"""What a column's name says about its being the outcome, in the common languages."""
+"""What the words in a column's name say about it, in the common languages."""
 
 import re
 
@@ -63,8 +63,18 @@ BACKGROUND_WORDS = _words(
 CODE_WORDS = _words("label category type code id cluster group digit")
 """Numbers that repeat under such a name stand for classes, however many they are."""
 
+CODED_WORDS = CODE_WORDS | _words(
+    "class kind region race ethnicity colour color status department occupation job brand city "
+    "country state branch store season marital"
+)
+"""Small whole numbers under such a name may well stand for categories."""
+
+ID_WORDS = _words("id code no nr number key zip zipcode postcode plz phone 号 码")
+"""Digits under such a name are no measurement."""
+
 AMOUNT_WORDS = ESTIMATED_WORDS | _words(
-    "cost amount income total count weight height length age temperature hours minutes days"
+    "cost amount income total count weight height length age temperature hours minutes days years "
+    "number num score rating"
 )
 """Numbers under such a name are a quantity, however few they are."""
 

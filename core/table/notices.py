@@ -1,0 +1,53 @@
+"""What there is to say about a table's columns: each one's notices, and one about coded ones."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.support.progress import Progress, paced, silent
+from core.table.cells.column_notices import as_categories, in_columns
+from core.table.column import Column, Kind, Notice
+from core.table.name_words import AMOUNT_WORDS, CODED_WORDS, words_in
+from core.table.table import Table
+
+_HIGHEST_CODE = 10
+_SAMPLE_ROWS = 1000
+
+
+def table_notices(table: Table, progress: Progress = silent) -> list[Notice]:
+    """What is said alike of several columns is said once, and a choice then sets them all."""
+    columns = paced(table.columns, len(table.columns), progress, "")
+    notices = [*(notice for column in columns for notice in column.notices), *_small_codes(table)]
+    alike = defaultdict(list)
+    for notice in notices:
+        assert notice.column is not None
+        clause = notice.text.removeprefix(in_columns([notice.column]))
+        alike[clause, notice.choices].append(notice.column)
+    return [
+        Notice(in_columns(names) + clause, names[0], choices, tuple(names[1:]))
+        for (clause, choices), names in alike.items()
+    ]
+
+
+def _small_codes(table: Table) -> Iterator[Notice]:
+    """Most tables have a count or a grade from 1 to 5, so it takes a name or a coded table."""
+    counts = [_code_count(column) for column in table.inputs]
+    is_coded = 2 * np.count_nonzero(counts) >= max(len(counts), 3)
+    clause = "small whole numbers are read as quantities, but may be codes for categories."
+    for column, count in zip(table.inputs, counts, strict=True):
+        is_open = count > 2 and not column.style.kind  # two values split alike in either reading
+        if is_open and (is_coded or not CODED_WORDS.isdisjoint(words_in(column.name))):
+            yield Notice(clause, column.name, (as_categories(column.style),))
+
+
+def _code_count(column: Column) -> int:
+    """How many values the column has, if they run from 0 or 1 and repeat as codes do. Else 0."""
+    if column.kind is not Kind.NUMBER:
+        return 0
+    values = column.values[:: len(column) // _SAMPLE_ROWS + 1]
+    if (values > _HIGHEST_CODE).any() or not AMOUNT_WORDS.isdisjoint(words_in(column.name)):
+        return 0
+    codes = np.unique(values[~np.isnan(values)])
+    is_run = len(codes) > 1 and codes[0] in (0, 1) and (np.diff(codes) == 1).all()
+    return len(codes) if is_run and 2 * len(codes) <= len(values) else 0
