@@ -234,9 +234,10 @@ class Trainer(QObject):
     ) -> None:
         before = self.trained
         reconfigured = settings != self.settings or test_table is not self.test_table
+        if trained is not before:
+            self._jobs.cancel(JOB)  # first, since views hear of it
         self.settings, self.test_table, self.trained = settings, test_table, trained
         if trained is not before:
-            self._jobs.cancel(JOB)
             self.replaced.emit(before)
         if reconfigured:
             self.configured.emit()
