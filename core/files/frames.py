@@ -37,7 +37,7 @@ def frame_grid(frame: pd.DataFrame) -> Grid:
 def _copied(series: pd.Series) -> Cells:
     """A copy, since pandas cannot stop a write to the NumPy array that a frame was built on."""
     if isinstance(series.dtype, pd.SparseDtype):
-        series = series.sparse.to_dense()
+        series = pd.Series(series.to_numpy())
     if isinstance(series.dtype, pd.IntervalDtype | pd.PeriodDtype):  # Arrow's forms are unreadable
         series = series.astype("string")
     if series.dtype.kind == "m":  # in seconds, whatever unit this frame counts in
