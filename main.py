@@ -1,19 +1,14 @@
 """Gainwood: opens the window, or runs one of the commands."""
 
-import gc
 import io
 import os
 import sys
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
 
 from core.commands.arguments import parse
 from core.commands.console import tell
+from core.commands.options import Options
 from core.support.errors import GainwoodError
-
-if TYPE_CHECKING:
-    from core.model.model import Model
 
 _FAILED, _INTERRUPTED = 1, 130
 
@@ -26,8 +21,7 @@ def main(argv: list[str]) -> int:
     try:
         if arguments.command is None:
             return _open_window(arguments.file)
-        arguments.render_image = _render_image
-        resolve_name(f"core.commands.{arguments.command}:run")(arguments)
+        _run_command(arguments)
         print(end="", flush=True)
     except KeyboardInterrupt:
         tell(["Stopped."])
@@ -47,7 +41,6 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):  # a letter that the console lacks is spelled out
             stream.reconfigure(errors="backslashreplace")
     status = main(sys.argv[1:])
-    gc.freeze()  # spares the exit a collection through all the libraries' objects
     try:
         print(end="", flush=True)
     except OSError:  # what could not be written would fail again, noisily, at exit
@@ -67,11 +60,21 @@ def _open_window(path: Path | None) -> int:
     return run_window(path)
 
 
-def _render_image(model: "Model", format: str, **options: Any) -> bytes:
-    """Only images need Qt, which the core never imports."""
-    from gui.canvas.images import ImageOptions, render_image
+def _run_command(options: Options) -> None:
+    """Each is imported here, so that help and the window need not wait for pandas."""
+    if options.command == "inspect":
+        from core.commands import inspect
 
-    return render_image(model, format, ImageOptions(**options))
+        inspect.run(options)
+    elif options.command == "train":
+        from core.commands import train
+        from gainwood.images import render_image
+
+        train.run(options, render_image)
+    else:
+        from core.commands import predict
+
+        predict.run(options)
 
 
 def _sentence(error: Exception) -> str:

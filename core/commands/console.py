@@ -25,15 +25,15 @@ def tell(notices: Iterable[str]) -> None:
         print(one_line(notice), file=sys.stderr)
 
 
-def print_rows(rows: Sequence[Sequence[str]]) -> None:
-    """Rows of equal length, in aligned columns."""
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Rows of equal length, as lines with aligned columns."""
     rows = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        cells = (
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        print("  ".join(cells).rstrip())
+
+    def padded(cell: str, width: int) -> str:
+        return cell + " " * (width - _width(cell))
+
+    return "\n".join("  ".join(map(padded, row, widths)).rstrip() for row in rows)
 
 
 @contextmanager

@@ -2,9 +2,9 @@
 
 import json
 import math
-from argparse import Namespace
 
-from core.commands.console import one_line, print_rows, tell
+from core.commands.console import aligned, one_line, progress_line, tell
+from core.commands.options import Options
 from core.commands.source import Source, open_source
 from core.files.reading import ReadOptions
 from core.support.wording import counted, shortened
@@ -15,15 +15,16 @@ Cell = str | float | None
 _WIDEST_CELL = 40
 
 
-def run(arguments: Namespace) -> None:
-    source = open_source(arguments)
-    columns = [_first_values(column, arguments.head) for column in source.project.table.columns]
+def run(options: Options) -> None:
+    with progress_line() as progress:
+        source = open_source(options.file, options, progress)
+    columns = [_first_values(column, options.head) for column in source.project.table.columns]
     values = list(zip(*columns, strict=True))
     tell(source.notices)
-    if arguments.json:
+    if options.json:
         _print_json(source, values)
     else:
-        _print_text(arguments.file.name, source, values)
+        _print_text(options.file.name, source, values)
 
 
 def _first_values(column: Column, count: int) -> list[Cell]:
@@ -56,11 +57,11 @@ def _print_text(name: str, source: Source, values: list[tuple[Cell, ...]]) -> No
     size = f"{counted(table.row_count, 'row')}, {counted(len(table.columns), 'column')}"
     how = f" ({_described(source.reading.options)})" if source.reading else ""
     print(one_line(f"{name}: {size}{how.removesuffix(' ()')}"), end="\n\n")
-    print_rows([("Column", "Kind", "Blank", "Role"), *map(_facts, table.columns)])
+    print(aligned([("Column", "Kind", "Blank", "Role"), *map(_facts, table.columns)]))
     if values:
         print()
         names = [column.name for column in table.columns]
-        print_rows([[_shortened(cell) for cell in row] for row in (names, *values)])
+        print(aligned([[_shortened(cell) for cell in row] for row in (names, *values)]))
 
 
 def _facts(column: Column) -> tuple[str, ...]:

@@ -1,10 +1,20 @@
-"""Refuses, before any slow work, an output that cannot be written or would replace an input."""
+"""The files that a tree is written to: checked before any slow work, and written after it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
+from core.commands.options import Options
+from core.drawing.layout import Direction
+from core.export.formats import Format, export, format_for, format_named
+from core.export.options import Dialect, ExportOptions
+from core.project import SUFFIX, Project, is_project, save_project
 from core.support.atomic import check_writable
 from core.support.errors import GainwoodError
+from core.support.progress import Progress, silent
+
+ImageRenderer = Callable[..., bytes]
+"""Takes a model, "png", "svg" or "pdf", and keywords. It is passed in, since it needs Qt."""
 
 
 def check_output(output: Path, inputs: Iterable[Path | None]) -> None:
@@ -16,3 +26,49 @@ def check_output(output: Path, inputs: Iterable[Path | None]) -> None:
                 f"The output {output.name} would replace the input {source.name}. "
                 "Choose another name."
             )
+
+
+def check_export(output: Path, inputs: Iterable[Path | None], options: Options) -> None:
+    """Refuses a name without a format, and a file that holds more than an export would."""
+    _format_of(output, options)
+    check_output(output, inputs)
+
+
+def write_export(
+    project: Project,
+    path: Path,
+    options: Options,
+    render_image: ImageRenderer,
+    progress: Progress = silent,
+) -> None:
+    """The project, or its tree in the format that the extension names."""
+    format = _format_of(path, options)
+    if format is None:
+        return save_project(project, path, progress)
+    assert project.model
+    draw = partial(
+        render_image,
+        project.model,
+        depth=options.image_depth,
+        scale=options.scale,
+        direction=Direction.LEFT_TO_RIGHT if options.left_to_right else Direction.TOP_DOWN,
+        transparent=bool(options.transparent),
+        legend=not options.no_legend,
+        paper=options.paper,
+        colours=project.colours,
+    )
+    dialect, merge = options.dialect or Dialect.SQLITE, bool(options.merge_rules)
+    chosen = ExportOptions(dialect, merge, project.colours, draw=draw)
+    export(project.model, path, chosen, progress, format)
+
+
+def _format_of(path: Path, options: Options) -> Format | None:
+    """None stands for a project."""
+    if is_project(path):
+        return None
+    try:
+        format = format_for(path)
+    except GainwoodError as error:
+        raise GainwoodError(f"{error} A project ends with {SUFFIX}.") from error
+    workbook = format_named("workbook")
+    return workbook if options.live_formulas and format.suffix == workbook.suffix else format

@@ -1,9 +1,9 @@
-"""The settings that the options of `gainwood train` ask for."""
+"""The settings that the options ask for."""
 
-from argparse import Namespace
 from dataclasses import fields, replace
 from typing import Any
 
+from core.commands.options import Options
 from core.model.settings import Method, Pruning, Settings, Validation, Weighting
 from core.support.errors import GainwoodError
 from core.support.wording import listed
@@ -19,41 +19,41 @@ _READ_BY = {
 }
 
 
-def chosen_settings(arguments: Namespace, base: Settings) -> Settings:
+def chosen_settings(options: Options, base: Settings) -> Settings:
     """`base` with every given option in force. None is ever silently without effect."""
-    given = {
-        name: value for name in _NAMES if (value := getattr(arguments, name, None)) is not None
-    }
-    given |= _validation(arguments, base) | _weighting(arguments)
+    given = {name: value for name in _NAMES if (value := getattr(options, name, None)) is not None}
+    given |= _validation(options, base) | _weighting(options)
     for name, prunings in _READ_BY.items():
         if name in given:
             implied = base.pruning if base.pruning in prunings else prunings[0]
             if given.setdefault("pruning", implied) not in prunings:
-                option = name.replace("_", "-")
-                raise GainwoodError(f"--{option} goes with --pruning {listed(prunings, 'or')}.")
+                fitting = listed([options.spelled("pruning", each) for each in prunings], "or")
+                raise GainwoodError(f"{options.spelled(name)} goes with {fitting}.")
     if given.keys() & _CUSTOM_ONLY:
-        if arguments.method is Method.AUTO:
+        if options.method is Method.AUTO:
             raise GainwoodError(
-                "--method auto chooses branching, depth, pruning and weights by itself. "
-                "Leave it out to set them, or limit the size with --max-rules."
+                f"{options.spelled('method', 'auto')} chooses branching, depth, pruning and "
+                "weights by itself. Leave it out to set them, or limit the size with "
+                f"{options.spelled('max_rules')}."
             )
         given["method"] = Method.CUSTOM
     return replace(base, **given)
 
 
-def _validation(arguments: Namespace, base: Settings) -> dict[str, Any]:
-    if arguments.folds == 0:
+def _validation(options: Options, base: Settings) -> dict[str, Any]:
+    if options.folds == 0:
         return {"validation": Validation.NONE, "folds": base.folds}
-    if arguments.folds is not None:
+    if options.folds is not None:
         return {"validation": Validation.FOLDS}
-    if arguments.hold_out is not None:
+    if options.hold_out is not None:
         return {"validation": Validation.HOLD_OUT}
-    return {"validation": Validation.TEST_FILE} if arguments.test_file else {}
+    return {"validation": Validation.TEST_FILE} if options.test_file is not None else {}
 
 
-def _weighting(arguments: Namespace) -> dict[str, Any]:
-    if arguments.weight and arguments.balanced:
-        raise GainwoodError("Use either --balanced or --weight, not both.")
-    if arguments.weight:
-        return {"weighting": Weighting.BY_HAND, "class_weights": tuple(arguments.weight)}
-    return {"weighting": Weighting.BALANCED} if arguments.balanced else {}
+def _weighting(options: Options) -> dict[str, Any]:
+    if options.weight and options.balanced:
+        both = map(options.spelled, ("balanced", "weight"))
+        raise GainwoodError(f"Use either {' or '.join(both)}, not both.")
+    if options.weight:
+        return {"weighting": Weighting.BY_HAND, "class_weights": tuple(options.weight)}
+    return {"weighting": Weighting.BALANCED} if options.balanced else {}

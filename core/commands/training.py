@@ -1,0 +1,60 @@
+"""From a project and options to a project with a tree, for the command line and the library."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from core.commands.options import Options
+from core.commands.settings import chosen_settings
+from core.commands.source import with_ambiguities_settled
+from core.files.reading import ReadOptions, read_table
+from core.model.model import Model
+from core.model.settings import Task
+from core.model.training import resize, train
+from core.project import Project
+from core.support.errors import GainwoodError
+from core.support.progress import Progress, portion, silent
+from core.table.column import Role
+from core.table.table import Table
+
+
+def trained(
+    project: Project, options: Options, progress: Progress = silent
+) -> tuple[Project, Model, list[str]]:
+    """The project with a new model, that model, and the notices about it."""
+    table, test_table, notices = project.table, project.test_table, []
+    if project.model and project.model.hand_edited:
+        notices.append("The project's splits that were made by hand are not part of the new tree.")
+    if table.target is None and table.row_count:
+        raise GainwoodError(
+            f"No column looks like one to predict. Name it with {options.spelled('target')}."
+        )
+    settings = chosen_settings(options, project.settings)
+    if isinstance(options.test_file, Table):
+        test_table = with_ambiguities_settled(options.test_file, options)
+    elif options.test_file:
+        test_table, about_file = _read_test_file(options.test_file, table, progress)
+        test_table = with_ambiguities_settled(test_table, options)
+        notices += about_file
+    model = train(table, settings, progress, test_table)
+    if options.max_rules:
+        model = resize(model, options.max_rules)
+    notices += [*_options_without_effect(model, options), *model.notices]
+    return replace(project, settings=settings, model=model, test_table=test_table), model, notices
+
+
+def _read_test_file(path: Path, training: Table, progress: Progress) -> tuple[Table, list[str]]:
+    needed = tuple(c.name for c in training.columns if c.role in (Role.INPUT, Role.TARGET))
+    reading = read_table(path, ReadOptions(needed_columns=needed), portion(progress, 0, 0))
+    about_file = [notice.text for notice in reading.notices if notice.column is None]
+    return reading.table, [f"{path.name}: {text}" for text in about_file]
+
+
+def _options_without_effect(model: Model, options: Options) -> list[str]:
+    schema, spelled = model.tree.schema, options.spelled
+    if schema.is_regression:
+        what, names = "a quantity", ("criterion", "balanced", "weight")
+        given = [spelled(name) for name in names if getattr(options, name)]
+    else:
+        what = f"a {schema.target.kind}"
+        given = [spelled("task", Task.NUMBER)] if options.task is Task.NUMBER else []
+    return [f"{option} has no effect, since “{schema.target.name}” is {what}." for option in given]
