@@ -8,6 +8,7 @@ from core.commands.options import Options
 from core.drawing.layout import Direction
 from core.export.formats import Format, export, format_for, format_named
 from core.export.options import Dialect, ExportOptions
+from core.files.writing import what_overwriting_loses
 from core.project import SUFFIX, Project, is_project, save_project
 from core.support.atomic import check_writable
 from core.support.errors import GainwoodError
@@ -32,6 +33,8 @@ def check_export(output: Path, inputs: Iterable[Path | None], options: Options) 
     """Refuses a name without a format, and a file that holds more than an export would."""
     _format_of(output, options)
     check_output(output, inputs)
+    if not options.force and (loss := what_overwriting_loses(output)):
+        raise GainwoodError(f"{loss} Choose another name, or add {options.spelled('force', True)}.")
 
 
 def write_export(

@@ -288,7 +288,7 @@ def test_the_unexpected_has_no_traceback(monkeypatch, capsys, raised, status, wo
     def fail(*arguments):
         raise raised
 
-    monkeypatch.setattr(train_command, "train", fail)
+    monkeypatch.setattr(train_command, "trained", fail)
     assert main.main(["train", "loan.csv"]) == status
     assert words in capsys.readouterr().err
 
@@ -312,10 +312,9 @@ def test_a_disk_that_fills_up_leaves_every_old_file_whole(gainwood, folder):
         Path(name).write_text("old")
     before, limits = sorted(folder.iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
     for name, line in lines.items():
-        force = "--force" * line.startswith("predict")
         resource.setrlimit(resource.RLIMIT_FSIZE, (3000, limits[1]))
         try:
-            printed = gainwood(f"{line} -o {name} {force}", status=1)
+            printed = gainwood(f"{line} -o {name} --force", status=1)
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
         assert f"Could not write {name}: it would be larger" in printed.err
@@ -360,3 +359,32 @@ def test_predict_names_what_it_had_to_guess_and_takes_an_answer(gainwood):
 def test_an_option_that_does_not_suit_the_target_is_named(gainwood, options):
     told = gainwood(f"train penguins.csv --folds 0 {options}").err
     assert re.search(f"{options.split()[0]}.* has no effect", told)
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "on a second sheet"])
+def test_train_spares_a_workbook_with_more_in_it(gainwood, monkeypatch, cell):
+    workbook = openpyxl.Workbook()
+    (workbook.active if cell.startswith("=") else workbook.create_sheet("Budget"))["A1"] = cell
+    workbook.save("out.xlsx")
+    before, line = Path("out.xlsx").read_bytes(), "train loan.csv -o out.xlsx"
+    with monkeypatch.context() as patch:
+        patch.delattr(train_command, "trained")
+        assert "--force" in gainwood(line, status=1).err
+    assert Path("out.xlsx").read_bytes() == before
+    gainwood(f"{line} --force")
+    gainwood(line)  # a sheet of rules alone is replaced unasked
+    assert openpyxl.load_workbook("out.xlsx").sheetnames == ["Rules"]
+
+
+def test_the_test_file_is_read_for_scoring_and_with_the_same_options(gainwood):
+    Path("old.csv").write_text("day,y\n2024-01-04,a\n2024-04-01,b\n")
+    workbook = openpyxl.Workbook()
+    for row in [("shop", "owner"), *[("north", "Ann"), ("south", "Bo")] * 5]:
+        workbook.active.append(row)
+    sheet = workbook.create_sheet("Later")
+    for row in [("day", "y"), ("01/04/2024", "a"), ("04/01/2024", "b")]:
+        sheet.append(row)
+    workbook.save("new.xlsx")
+    line = "train old.csv --test-file new.xlsx --date-order"
+    assert " 100.0% expected" in gainwood(f"{line} mdy").out
+    assert " 0.0% expected" in gainwood(f"{line} dmy").out
