@@ -38,7 +38,7 @@ def column_record(column: Column) -> dict[str, Any]:
         "version": _VERSION,
         "name": column.name,
         "role": column.role,
-        "ignored_reason": column.ignored_reason,
+        "ignored_reason": column.role_reason,
         "style": {key: value for key, value in asdict(column.style).items() if value is not None},
     }
 

@@ -123,6 +123,11 @@ class Column:
         return self._reason if self.role is Role.IGNORED else ""
 
     @property
+    def role_reason(self) -> str:
+        """Why the column is no input. Empty if the user chose its role."""
+        return "" if self.role is Role.INPUT else self._reason
+
+    @property
     def values(self) -> np.ndarray:
         """Read-only: int32 label codes (-1 blank), or numbers or seconds since 1970 (NaN blank)."""
         return self.contents.values

@@ -17,6 +17,8 @@ class Role(StrEnum):
     INPUT = "input"
     TARGET = "target"
     IGNORED = "ignored"
+    GROUP = "group"  # its rows are held out together
+    TIME = "time"  # the latest rows are held out
 
 
 @dataclass(frozen=True)
