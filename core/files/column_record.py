@@ -23,6 +23,7 @@ _STYLE_VALUES: dict[str, tuple[object, ...]] = {
     "likely_decimal": _MARKS,
     "likely_day_first": _SWITCHES,
     "marks_are_blank": _SWITCHES,
+    "percent": (None, "whole", "fraction"),
 }
 
 

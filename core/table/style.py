@@ -41,6 +41,8 @@ class ColumnStyle:
     """Once they are given, even as none, Inf is a word like any other."""
     marks_are_blank: bool | None = None
     """Whether ? and - among labels stand for a blank."""
+    percent: str | None = None
+    """Where a tree scores the column: whether 10% is a plain 10 ("whole") or 0.1 ("fraction")."""
 
 
 @dataclass(frozen=True)
