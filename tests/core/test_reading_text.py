@@ -66,6 +66,8 @@ def test_dialects(tmp_path, text):
         ("x,y\n好，很好,1\n差，太差,2\n", ["好，很好", "差，太差"]),
         ("x\n" + "好，很好\n" * 9, ["好，很好"] * 9),
         ('x,y\n",",1\n"\n",2\n', [",", None]),
+        ("x\ty\n1 200\t1\n3 400\t2\n", [1200, 3400]),
+        ("x\ty\tz\n\t1\t2\n3\t\t4\n5\t6\t\n", [None, 3, 5]),
         ("x,y\na;b,1\nc;d,2\n", ["a;b", "c;d"]),
     ],
 )
@@ -156,6 +158,19 @@ def test_one_late_word_is_decoded_by_the_region_and_shown(
     reading = read_text(tmp_path, text.encode(encoding))
     assert contents(reading)["place"][-1] == word
     assert f"“{word}”" in told(reading)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5\t2\t3\t4\ta\n5\t\t6\t7\t8\tb c\n9\t1\t2\t\t3\ta\n".replace("b c", '"b c"'),
+        '1.5  2  3  4\t"a"\n5    6  7  8\t"b c"\n9    1  2  3\t"a"\n',
+        'Trials\n1.5 2 3 4 a\n5 6 7 8 "b c"\n9 1 2 3 a\n',
+    ],
+)
+def test_columns_lined_up_with_spaces_and_tabs(tmp_path, text):
+    read = contents(read_text(tmp_path, text, "a.data"))
+    assert (read["Column 2"], read["Column 5"]) == ([2, 6, 1], ["a", "b c", "a"])
 
 
 def test_ditto_marks_take_the_value_above(tmp_path):

@@ -61,6 +61,8 @@ def read_delimited(
     options = replace(options, sheet=None, separator=separator, encoding=encoding)
     if separator == FULL_WIDTH_COMMA:
         data, separator = with_plain_commas(data), ","
+    if separator == " ":
+        data = data.replace(b"\t", b" ")
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
         raise GainwoodError(f"“{separator}” can't be a separator. Give one character, such as ;")
     data = with_double_quotes(data, separator, portion(progress, 0.2, 0.2))

@@ -25,9 +25,9 @@ def find_separator(sample: str, may_be_spaces: bool) -> str:
     is_tidier = mixed != lines and _regularity(mixed, ",") > max([0.8, *shares.values()])
     if is_tidier and ("," in mixed[0] or mixed[-1].count(",") > 1):
         return FULL_WIDTH_COMMA
+    if may_be_spaces and set(shares) <= {"\t"} and _is_spaced(lines):
+        return " "
     if not shares:
-        if may_be_spaces and _is_spaced(lines):
-            return " "
         return next((mark for mark in _CANDIDATES if all(mark not in line for line in lines)), "\t")
     best = [mark for mark, share in shares.items() if share == max(shares.values())]
     if len(best) == 1:
@@ -66,11 +66,21 @@ def _is_scattered(lines: list[str], mark: str) -> bool:
 def _is_spaced(lines: list[str]) -> bool:
     """Lines of equally many words may be phrases, unless they are many or hold numbers."""
     rows = [line.split() for line in lines[1:]]
-    if len(rows) < 2 or len({len(row) for row in rows}) > 1 or len(rows[0]) < 2:
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    even = [row for row in rows if len(row) == width]
+    if len(even) < 2 or width < 2:
         return False
-    if len(lines[0].split()) not in (len(rows[0]), len(rows[0]) - 1) or " " not in lines[0].strip():
+    numbers = sum(all(map(_NUMBER.fullmatch, cells)) for cells in zip(*even, strict=True))
+    is_all_even = len(even) == len(rows) and len(lines[0].split()) in (width, width - 1)
+    if any("\t" in line for line in lines):
+        # Tabs may only line up the columns, with two in a row or spaces in their place.
+        tabs = {line.strip().count("\t") for line in lines}
+        is_mixed = len(tabs) > 1 or (numbers > tabs.pop() + 2 and len(lines[0].split()) == width)
+        return is_all_even and is_mixed and numbers * 2 > width
+    if numbers > 2:  # no phrases, whatever title or short line comes with them
+        return len(even) >= 0.7 * len(rows)
+    if not is_all_even or " " not in lines[0].strip():
         return False
-    if len(rows[0]) == 2 and len({row[0] for row in rows}) == 1:  # suite 1, suite 2
+    if width == 2 and len({row[0] for row in rows}) == 1:  # suite 1, suite 2
         return False
-    has_numbers = any(all(map(_NUMBER.fullmatch, cells)) for cells in zip(*rows, strict=True))
-    return has_numbers or (len(rows[0]) >= 3 and len(rows) >= 5)
+    return numbers > 0 or (width >= 3 and len(rows) >= 5)
