@@ -28,6 +28,7 @@ EMPTY_REASON = "is empty"
 """A column that is ignored for this reason is an input whenever it holds something."""
 
 _NO_CHOICES = ColumnStyle()
+_PAGE_ROWS = 128
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,12 +36,25 @@ class _Source:
     """Cells, and their text once it is asked for. A renamed column shares both."""
 
     cells: Cells
+    _pages: dict[int, list[str]] = field(default_factory=dict)
 
     @cached_property
     def text(self) -> Text:
         from core.table.text_arrays import as_text
 
         return as_text(self.cells)
+
+    def typed_cell(self, row: int) -> str:
+        """Text costs about as much for one cell as for a page, and a view asks for the next."""
+        from core.table.text_arrays import as_text
+
+        number, place = divmod(row, _PAGE_ROWS)
+        if (page := self._pages.get(number)) is None:
+            if len(self._pages) > 2:
+                self._pages.clear()
+            cells = self.cells.slice(number * _PAGE_ROWS, _PAGE_ROWS)
+            page = self._pages[number] = as_text(cells).to_pylist()
+        return page[place]
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,7 +193,7 @@ class Column:
 
     def cell(self, row: int) -> str:
         if self.is_typed:
-            return self.text_at(slice(row, row + 1 or None))[0].as_py()
+            return self._source.typed_cell(row if row >= 0 else row + len(self))
         return self.text[row].as_py()
 
     def text_at(self, rows: np.ndarray | slice) -> pa.Array:
