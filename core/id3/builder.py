@@ -20,12 +20,14 @@ class TreeBuilder:
         self._node_count = 0
         self._parents = [np.array([-1])]
         self._stops: list[np.ndarray] = []
+        self._counts: list[np.ndarray] = []
         self._splits: list[tuple[np.ndarray, ...]] = []  # node, column, first child, record
         self._members: list[tuple[np.ndarray, ...]] = []  # child, column, value
 
-    def add_nodes(self, stops: np.ndarray) -> None:
+    def add_nodes(self, stops: np.ndarray, counts: np.ndarray) -> None:
         """Add a level, with the reason why each of its nodes is a leaf, or OPEN."""
         self._stops.append(stops)
+        self._counts.append(counts)
         self._node_count += len(stops)
 
     def add_splits(
@@ -49,10 +51,14 @@ class TreeBuilder:
         return branches
 
     def finish(self, ends: np.ndarray, mask: np.ndarray | None) -> Tree:
-        """The tree, given the leaf of each encoded row."""
-        learnt, encoding = slice(None) if mask is None else mask, self._encoding
-        schema, outcomes = encoding.data.schema, encoding.outcomes[learnt]
-        return Tree.of_rows(schema, self._shape(), ends[learnt], outcomes, self._class_weights)
+        """The tree. Regression takes its means from the rows, and so needs the leaf of each."""
+        schema, shape = self._encoding.data.schema, self._shape()
+        if schema.is_regression:
+            learnt = slice(None) if mask is None else mask
+            return Tree.of_rows(schema, shape, ends[learnt], self._encoding.outcomes[learnt])
+        counts, no_moments = np.concatenate(self._counts), np.zeros((len(shape), 0))
+        rows = np.einsum("nk->n", counts)
+        return Tree(schema, shape, rows, counts, no_moments, self._class_weights)
 
     def _shape(self) -> Shape:
         shape = Shape.of_leaves(np.concatenate(self._parents), np.concatenate(self._stops))

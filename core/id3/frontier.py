@@ -57,8 +57,8 @@ class Frontier:
             member_value=np.empty(total, np.int32),
             member_branch=np.empty(total, np.int32),
         )
-        self.ends = np.zeros(total, np.int32)
-        """For each case, the latest node that it has reached."""
+        self.ends = np.zeros(len(self._targets), np.int32)
+        """In regression, for each case, the latest node that it has reached."""
 
         labels = np.zeros(total, np.int16)
         if not self._is_regression:
@@ -118,22 +118,28 @@ class Frontier:
         children = int(self._firsts[-1])
         self.counts = np.zeros((children, self._scoring.class_count), np.int32)
         self.variance = np.zeros(children if self._is_regression else 0)
-        tally_entries(
-            int(self.bounds[-1]),
-            self._entries[self._line_starts[-1] :],
-            self.bounds,
-            self._firsts,
-            self._node_count,
-            self._scoring.class_count,
-            self._scoring.labels,
-            self.results.branch,
-            self._targets,
-            self.counts.ravel(),
-            np.zeros(len(self.variance)),
-            self.variance,
-            self._residuals,
-            self.ends,
-        )
+        means, rows = np.zeros(len(self.variance)), int(self.bounds[-1])
+
+        def tally(_: int, first: int, end: int) -> None:
+            tally_entries(
+                rows,
+                self._entries[self._line_starts[-1] :],
+                self.bounds[first : end + 1],
+                self._firsts[first : end + 1],
+                self._node_count,
+                self._scoring.class_count,
+                self._scoring.labels,
+                self.results.branch,
+                self._targets,
+                self.counts.ravel(),
+                means,
+                self.variance,
+                self._residuals,
+                self.ends,
+            )
+
+        # The counts of a few nodes share a cache line, which threads would fight over.
+        in_parallel(tally, len(branches), rows // len(branches) * (len(branches) > 64))
         self.sizes = np.einsum("nk->n", self.counts, dtype=np.int64)
         self.errors = (
             self.variance * self.sizes if self._is_regression else self.sizes - largest(self.counts)
@@ -174,7 +180,7 @@ class Frontier:
 
     def release(self) -> np.ndarray:
         """Free the sorted lines, which are most of the memory in use, and return `ends`."""
-        del self._entries, self.results
+        del self._entries, self.results, self._level, self._scores
         return self.ends
 
     def _heartbeat(self) -> None:

@@ -31,7 +31,7 @@ def grow(
         stops = limits.reached(depth)
         stops[nodes.errors == 0] = Stop.PURE  # 1. A leaf if all its rows are of one class,
         stops[nodes.sizes == 0] = Stop.NO_ROWS  # 2. or if it has no rows,
-        tree.add_nodes(stops)
+        tree.add_nodes(stops, nodes.counts)
         if (stops != OPEN).all():
             break
         nodes.keep(stops == OPEN)

@@ -54,7 +54,7 @@ def tally_entries(
     residuals: np.ndarray,
     ends: np.ndarray,
 ) -> None:
-    """Count each child's classes; in regression, standardise its targets as well."""
+    """Count each child's classes; in regression, note its cases and standardise its targets."""
     for node in range(len(bounds) - 1):
         first = firsts[node]
         if first == firsts[node + 1]:
@@ -63,9 +63,9 @@ def tally_entries(
         for entry in entries:
             case = entry & CASE_MASK
             child = first + branch[case]
-            ends[case] = first_id + child
             counts[child * class_count + class_of(entry, labels)] += 1
             if len(targets):
+                ends[case] = first_id + child
                 # Welford's update, which leaves equal numbers a variance of exactly zero.
                 step = targets[case] - means[child]
                 means[child] += step / counts[child]
