@@ -1,0 +1,118 @@
+"""The two ways to a model: training, and opening a project."""
+
+from collections.abc import Hashable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from core.commands import options as groups
+from core.commands.source import open_source, source_of
+from core.commands.training import trained
+from core.project import Project, load_project
+from core.support.errors import GainwoodError
+from core.support.wording import listed
+from core.table.table import Table
+from gainwood.frames import Names, column_names, rows_of_classes, table_of
+from gainwood.keywords import Keywords
+from gainwood.model import Data, Model, as_path
+from gainwood.notices import warn
+
+TRAINING = groups.AMBIGUITIES + groups.COLUMNS + groups.LEARNING + groups.ESTIMATING + groups.CUSTOM
+
+
+def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
+    """Grow a tree, and estimate how well it does on new rows.
+
+    Parameters
+    ----------
+    data : DataFrame or path
+        A frame's dtypes are obeyed: numbers and dates are split at thresholds, and all else is a
+        category. A path is a table or a project, read as the window reads it.
+    target : column label, optional
+        What to predict. By default, the likeliest column.
+    **options
+        The options of ``gainwood train``, with underscores for hyphens. The commonest:
+
+        method : {"auto", "id3", "custom"}
+            A small tree tuned by cross-validation (the default), the textbook's tree, or one with
+            your own `max_depth`, `min_leaf_rows`, `pruning`, `balanced` and so on.
+        criterion : {"gain", "gain-ratio", "gini"}
+        task : {"auto", "classes", "number"}
+            Whether a target of numbers is a set of classes or a quantity.
+        max_rules : int
+            The best tree with at most this many leaves.
+        ignore, use : column label or list of them
+            Leave columns out, or take in those that start ignored, such as ids.
+        kind : dict from column label to {"category", "number", "date"}
+        folds : int
+            Of the cross-validation behind `Model.scores`; 0 skips it. Or else give `hold_out`, a
+            share of the rows, or `test_file`, a DataFrame or a path.
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    GainwoodError
+        If the data or an option cannot be used.
+
+    Warns
+    -----
+    GainwoodWarning
+        For each thing that was skipped or guessed. `Model.notices` keeps them.
+
+    Examples
+    --------
+    >>> loans = pd.DataFrame({"income": [20, 30, 60, 80], "repaid": ["no", "no", "yes", "yes"]})
+    >>> print(fit(loans, target="repaid", method="id3", folds=0))
+    repaid: no (4 rows, 50%)
+    |-- income <= 45: no (2 rows, 100%)
+    `-- income > 45: yes (2 rows, 100%)
+    """
+    given, test = options | {"target": target}, options.get("test_file")
+    if isinstance(test, pd.DataFrame):
+        given["test_file"] = ""  # a stand-in that the check for rival keywords can see
+    names: Names = {}
+    if isinstance(data, pd.DataFrame):
+        names, path = column_names(data.columns), None
+        chosen = Keywords(given, TRAINING, lambda label: names.get(label, str(label)))
+        source = source_of(Project(table_of(data, names)), chosen)
+    else:
+        chosen, path = Keywords(given, TRAINING + groups.READING), as_path(data)
+        source = open_source(path, chosen)
+    inputs = [path, chosen.test_file]
+    if isinstance(test, pd.DataFrame):
+        chosen.test_file, inputs = table_of(test, column_names(test.columns, names)), [path]
+
+    project, model, notices = trained(source.project, chosen)
+    notices = [*source.notices, *_guessed_roles(project.table), *notices]
+    warn(notices)
+    classes = None
+    if isinstance(data, pd.DataFrame):
+        place = [names[label] for label in data.columns].index(model.tree.schema.target.name)
+        classes = data.iloc[rows_of_classes(model), place]
+    return Model(project, notices, classes, names, [path.absolute() for path in inputs if path])
+
+
+def load(path: str | PathLike[str]) -> Model:
+    """The tree in a project that `Model.save`, the window or the command line wrote.
+
+    Warns if the project's table or settings were changed after training. Such a tree predicts and
+    exports as ever, but has no rows left for `Model.candidates`.
+    """
+    project, name = load_project(Path(path)), Path(path).name
+    if project.model is None:
+        raise GainwoodError(f"{name} has no tree yet. Give it to gainwood.fit to train one.")
+    if project.outdated_by:
+        warn([f"The tree in {name} is older than its {listed(project.outdated_by)}."])
+    return Model(project, project.model.notices)
+
+
+def _guessed_roles(table: Table) -> list[str]:
+    guesses = [f"“{c.name}” ({c.ignored_reason})" for c in table.columns if c.ignored_reason]
+    if not guesses:
+        return []
+    return [f"Not among the inputs: {listed(guesses, most=8)}. Name a column in use to take it in."]

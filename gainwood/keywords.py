@@ -1,0 +1,79 @@
+"""A function's keywords as the options of the command line, checked by the same readers."""
+
+import json
+from argparse import ArgumentTypeError
+from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+from pandas.api.types import is_list_like
+
+from core.commands.options import ESTIMATING, Option, Options
+from core.support.errors import GainwoodError
+from core.table.text_arrays import as_text
+
+
+class Keywords(Options):
+    """Options given in Python. None, and False for a switch, mean not given.
+
+    Where an option repeats, its keyword takes a list or, for NAME=VALUE, a dict. `name_of` gives
+    the table's name for a frame's column label.
+
+    >>> from core.commands.options import CUSTOM
+    >>> options = Keywords({"max_depth": 2, "weight": {True: 3}}, CUSTOM)
+    >>> options.max_depth, options.weight, options.alpha
+    (2, [('TRUE', 3.0)], None)
+    """
+
+    def __init__(
+        self,
+        given: Mapping[str, Any],
+        known: Iterable[Option],
+        name_of: Callable[[Any], str] = str,
+    ) -> None:
+        options = {option.name: option for option in known}
+        for name in given.keys() - options.keys():
+            advice = "".join(f" Did you mean {n}?" for n in get_close_matches(name, options, 1))
+            raise TypeError(f"There is no keyword {name} here.{advice}")
+        if len(rivals := [o.name for o in ESTIMATING if given.get(o.name) is not None]) > 1:
+            raise GainwoodError(f"Use either {rivals[0]} or {rivals[1]}, not both.")
+        for name, option in options.items():
+            try:
+                setattr(self, name, _value(option, given.get(name), name_of))
+            except ArgumentTypeError as error:
+                raise GainwoodError(f"{name}: {error}.") from None
+
+    @staticmethod
+    def spelled(name: str, value: object = None) -> str:
+        if value is None:
+            return name
+        return f"{name}={json.dumps(value) if isinstance(value, str) else value}"
+
+
+def _value(option: Option, given: Any, name_of: Callable[[Any], str]) -> object:
+    if given is None:
+        return [] if option.repeats else None
+    if option.read is None:
+        if given not in (True, False):
+            raise ArgumentTypeError(f"{given!r} is not True or False")
+        return True if given else None
+    subject, has_pairs, _ = option.placeholder.partition("=")
+    text = {"COLUMN": name_of, "CLASS": class_name}.get(subject, _text)
+    if not option.repeats:
+        return option.read(text(given))
+    if not has_pairs:
+        return [option.read(text(each)) for each in (given if is_list_like(given) else [given])]
+    if not isinstance(given, Mapping | pd.Series):
+        raise ArgumentTypeError(f"{given!r} is not a dict from {subject.lower()} to value")
+    return [option.read(f"{text(key)}={value}") for key, value in given.items()]
+
+
+def class_name(value: object) -> str:
+    """The name that a tree has for a value of its target."""
+    return as_text(pa.array([value]))[0].as_py().strip()
+
+
+def _text(value: Any) -> str:
+    return ",".join(map(str, value)) if is_list_like(value) else str(value)

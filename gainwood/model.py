@@ -1,0 +1,248 @@
+"""A trained tree, whose answers are pandas objects."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from core.commands import options as groups
+from core.commands.console import aligned
+from core.commands.outputs import check_export, write_export
+from core.commands.source import read_options, with_ambiguities_settled
+from core.commands.summary import summary
+from core.files.reading import read_table
+from core.model.datasets import loose_name
+from core.model.prediction import predict_table
+from core.project import SUFFIX, Project, is_project
+from core.support.errors import GainwoodError
+from core.tree.rules import rule_numbers
+from gainwood import display, tables
+from gainwood.frames import Names, classes_from_text, column_names, table_of
+from gainwood.images import render_image
+from gainwood.keywords import Keywords
+from gainwood.notices import warn
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+Data = pd.DataFrame | str | PathLike[str]
+
+_MOST_NODES_PRINTED = 200
+
+
+class Model:
+    """A decision tree, as `gainwood.fit` and `gainwood.load` return it.
+
+    `print` shows the tree as indented text, and a notebook as a picture. Its repr is a summary.
+
+    Attributes
+    ----------
+    target : str
+        The name of the column that it predicts.
+    classes : Index
+        The target's values, sorted. Empty if the target is a quantity.
+    notices : list of str
+        What training skipped or guessed.
+
+    Examples
+    --------
+    >>> import gainwood
+    >>> days = pd.DataFrame({"sky": ["sun"] * 3 + ["rain"] * 2, "play": [1, 1, 0, 0, 0]})
+    >>> model = gainwood.fit(days, target="play")
+    >>> model.predict(days).tolist()
+    [1, 1, 1, 0, 0]
+    >>> model.rules()[["conditions", "prediction", "rows"]]  # doctest: +NORMALIZE_WHITESPACE
+          conditions  prediction  rows
+    rule
+    1      sky = sun           1     3
+    2     sky = rain           0     2
+    >>> model.candidates().loc["sky", "gain"].round(3).item()
+    0.42
+    """
+
+    def __init__(
+        self,
+        project: Project,
+        notices: Sequence[str] = (),
+        classes: pd.Series | None = None,
+        names: Names | None = None,
+        inputs: Sequence[Path] = (),
+    ) -> None:
+        assert project.model
+        self._project, self._model, self._tree = project, project.model, project.model.tree
+        self._names = names or {}
+        self._inputs = inputs  # the files that training read, which no export may replace
+        if classes is None:
+            classes = classes_from_text(self._tree.schema, project.table)
+        self._classes = classes.reset_index(drop=True)  # in the tree's order
+        self._sorted = np.argsort(pd.factorize(classes, sort=True)[0])
+        self.target = self._tree.schema.target.name
+        self.classes = pd.Index(self._classes.take(self._sorted).tolist(), tupleize_cols=False)
+        self.notices = list(notices)
+
+    # New rows
+
+    def predict(self, data: Data, **options: Any) -> pd.Series:
+        """Each row's class, in the target's own dtype, or the mean of a quantity.
+
+        Columns are matched by name. A row whose value has no branch, being new or blank, takes
+        the prediction at that question, and is counted in a warning.
+
+        Parameters
+        ----------
+        data : DataFrame or path
+        **options
+            Those of ``gainwood predict`` on reading, such as `sheet` and `date_order`.
+        """
+        nodes, index = self._route(data, options)
+        return self._predictions(nodes).set_axis(index)
+
+    def predict_proba(self, data: Data, **options: Any) -> pd.DataFrame:
+        """Each class's share of the training rows where a row ends, with a column per class."""
+        self._check_classes()
+        nodes, index = self._route(data, options)
+        return pd.DataFrame(self._tree.shares_at(nodes)[:, self._sorted], index, self.classes)
+
+    def apply(self, data: Data, **options: Any) -> pd.Series:
+        """The number of each row's rule, as in ``rules(fallbacks=True)``."""
+        nodes, index = self._route(data, options)
+        return pd.Series(rule_numbers(self._tree)[nodes], index, name="rule")
+
+    # The tree
+
+    def rules(self, fallbacks: bool = False) -> pd.DataFrame:
+        """A row per leaf, by rule number: its conditions, prediction, statistics and node.
+
+        With `fallbacks`, the rules for new and blank values follow, so that any row has one rule.
+        """
+        table = tables.rules(self._tree, fallbacks)
+        table.insert(1, "prediction", self._predictions(table["node"].to_numpy()).array)
+        return table
+
+    def candidates(self, node: int = 0) -> pd.DataFrame:
+        """The best question on each column that could split a node, best first.
+
+        Node 0 is the root. `rules` and `to_networkx` give the numbers of the others.
+        """
+        if node not in range(self._tree.node_count):
+            raise GainwoodError(f"The tree's nodes are 0 to {self._tree.node_count - 1}.")
+        return tables.candidates(self._model, int(node))
+
+    def columns(self) -> pd.DataFrame:
+        """Each column's kind and role, the reason for a guessed role, and its share of the gain."""
+        return tables.columns(self._model)
+
+    def to_networkx(self) -> nx.DiGraph[int]:
+        """The tree as a graph, with a node for each of its nodes. The root is 0.
+
+        A node has `question`, `prediction`, `rows` and `gain`, and `counts` and `entropy` or, for
+        a quantity, `variance`. An edge has `condition` and `answer`.
+        """
+        from core.tree.graph import to_networkx  # networkx is slow to import
+
+        graph = to_networkx(self._tree)
+        value = dict(zip(self._tree.schema.classes, self._classes.tolist(), strict=True))
+        for _, node in graph.nodes(data=True) if value else ():
+            node["prediction"] = value[node["prediction"]]
+            node["counts"] = Counter({value[name]: n for name, n in node["counts"].items()})
+        return graph
+
+    def to_text(self, max_nodes: int | None = None) -> str:
+        """The tree as indented text. With `max_nodes`, only the nodes with the most rows."""
+        return "\n".join(display.indented_lines(self._tree, max_nodes))
+
+    # How good it is
+
+    def scores(self) -> pd.Series:
+        """The accuracy, or the RMSE of a quantity.
+
+        `expected` is on held-out rows, `training` on those that it learnt from, and `baseline`
+        when always guessing the same. `auc`, or `mae` and `r2`, are on held-out rows too. What was
+        not estimated is NaN.
+        """
+        return tables.scores(self._model)
+
+    def confusion_matrix(self) -> pd.DataFrame:
+        """How many held-out rows of each true class (down) got each prediction (across)."""
+        self._check_classes()
+        return tables.confusion_matrix(self._model, self.classes, self._sorted)
+
+    # Files
+
+    def export(self, path: str | PathLike[str], **options: Any) -> None:
+        """Write the tree in the format that the extension names, such as .sql, .py or .png.
+
+        Parameters
+        ----------
+        path : path
+        **options
+            Those of ``gainwood train`` on exports and images, such as `dialect`, `merge_rules` and
+            `image_depth`. A workbook with other sheets or formulas needs ``force=True``.
+        """
+        chosen = Keywords(options, groups.EXPORTING + groups.IMAGES)
+        check_export(as_path(path), self._inputs, chosen)
+        write_export(self._project, as_path(path), chosen, render_image)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a .gainwood project, which holds the whole training table beside the tree."""
+        if not is_project(as_path(path)):
+            raise GainwoodError(f"A project's name ends with {SUFFIX}.")
+        self.export(path)
+
+    def __str__(self) -> str:
+        return self.to_text(_MOST_NODES_PRINTED)
+
+    def __repr__(self) -> str:
+        return aligned(summary(self._model))
+
+    def _repr_svg_(self) -> str | None:
+        try:
+            return display.notebook_picture(self._model, self._project.colours)
+        except ImportError:  # a server without Qt's system libraries shows the summary
+            return None
+
+    def _check_classes(self) -> None:
+        if self._tree.schema.is_regression:
+            raise GainwoodError(
+                f'“{self.target}” was taken for a quantity. For classes, fit with task="classes".'
+            )
+
+    def _predictions(self, nodes: np.ndarray) -> pd.Series:
+        predicted = self._tree.prediction[nodes]
+        if self._tree.schema.is_regression:
+            return pd.Series(predicted, name=self.target)
+        return self._classes.take(predicted).rename(self.target)
+
+    def _route(self, data: Data, options: dict[str, Any]) -> tuple[np.ndarray, pd.Index]:
+        """The node where each row ends, and the rows' index."""
+        needed, notices = tuple(feature.name for feature in self._tree.asked), []
+        if isinstance(data, pd.DataFrame):
+            chosen, asked = Keywords(options, groups.AMBIGUITIES), set(map(loose_name, needed))
+            names = column_names(data.columns, self._names).items()
+            table = table_of(data, {label: n for label, n in names if loose_name(n) in asked})
+            index = data.index
+        else:
+            chosen = Keywords(options, groups.READING + groups.AMBIGUITIES)
+            reading = read_table(
+                as_path(data), replace(read_options(chosen), needed_columns=needed)
+            )
+            table, index = reading.table, pd.RangeIndex(reading.table.row_count)
+            notices = [notice.text for notice in reading.notices if notice.column is None]
+        if not needed:
+            return np.zeros(len(index), np.intp), index
+        predictions = predict_table(self._model, with_ambiguities_settled(table, chosen))
+        warn([*notices, *predictions.notices], depth=2)
+        return predictions.nodes, index
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"Expected a pandas DataFrame or a path, not {type(path).__name__}.")
+    return Path(path).expanduser()
