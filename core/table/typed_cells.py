@@ -31,7 +31,9 @@ def style_of(type_: pa.DataType) -> ColumnStyle:
         return ColumnStyle(Kind.NUMBER, decimal=".", stored_as=str(type_))
     if pa.types.is_timestamp(type_) or pa.types.is_date(type_):
         return ColumnStyle(Kind.DATE, stored_as=str(type_))
-    return ColumnStyle(Kind.CATEGORY if is_coded(type_) else None, stored_as=str(type_))
+    if is_coded(type_):  # its labels are declared, so "?" and "-" are labels too
+        return ColumnStyle(Kind.CATEGORY, marks_are_blank=False, stored_as=str(type_))
+    return ColumnStyle(stored_as=str(type_))
 
 
 def is_coded(type_: pa.DataType) -> bool:

@@ -116,6 +116,7 @@ def test_a_frames_types_are_obeyed():
         (pd.array([True, None], "boolean"), ["TRUE", None]),
         (pd.arrays.SparseArray([0.0, 2.5], fill_value=0.0), [0, 2.5]),
         (pd.Categorical([None, None]), [None, None]),
+        (pd.Categorical(["a", "b", "c", "?", "-"]), ["a", "b", "c", "?", "-"]),
         (pd.Categorical([1, "a"]), ["1", "a"]),
         (pd.to_timedelta([90, 30], "s"), [90, 30]),
         ([1 + 2j, 3j], ["(1+2j)", "3j"]),
