@@ -1,9 +1,13 @@
 """Marks for blanks, units, regular dates, the other readings on offer, and version 1's reading."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from core.files.column_record import column_record, read_records
+from core.files.reading import read_table
+from core.project import load_project
 from core.table.column import Column, ColumnStyle, Kind, Role
 from core.table.editing.column_edits import SetStyles
 from core.table.notices import table_notices
@@ -162,3 +166,17 @@ def test_a_record_of_version_1_keeps_its_reading(cells, old_values):
     assert seen(old) == old_values != seen(column(*cells))
     assert seen(read_by(column_record(column(*cells)))) == seen(column(*cells))
     assert seen(read_by(column_record(old))) == old_values
+
+
+@pytest.mark.parametrize("suffix", [".gainwood", ".xlsx", ".parquet"])
+def test_files_that_version_1_wrote_keep_their_kinds_roles_and_values(suffix):
+    path = Path(__file__).with_name("version1_cells" + suffix)
+    table = (load_project(path) if suffix == ".gainwood" else read_table(path)).table
+    assert {column.name: (column.role, seen(column)[2]) for column in table.columns} == {
+        "class": ("input", "a"),
+        "soil": ("input", "?"),
+        "income": ("ignored", "60K"),
+        "ratio": ("input", "Inf"),
+        "month": ("input", "2024-01-03"),
+        "grows": ("target", "-"),
+    }
