@@ -117,6 +117,7 @@ COLUMNS = (
     Option("use", "take in a column that starts ignored", "COLUMN", str, repeats=True),
     Option("kind", listed([*Kind], "or"), "COLUMN=KIND", _pair(_one_of(*Kind)[1]), repeats=True),
     Option("keep_case", "tell the labels Yes and yes apart", "COLUMN", str, repeats=True),
+    Option("keep_marks", "read ? and - as labels, not as blanks", "COLUMN", str, repeats=True),
 )
 LEARNING = (
     Option("method", "tuned and pruned (default), textbook, or by hand", *_one_of(*Method)),

@@ -11,6 +11,8 @@ from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.column import Column, Role
 from core.table.editing.edits import with_columns
+from core.table.notices import table_notices
+from core.table.roles import restyled
 from core.table.table import Table
 from core.table.target import likely_targets
 
@@ -42,7 +44,7 @@ def source_of(project: Project, options: Options, reading: Reading | None = None
     table = _with_roles(_with_styles(project.table, options), options)
     # A column's notices are taken afresh, since an option may have settled them.
     notices = [notice for notice in reading.notices if notice.column is None] if reading else []
-    notices += [notice for column in table.columns for notice in column.notices]
+    notices += table_notices(table)
     return Source(replace(project, table=table), reading, [notice.text for notice in notices])
 
 
@@ -50,6 +52,7 @@ def _with_styles(table: Table, options: Options) -> Table:
     for name, kind in options.kind:
         table = _restyled(table, [table.column(name)], kind=kind)
     table = _restyled(table, list(map(table.column, options.keep_case)), fold_case=False)
+    table = _restyled(table, list(map(table.column, options.keep_marks)), marks_are_blank=False)
     return with_ambiguities_settled(table, options)
 
 
@@ -64,7 +67,7 @@ def with_ambiguities_settled(table: Table, options: Options) -> Table:
 
 
 def _restyled(table: Table, columns: list[Column], **choices: Any) -> Table:
-    return with_columns(table, (c.with_style(replace(c.style, **choices)) for c in columns))
+    return with_columns(table, (restyled(c, replace(c.style, **choices)) for c in columns))
 
 
 def _with_roles(table: Table, options: Options) -> Table:

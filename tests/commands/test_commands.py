@@ -388,3 +388,9 @@ def test_the_test_file_is_read_for_scoring_and_with_the_same_options(gainwood):
     line = "train old.csv --test-file new.xlsx --date-order"
     assert " 100.0% expected" in gainwood(f"{line} mdy").out
     assert " 0.0% expected" in gainwood(f"{line} dmy").out
+
+
+def test_marks_can_be_kept_as_labels(gainwood):
+    Path("t.csv").write_text("job,y\nclerk,a\n?,b\nnurse,a\nclerk,b\n")
+    for option, value in (("", None), ("--keep-marks job", "?")):
+        assert json.loads(gainwood(f"inspect t.csv --json {option}").out)["values"][1][0] == value
