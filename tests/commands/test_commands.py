@@ -346,10 +346,10 @@ def test_predict_names_what_it_had_to_guess_and_takes_an_answer(gainwood):
     told = gainwood("predict old.gainwood new.csv -o out.csv").err
     assert "read as day first" in told
     assert "read with a decimal point" in told
-    assert rows_of("out.csv")[0]["prediction"] == "b"
+    assert re.split("[,;]", Path("out.csv").read_text().splitlines()[1])[2] == "b"
     answers = "--date-order mdy --decimal comma"
     assert not gainwood(f"predict old.gainwood new.csv -o out.csv {answers}").err
-    assert rows_of("out.csv")[0]["prediction"] == "c"
+    assert re.split("[,;]", Path("out.csv").read_text().splitlines()[1])[2] == "c"
 
 
 @pytest.mark.parametrize(
