@@ -84,7 +84,7 @@ OUTCOME_WORDS = TARGET_WORDS.union(
 
 # Chinese, Japanese and Korean put no spaces between words, so the known ones are picked out.
 _UNSPACED = "|".join(sorted(word for word in OUTCOME_WORDS | BACKGROUND_WORDS if word >= "\u3040"))
-_WORD = re.compile(rf"{_UNSPACED}|[^\W\d_\u3040-\ud7ff]+|\d+|[\u3040-\ud7ff]")
+_WORD = re.compile(rf"[^\W\d_\u3040-\ud7ff]+|\d+|{_UNSPACED}|[\u3040-\ud7ff]")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 
