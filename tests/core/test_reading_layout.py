@@ -139,6 +139,7 @@ def test_what_was_skipped_is_listed(tmp_path):
         (HEADER + ",m²,EUR,\n" + BODY + HEADER + BODY, 8),
         (HEADER + ",unknown,late,\n" + BODY, 5),
         (HEADER + BODY + "Total,41,12,\n", 5),
+        (HEADER + BODY + "# 9 Quay,3,1,\n", 5),
         (HEADER + BODY + "The Old Mill by the River,,,\n", 5),
         (HEADER + BODY + "\nMid,closed,unknown,\nTop,3,4,yes\n", 6),
         ("shop,area\nshop,area 1\nshop,area 2\n", 2),

@@ -45,7 +45,8 @@ def find_footnotes(grid: Grid, rows: np.ndarray) -> np.ndarray:
         text = cells[index][0]
         # A name with nothing beside it may be a row that isn't filled in yet.
         is_set_off = after_gap[index] or above.kind is not Kind.CATEGORY
-        if grid.options.needed_columns and not after_gap[index] and not _NOTE.match(text):
+        may_be_data = not after_gap[index] and (any(cells[index][1:]) or not _NOTE.match(text))
+        if grid.options.needed_columns and may_be_data:
             continue
         is_sentence = len(text.split()) >= (max(2, longest + 1) if is_set_off else longest + 3)
         if _NOTE.match(text) or is_sentence or (text.endswith(":") and after_gap[index]):
