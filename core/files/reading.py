@@ -59,7 +59,7 @@ class Reading:
     """As they were resolved. Reading the file with these gives the same table."""
     sheets: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()
-    """Those about the file (`column` is None), then each column's own."""
+    """Those about the file (`column` is None), then those about its columns."""
     path: Path | None = None
     skipped: tuple[str, ...] = ()
     """What else the file or its sheet holds, such as "1 total row". Empty if the table is all."""
@@ -149,6 +149,7 @@ def _reading(grid: Grid, progress: Progress, expects_orange: bool = False) -> Re
     from core.files.column_record import restore
     from core.files.readers.assembly import assemble
     from core.files.readers.framing import frame_table
+    from core.table.notices import table_notices
     from core.table.text_arrays import compacted
 
     for position, text in enumerate(grid.columns):
@@ -165,5 +166,5 @@ def _reading(grid: Grid, progress: Progress, expects_orange: bool = False) -> Re
         table = restore(table, grid.saved_choices)
     pyarrow.default_memory_pool().release_unused()
     notices = [Notice(text) for text in grid.notices]
-    notices += [notice for column in table.columns for notice in column.notices]
+    notices += table_notices(table)
     return Reading(table, grid.options, grid.sheets, tuple(notices), skipped=tuple(grid.skipped))

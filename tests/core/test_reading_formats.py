@@ -224,6 +224,7 @@ def test_arff_dense_and_sparse(tmp_path):
         ("'a b' 3\t? % the first", ["a b", 3, None]),
         ("{} % all zeros", ["1", 0, "0"]),
         ("{ 0 \"a b\",2 '5%\\t{x}' }", ["a b", 0, "5%\t{x}"]),
+        ("-,1,'?'", ["-", 1, "?"]),
         ("a b,,it's,", ["a b", None, "it's"]),
     ],
 )

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from core.files.read_options import ReadOptions
 from core.files.readers.decoding import as_utf8
-from core.files.readers.grid import ColumnStack, Grid
+from core.files.readers.grid import DECLARED_LABELS, DECLARED_NUMBERS, ColumnStack, Grid
 from core.files.readers.java_dates import with_iso_dates
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
@@ -24,8 +24,8 @@ _FIELD = re.compile(rf"[ \t]*({_QUOTED}|[^,]*?)[ \t]*,")
 _SPECIAL = re.compile("""['"{}%]""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _STYLES = {
-    **dict.fromkeys(("numeric", "real", "integer"), ColumnStyle(Kind.NUMBER, decimal=".")),
-    **dict.fromkeys(("string", "{"), ColumnStyle(Kind.CATEGORY)),
+    **dict.fromkeys(("numeric", "real", "integer"), DECLARED_NUMBERS),
+    **dict.fromkeys(("string", "{"), DECLARED_LABELS),
     "date": ColumnStyle(Kind.DATE),
 }
 _BATCH_CELLS = 100_000

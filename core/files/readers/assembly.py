@@ -45,7 +45,7 @@ def _with_file_habits(columns: list[Column], likely_decimal: str | None) -> list
     def settled(column: Column) -> Column:
         if column.contents.has_two_decimal_readings and decimal == ",":
             return column.with_style(replace(column.style, likely_decimal=decimal))
-        if column.contents.has_two_date_readings and day_first is False:
+        if column.contents.has_two_date_readings and day_first is not None:
             return column.with_style(replace(column.style, likely_day_first=day_first))
         return column
 

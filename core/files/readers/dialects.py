@@ -46,13 +46,12 @@ def with_dittos_filled(data: bytes, separator: str) -> tuple[bytes, list[str]]:
     Such a mark could open a quoted cell instead, so every line that has one must be as wide as
     the line above, and no quoted cell may run over a line's end.
     """
-    if len(data) > _HAND_TYPED_BYTES or b'"' not in data or separator == " ":
-        return data, []
     mark = re.escape(separator.encode())
-    field = re.compile(
-        rb'(?<![^%b])(?: *" *(?![^%b])| *%b *|[^%b]*)' % (mark, mark, _DOUBLE_QUOTED, mark)
-    )
-    lines, filled = data.splitlines(), []
+    lone = rb'(?<![^%b\r\n]) *" *(?![^%b\r\n])' % (mark, mark)
+    if len(data) > _HAND_TYPED_BYTES or separator == " " or not re.search(lone, data):
+        return data, []
+    field = re.compile(rb"%b|(?<![^%b])(?: *%b *|[^%b]*)" % (lone, mark, _DOUBLE_QUOTED, mark))
+    lines, filled = data.splitlines(), list[int]()
     for number, line in enumerate(lines):
         if b'"' not in line:
             continue

@@ -10,14 +10,19 @@ import pyarrow as pa
 from core.files.column_record import Choices
 from core.files.read_options import ReadOptions
 from core.table.limits import check_size
-from core.table.style import ColumnStyle, Role
+from core.table.style import ColumnStyle, Kind, Role
 from core.table.text_arrays import Text, as_text, cells_between, trimmed
 
 Merge = tuple[int, int, int, int]
 """A merged range: top, left, bottom and right, counted from 0, ends included."""
 
+DECLARED_NUMBERS = ColumnStyle(Kind.NUMBER, decimal=".", units=())
+DECLARED_LABELS = ColumnStyle(Kind.CATEGORY, marks_are_blank=False)
+"""For a format with types and a blank of its own, whose text needs no second guess."""
+
 _SPARE_ROWS = 1000
 """Titles, headers and notes don't count towards the limits."""
+_DEEPEST_NAMES = 200
 
 
 @dataclass
@@ -64,7 +69,7 @@ class Grid:
     def row_of_needed_names(self) -> int | None:
         """The first row, near the top, that has every one of the options' `needed_columns`."""
         names = {_plain(name) for name in self.options.needed_columns}
-        rows = self.rows(np.arange(min(self.row_count, _SPARE_ROWS // 5))) if names else []
+        rows = self.rows(np.arange(min(self.row_count, _DEEPEST_NAMES))) if names else []
         return next((at for at, row in enumerate(rows) if names <= set(map(_plain, row))), None)
 
     def keep_columns(self, positions: np.ndarray) -> None:

@@ -63,7 +63,7 @@ def _iso(fields: dict[str, str]) -> str:
     if unknown := fields.keys() - set("yYMdHhKkmsS") - _WORDED.keys():
         raise ValueError(unknown)
     year, month = fields.get("y") or fields.get("Y", "1970"), fields.get("M", "1")
-    hour = int(fields.get("H") or fields.get("k", 0)) % 24
+    hour = int(fields.get("H") or fields.get("k", "0")) % 24
     if twelve := fields.get("h") or fields.get("K"):
         hour = int(twelve) % 12 + 12 * (fields.get("a", "").upper() == "PM")
     moment = datetime(

@@ -6,17 +6,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.files.readers.grid import Grid
-from core.table.style import ColumnStyle, Kind, Role
+from core.files.readers.grid import DECLARED_LABELS, DECLARED_NUMBERS, Grid
+from core.table.style import ColumnStyle, Role
 from core.table.text_arrays import trimmed
 
+_FREE_TEXT = ("s", "string", "text", "basket")
 _TYPES = {
-    **dict.fromkeys(("c", "continuous", "numeric"), ColumnStyle(Kind.NUMBER, decimal=".")),
-    **dict.fromkeys(("d", "discrete", "categorical"), ColumnStyle(Kind.CATEGORY)),
-    **dict.fromkeys(("s", "string", "text", "basket"), ColumnStyle(Kind.CATEGORY)),
+    **dict.fromkeys(("c", "continuous", "numeric"), DECLARED_NUMBERS),
+    **dict.fromkeys(("d", "discrete", "categorical", *_FREE_TEXT), DECLARED_LABELS),
     **dict.fromkeys(("t", "time", ""), ColumnStyle()),
 }
-_FREE_TEXT = ("s", "string", "text", "basket")
 _ROLES = {
     **dict.fromkeys(("c", "class"), Role.TARGET),
     **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), Role.IGNORED),
@@ -35,7 +34,7 @@ def take_orange_header(grid: Grid, is_expected: bool) -> int:
     """
     names, *below = grid.rows(np.arange(min(grid.row_count, 3))) or [[]]
     prefixed = [_PREFIXED_NAME.fullmatch(name) for name in names]
-    if len(below) == 2 and _are_types_and_flags(*below, is_expected):
+    if len(below) == 2 and _are_types_and_flags(below[0], below[1], is_expected):
         types, flags, height = below[0], list(map(_flags, below[1])), 3
     elif any(match and match[2] and (match[1] or all(prefixed)) for match in prefixed):
         parts = [m.groups() if m else ("", "", n) for m, n in zip(prefixed, names, strict=True)]
@@ -47,7 +46,9 @@ def take_orange_header(grid: Grid, is_expected: bool) -> int:
         if words or type_ in _FREE_TEXT:
             grid.roles[name] = _ROLES[words[0]] if words else Role.IGNORED
     grid.names = names
-    grid.styles = [_TYPES.get(type_, _TYPES["d"]) for type_ in types]  # or else a list of labels
+    grid.styles = [
+        _TYPES.get(type_, DECLARED_LABELS) for type_ in types
+    ]  # or else a list of labels
     grid.skipped.append("Orange's types and flags")
     for position, column in enumerate(grid.columns):
         grid.columns[position] = pc.if_else(pc.is_in(trimmed(column), _MISSING), "", column)

@@ -43,7 +43,9 @@ def sheet_grid(sheet: Sheet, progress: Progress) -> Grid:
     while rows := list(islice(sheet.rows, max(256, _BATCH_CELLS // max(sheet.width, 1)))):
         progress(done / sheet.height, "Reading the sheet")
         empty = pa.repeat("", len(rows))
-        for position, cells in zip_longest(range(sheet.width), zip_longest(*rows), fillvalue=()):
+        columns = zip_longest(*rows)
+        for position in range(sheet.width):
+            cells = next(columns, ())
             types = set(map(type, cells)) - {type(None)}
             text = empty
             if float in types:
