@@ -19,6 +19,22 @@ OUTPUTS = {
     "report.html": b"Gentoo",
     "企鹅.gainwood": b"PK",
 }
+# As people write scripts: with no `if __name__ == "__main__"`, which a child process would rerun.
+SCRIPT = """
+import sys
+import gainwood
+import pandas as pd
+
+open("ran-once.txt", "x").close()
+frame = pd.read_csv(sys.argv[1])
+model = gainwood.fit(frame, target="species")
+assert (model.predict(frame) == frame["species"]).mean() > 0.9
+assert str(gainwood.load("企鹅.gainwood")) == str(gainwood.fit(sys.argv[1])) == str(model)
+model.export("rules.xlsx")
+assert gainwood.fit("rules.xlsx", target="prediction").rules()["rows"].sum() > 2
+assert "PySide6" not in sys.modules
+model.export("library.png")
+"""
 # Root may write anywhere until it gives that power up.
 OBEYING_MODES = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
@@ -45,7 +61,9 @@ def use(environment: Path, home: Path) -> None:
     run("xvfb-run", "-a", environment / "bin" / "python", ROOT / ".ci" / "drive_window.py")
     run(gainwood, "train", penguins, *(f"--output={name}" for name in OUTPUTS))
     run(gainwood, "predict", "企鹅.gainwood", penguins, "-o", "predicted.csv")
-    for name, sign in {**OUTPUTS, "predicted.csv": b"prediction"}.items():
+    (home / "script.py").write_text(SCRIPT, "utf-8")
+    run(environment / "bin" / "python", "script.py", penguins)
+    for name, sign in {**OUTPUTS, "predicted.csv": b"prediction", "library.png": b"PNG"}.items():
         if sign not in (home / name).read_bytes():
             sys.exit(f"{name} lacks {sign!r}.")
 
@@ -56,7 +74,7 @@ def main() -> None:
         home = Path(folder) / "Мой дом 家"
         home.mkdir()
         use(install(home), home)
-    print("The wheel installs, opens, trains and exports.")
+    print("The wheel installs, opens, trains, exports and imports.")
 
 
 if __name__ == "__main__":

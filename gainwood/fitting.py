@@ -112,7 +112,8 @@ def load(path: str | PathLike[str]) -> Model:
 
 
 def _guessed_roles(table: Table) -> list[str]:
-    guesses = [f"“{c.name}” ({c.ignored_reason})" for c in table.columns if c.ignored_reason]
-    if not guesses:
+    if not (guessed := [column for column in table.columns if column.ignored_reason]):
         return []
-    return [f"Not among the inputs: {listed(guesses, most=8)}. Name a column in use to take it in."]
+    reasons = listed([f"“{c.name}” ({c.ignored_reason})" for c in guessed], most=8)
+    use, ignore = (Keywords.spelled(name, guessed[0].name) for name in ("use", "ignore"))
+    return [f"Not among the inputs: {reasons}. Overrule that with {use}, or agree with {ignore}."]

@@ -23,7 +23,11 @@ from core.tree.values import Kind
 Names = Mapping[Hashable, str]
 """The table's name for each of a frame's column labels."""
 
-_TYPES_OF_KIND = {Kind.NUMBER: [pa.int64(), pa.float64()], Kind.DATE: [pa.timestamp("us")]}
+_TYPES_OF_KIND = {
+    Kind.CATEGORY: [],
+    Kind.NUMBER: [pa.float64(), pa.int64()],
+    Kind.DATE: [pa.timestamp("us")],
+}
 
 
 def column_names(labels: pd.Index, known: Names = MappingProxyType({})) -> Names:
@@ -69,8 +73,11 @@ def classes_from_text(schema: Schema, table: Table) -> pd.Series:
     """The classes in the type that their column was stored in, or else in one that suits them."""
     styles = [column.style for column in table.columns if column.name == schema.target.name]
     stored = re.sub(r"dictionary<values=(\w+).*", r"\1", (styles and styles[0].stored_as) or "")
-    text = pa.array(schema.classes, pa.string())
-    for type_ in filter(None, [named_type(stored), *_TYPES_OF_KIND.get(schema.target.kind, ())]):
-        with suppress(pa.ArrowException):
-            return text.cast(type_).to_pandas()
-    return text.to_pandas()
+    types = _TYPES_OF_KIND[schema.target.kind]
+    if "string" not in stored and (stored_type := named_type(stored)):
+        types = [*types[:1], stored_type]
+    classes = pa.array(schema.classes, pa.string())
+    for type_ in types:
+        with suppress(pa.ArrowException):  # as for a fraction that would become an integer
+            classes = classes.cast(type_)
+    return classes.to_pandas()

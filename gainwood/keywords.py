@@ -1,6 +1,5 @@
 """A function's keywords as the options of the command line, checked by the same readers."""
 
-import json
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterable, Mapping
 from difflib import get_close_matches
@@ -49,7 +48,7 @@ class Keywords(Options):
     def spelled(name: str, value: object = None) -> str:
         if value is None:
             return name
-        return f"{name}={json.dumps(value) if isinstance(value, str) else value}"
+        return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}"
 
 
 def _value(option: Option, given: Any, name_of: Callable[[Any], str]) -> object:

@@ -123,7 +123,9 @@ class Model:
         With `fallbacks`, the rules for new and blank values follow, so that any row has one rule.
         """
         table = tables.rules(self._tree, fallbacks)
-        table.insert(1, "prediction", self._predictions(table["node"].to_numpy()).array)
+        table.insert(
+            1, "prediction", self._predictions(table["node"].to_numpy()).set_axis(table.index)
+        )
         return table
 
     def candidates(self, node: int = 0) -> pd.DataFrame:
