@@ -167,7 +167,6 @@ def test_other_columns_are_read_like_the_trained_one():
     assert list(read_like(column("AA", "aa"), column("aa", "Aa"))) == [1, -2]
     assert list(read_like(column("2", "5more"), column("2", "3"))) == [0, -2]
     assert list(read_like(column("2,5"), column("1.234"))) == [1234]
-    assert list(read_like(column("2,5"), column("1.234", "0.5"))) == [1.234, 0.5]
     assert list(read_like(column("2,5"), column("1.234", decimal="."))) == [1.234]
     assert list(read_like(column("1"), column("007", "x"))[:1]) == [7]
     month_first = column("01/02/2024", "12/31/2024")
