@@ -181,6 +181,7 @@ def test_ditto_marks_take_the_value_above(tmp_path):
         "n": [1, 2, 3, 4],
     }
     assert "4 ditto marks" in told(reading) and "line 3" in told(reading)
+    assert "line 3 is read as a quote" in told(read_text(tmp_path, 'a,b,c\nx,1,p\n",2\n",3,q\n'))
 
 
 def test_missing_file_and_folder(tmp_path):

@@ -59,7 +59,8 @@ def with_dittos_filled(data: bytes, separator: str) -> tuple[bytes, list[str]]:
         dittos = [place for place, cell in enumerate(cells) if cell.strip() == b'"']
         is_open = any(_INCHES.sub(b"", cell).count(b'"') % 2 for cell in cells if cell.strip(b' "'))
         if is_open or ((dittos or filled) and (len(cells) != len(above) or number < 2)):
-            return data, []
+            warning = f'The lone " on line {number + 1} is read as a quote, not as a ditto mark.'
+            return data, [warning] if dittos == [0] and len(cells) > 1 and not is_open else []
         for place in dittos:
             cells[place] = above[place]
         lines[number] = separator.encode().join(cells)

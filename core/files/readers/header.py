@@ -200,11 +200,14 @@ class _Head(Sample):
         odds = 1.0
         for column, recurs in enumerate(self.recurring(row)):
             below = [cells[column] for cells in self.rows[row + 1 :] if cells[column]]
-            labels = len(set(below))
+            word, labels = self.rows[row][column], len(set(below))
+            cases = {label[0].isupper() for label in below if label[0].isalpha()}
             if recurs:  # a column of two labels may well be named after one of them
                 odds *= 15 if labels <= 2 else 50
-            elif _USUAL_NAME.fullmatch(self.rows[row][column]):
-                odds *= 0.001
+            elif _USUAL_NAME.fullmatch(word) or (
+                word[:1].isalpha() and cases == {word[0].islower()}
+            ):
+                odds *= 0.001  # a usual name, or one in another case than all the labels
             elif self.sorts[row, column] == WORD and below:
                 odds *= min(labels / (labels + len(below)), 0.3)
         return odds

@@ -20,7 +20,7 @@ _LABEL_COLUMNS = 3
 _CLOSING_ROWS = 30
 _HAND_MADE_ROWS = 50_000
 """Subtotals are looked for in tables up to this size; closing totals in any."""
-_ROUNDING = 0.002
+_ROUNDING, _OUT_OF_DATE = 0.002, 0.2
 
 
 def find_totals(grid: Grid, rows: np.ndarray) -> np.ndarray:
@@ -46,7 +46,7 @@ def find_totals(grid: Grid, rows: np.ndarray) -> np.ndarray:
         is_total &= closing | evidence.lacks_labels | (evidence.sums > 1)
     is_total |= closing & says_mean & evidence.averages
     if not grid.options.needed_columns:  # a sum that was typed in before the last rows changed
-        is_total |= closing & says_sum & evidence.lacks_labels & evidence.exceeds
+        is_total |= closing & says_sum & evidence.lacks_labels & evidence.nearly_adds_up
     if is_total[closing].any():  # Min and Max are no names when they stand beside Total or Mean
         is_total |= closing & (evidence.lacks_labels | (np.cumsum(is_total & closing) > 0))
     if says_sum[-1] and closing[-1] and not is_total[-1] and len(marked) == 1:
@@ -80,7 +80,7 @@ class _Evidence:
     def __init__(self, grid: Grid, rows: np.ndarray, marked: np.ndarray) -> None:
         plain = np.ones(len(rows), bool)
         plain[marked] = False
-        numbers, sums, means, larger, labels, gaps = np.zeros((6, len(marked)), int)
+        numbers, sums, near, means, larger, labels, gaps = np.zeros((7, len(marked)), int)
         label_columns = 0
         for text in grid.columns:
             cells = cells_between(text, rows)
@@ -91,6 +91,7 @@ class _Evidence:
                 larger += own > np.nanmax(column.values)
                 with np.errstate(over="ignore", invalid="ignore"):
                     sums += _are_sums(own, column.values, plain)
+                    near += np.isclose(own, np.nansum(column.values), rtol=_OUT_OF_DATE, atol=0)
                     means += np.isclose(own, np.nanmean(column.values), rtol=10 * _ROUNDING, atol=0)
             elif column.missing < len(column):
                 blank = is_blank(own_cells) | flags(pc.equal(own_cells, "-"))
@@ -102,7 +103,8 @@ class _Evidence:
         self.is_only_sums = (sums == numbers) & (labels == 0)
         # A row with all the labels of a row of data is not given away by being average.
         self.averages = (means > 0) & (means == numbers) & ((gaps > 0) | (label_columns <= 1))
-        self.exceeds = (larger * 2 > numbers) | (numbers == 0)
+        self.nearly_adds_up = near * 2 > numbers
+        self.exceeds = larger * 2 > numbers
         self.lacks_labels = (gaps > 0) & (labels <= 1)
 
 
