@@ -40,7 +40,7 @@ def indented_lines(tree: Tree, most_nodes: int | None) -> Iterator[str]:
 def notebook_picture(model: Model, colours: Mapping[str, str]) -> str:
     """SVG of the tree or, of a large one, of the nodes with the most rows."""
     folding = _largest_part(model.tree, _MOST_NODES_DRAWN)
-    leaves = sum(not folding.shown_children(node) for node in folding.shown.nonzero()[0])
+    leaves = sum(not folding.shown_children(node) for node in folding.shown.nonzero()[0].tolist())
     direction = Direction.LEFT_TO_RIGHT if leaves > _MOST_LEAVES_ACROSS else Direction.TOP_DOWN
     svg = render_image(model, "svg", folding=folding, direction=direction, colours=colours).decode()
     return svg[svg.index("<svg") :]

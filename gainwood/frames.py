@@ -1,10 +1,11 @@
 """A DataFrame as a table, and a tree's classes as pandas values."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from core.table.typed_cells import named_type
 from core.tree.schema import Schema
 from core.tree.values import Kind
 
-Names = Mapping[Hashable, str]
+Names = Mapping[Any, str]
 """The table's name for each of a frame's column labels."""
 
 _TYPES_OF_KIND = {
