@@ -32,9 +32,9 @@ def find_other_tables(grid: Grid, rows: np.ndarray, header: list[str]) -> np.nda
         block = np.flatnonzero((places >= start) & (places < end))
         if any(sample.rows[row] == header[:_SAMPLE_COLUMNS] for row in block):
             continue
-        table = _Likeness(sample, np.flatnonzero((places < start) & ~is_other[places]))
-        goes_on = is_other[start - 1] and not table.is_like(block)
-        is_other[start:end] = goes_on or table.is_left_by(block)
+        known = _KnownRows(sample, np.flatnonzero((places < start) & ~is_other[places]))
+        goes_on = is_other[start - 1] and not known.could_continue(block)
+        is_other[start:end] = goes_on or known.starts_other_table(block)
     return rows[is_other]
 
 
@@ -69,8 +69,8 @@ def find_tables_beside(grid: Grid, positions: np.ndarray) -> list[np.ndarray]:
     ]
 
 
-class _Likeness:
-    """How the sample's rows compare with those that are known to be the table's."""
+class _KnownRows:
+    """The rows known to be the table's, and how each row of the sample differs from them."""
 
     def __init__(self, sample: Sample, own: np.ndarray) -> None:
         self._sample = sample
@@ -90,13 +90,13 @@ class _Likeness:
         self._gaps = (sample.filled[own].all(axis=0) & ~sample.filled).sum(axis=1)
         self._misplaced = ((sorts == WORD) & (sample.sorts >= NUMBER) & repeating).sum(axis=1)
 
-    def is_like(self, block: np.ndarray) -> bool:
+    def could_continue(self, block: np.ndarray) -> bool:
         """Whether most of these rows would pass for the table's."""
         odd = self._words.any(axis=1) | (self._gaps > 0) | (self._misplaced > 0)
         odd |= (self._new == self._repeating) & (self._repeating > 1)
         return bool(odd[block].sum() * 2 < len(block))
 
-    def is_left_by(self, block: np.ndarray) -> bool:
+    def starts_other_table(self, block: np.ndarray) -> bool:
         """Whether the block opens, below any title, with a row that can't be the table's."""
         wide = block[self._sample.widths[block] > 1]
         if len(wide) < 2:
@@ -109,5 +109,6 @@ class _Likeness:
         is_heading = words > 0 if self._has_types else self._new[first] > 0
         has_other_shape = self._gaps[wide].all() or self._misplaced[rest].all()
         return words > 1 or (
-            is_heading and (has_other_shape if not self._has_types else not self.is_like(rest))
+            is_heading
+            and (has_other_shape if not self._has_types else not self.could_continue(rest))
         )

@@ -75,7 +75,7 @@ def _ends_with_unlabelled_sums(grid: Grid, rows: np.ndarray) -> bool:
 
 
 class _Evidence:
-    """For each marked row, how its cells compare with those of the unmarked rows."""
+    """For each row with a label such as Total, how its cells compare with the other rows'."""
 
     def __init__(self, grid: Grid, rows: np.ndarray, marked: np.ndarray) -> None:
         plain = np.ones(len(rows), bool)
