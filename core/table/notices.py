@@ -34,7 +34,7 @@ def _small_codes(table: Table) -> Iterator[Notice]:
     """Most tables have a count or a grade from 1 to 5, so it takes a name or a coded table."""
     counts = [_code_count(column) for column in table.inputs]
     is_coded = 2 * np.count_nonzero(counts) >= max(len(counts), 3)
-    clause = "small whole numbers are read as quantities, but may be codes for categories."
+    clause = "the small whole numbers may be codes for categories."
     for column, count in zip(table.inputs, counts, strict=True):
         is_open = count > 2 and not column.style.kind  # two values split alike in either reading
         if is_open and (is_coded or not CODED_WORDS.isdisjoint(words_in(column.name))):

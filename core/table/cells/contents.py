@@ -97,15 +97,9 @@ def read_contents(cells: Cells, style: ColumnStyle) -> Contents:
     scan = scan_cells(text)
     tally = scan.tally(counts)
     kind, units = style.kind or _likely_kind(tally), style.units or ()
-    if _may_have_units(cells, tally, style):
-        units = units or find_units(text, scan)
-        read = with_units_read(text, scan, units) if units else scan
-        infinite = np.sum(are_infinite(text, read) * (1 if counts is None else counts))
-        likely = style.kind or _likely_kind(read.tally(counts), harmless_words=infinite)
-        if likely is Kind.NUMBER and (style.kind or _has_many_values(read.values)):
-            scan, tally, kind = read, read.tally(counts), likely
-        else:
-            units = ()
+    if _may_have_units(cells, tally, style) and (read := _with_units(text, counts, scan, style)):
+        scan, units = read
+        kind, tally = Kind.NUMBER, scan.tally(counts)
     decimal, day_first = _decimal(tally, style), _day_first(tally, style)
     if kind is Kind.DATE and _is_order_open(tally, style):
         swapped = _settle(replace(scan, values=scan.values.copy()), tally, kind, decimal, False)[0]
@@ -122,6 +116,19 @@ def read_contents(cells: Cells, style: ColumnStyle) -> Contents:
     labels = Labels.of(spellings, style.fold_case, style.marks_are_blank)
     codes = spellings.by_cell(labels.code_of_spelling)
     return Contents(Kind.CATEGORY, codes, tally, decimal, day_first, _NO_ROWS, labels)
+
+
+def _with_units(
+    text: Text, counts: np.ndarray | None, scan: Scan, style: ColumnStyle
+) -> tuple[Scan, Units] | None:
+    """The scan with the cells' units read, and those units, if the column then holds numbers."""
+    units = style.units or find_units(text, scan)
+    scan = with_units_read(text, scan, units) if units else scan
+    if style.kind:
+        return scan, units
+    infinite = np.sum(are_infinite(text, scan) * (1 if counts is None else counts))
+    kind = _likely_kind(scan.tally(counts), harmless_words=infinite)
+    return (scan, units) if kind is Kind.NUMBER and _has_many_values(scan.values) else None
 
 
 def _typed_contents(cells: Cells, style: ColumnStyle) -> Contents:

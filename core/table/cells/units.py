@@ -11,9 +11,9 @@ from core.table.cells.scanning import scan_cells
 from core.table.style import Units
 from core.table.text_arrays import Cells, Text, as_text, flags, joined, trimmed
 
-UNIT = re.compile(r"(?:[^\W\d_]|°)(?:[^\W\d_]|[°/. ]){0,11}[23]?")
-_WITH_UNIT = re.compile(rf".*\d[ \xa0]?(?!(?:st|nd|rd|th)$)({UNIT.pattern})")
-_AMOUNT = re.compile(rf"\W{{0,3}}(\d[\d.,' ]*%?({UNIT.pattern})?|inf(inity)?|∞)", re.IGNORECASE)
+_UNIT = re.compile(r"(?:[^\W\d_]|°)(?:[^\W\d_]|[°/. ]){0,11}[23]?")
+_WITH_UNIT = re.compile(rf".*\d[ \xa0]?(?!(?:st|nd|rd|th)$)({_UNIT.pattern})")
+_AMOUNT = re.compile(rf"\W{{0,3}}(\d[\d.,' ]*%?({_UNIT.pattern})?|inf(inity)?|∞)", re.IGNORECASE)
 _INFINITY = r"(?i)^[-+]?(inf|infinity|∞)$"
 _POWERS = {"k": 3, "m": 6, "b": 9, "万": 4, "亿": 8}
 _FIRST_CELLS, _SAMPLE_WORDS = 32, 1000

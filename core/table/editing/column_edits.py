@@ -119,7 +119,10 @@ class SetStyles:
         changed = []
         for done, column in enumerate(before):
             progress(done / len(before), "Reading cells")
-            read = restyled(column, self.styles[column.name])
-            changed.append(read.with_role(*self.roles[column.name]) if self.roles else read)
+            style = self.styles[column.name]
+            if self.roles:
+                changed.append(column.with_style(style).with_role(*self.roles[column.name]))
+            else:
+                changed.append(restyled(column, style))
         styles, roles = {c.name: c.style for c in before}, {c.name: c.given_role for c in before}
         return with_columns(table, changed), SetStyles(self.title, styles, roles)
