@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from core.id3.clusters import design_effect
 from core.id3.losses import Loss, held_out_errors, held_out_losses, row_losses
 from core.id3.pruning import PruningSequence
 from core.tree.tree import Tree
@@ -29,6 +31,7 @@ class Trial:
     tree: Tree
     ends: np.ndarray
     truth: np.ndarray
+    clusterings: tuple[np.ndarray, ...] = ()  # of those rows, if they are not independent
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,16 @@ def choose_pruning(
     if it finds much more.
     """
     briers = [held_out_losses(trial.tree, trial.ends, trial.truth) for trial in trials]
-    is_proven = may_rank and _root_is_beyond_chance(tree)
-    choice = _choose(PruningSequence(tree, loss), trials, briers, _SHARE_OF_ERRORS, is_proven)
+    truth = np.concatenate([trial.truth for trial in trials])
+    if not tree.schema.is_regression:
+        truth = truth == tree.prediction[0]
+    redundancy = _design_effect(truth, trials)
+    is_proven = may_rank and _root_is_beyond_chance(tree, redundancy)
+    choose = partial(_choose, trials, briers, is_proven, redundancy)
+    choice = choose(PruningSequence(tree, loss), _SHARE_OF_ERRORS)
     has_room = (_RANKING_ADVANTAGE + 1) * choice.saved < sum(passing[0] for passing, _ in briers)
     if may_rank and has_room:
-        ranking = _choose(PruningSequence(tree, Loss.ENTROPY), trials, briers, 0, is_proven)
+        ranking = choose(PruningSequence(tree, Loss.ENTROPY), 0)
         if ranking.saved > _RANKING_ADVANTAGE * choice.saved:
             choice = ranking
         elif is_proven and choice.alpha == math.inf:
@@ -60,22 +68,30 @@ def choose_pruning(
     return choice.sequence, choice.alpha
 
 
-def _root_is_beyond_chance(tree: Tree) -> bool:
+def _design_effect(values: np.ndarray, trials: list[Trial]) -> float:
+    """How many of the trials' held-out rows tell as much about these values as one row alone."""
+    clusterings = zip(*(trial.clusterings for trial in trials), strict=True)
+    return design_effect(values, [np.concatenate(clusters) for clusters in clusterings])
+
+
+def _root_is_beyond_chance(tree: Tree, redundancy: float) -> bool:
     """Whether the first question saves more bits than it takes to name it among all others.
 
     With few rows of a class, this sees a signal that held-out rows are too few to confirm.
     """
     values = len(tree.shape.codes(tree.children(0).start, tree.children(0).stop))
     naming = math.log2(len(tree.schema.inputs)) + (values or math.log2(tree.rows[0]))
-    return tree.gain[0] * tree.rows[0] > naming + len(tree.schema.classes) + _SPARE_BITS
+    bits = tree.gain[0] * tree.rows[0] / redundancy
+    return bits > naming + len(tree.schema.classes) + _SPARE_BITS
 
 
 def _choose(
-    sequence: PruningSequence,
     trials: list[Trial],
     briers: list[tuple[np.ndarray, np.ndarray]],
-    share_of_errors: float,
     is_proven: bool,
+    redundancy: float,
+    sequence: PruningSequence,
+    share_of_errors: float,
 ) -> _Choice:
     alphas, is_regression = sequence.typical_alphas, sequence.tree.schema.is_regression
     pruned = [PruningSequence(trial.tree, sequence.loss) for trial in trials]
@@ -105,16 +121,16 @@ def _choose(
     doubt = max(min(_DOUBT * noise, 2 * most), 1e-9 * most)
     weights = np.exp((costs.min() - costs) / doubt) * np.gradient(sizes)[1:]
     step = 1 + int(np.abs(sizes[1:] - np.average(sizes[1:], weights=weights)).argmin())
-    while step > 1 + costs.argmin() and _adds_only_luck(sequence, step):
+    while step > 1 + costs.argmin() and _adds_only_luck(sequence, step, redundancy):
         step -= 1
     return _Choice(sequence, float(alphas[step]), max(brier[0] - brier[step], 1e-9 * most))
 
 
-def _adds_only_luck(sequence: PruningSequence, step: int) -> bool:
+def _adds_only_luck(sequence: PruningSequence, step: int, redundancy: float) -> bool:
     """Whether the best of so many splits of noise would gain as much as those new at this step."""
     tree = sequence.tree
     added = (sequence.collapse == sequence.alphas[step - 1]) & (tree.column >= 0)
-    bits = tree.gain[added] * tree.rows[added]
+    bits = tree.gain[added] * tree.rows[added] / redundancy
     if tree.schema.is_regression:
         bits /= tree.impurity[added] * 2 * math.log(2)
     return bool((bits < np.log2(tree.rows[added] * len(tree.schema.inputs))).all())
@@ -129,5 +145,5 @@ def _evidence(pruned: list[PruningSequence], trials: list[Trial], alpha: float) 
             for part, trial in zip(pruned, trials, strict=True)
         ]
     )
-    spread = float(gains.std()) * math.sqrt(len(gains))
+    spread = float(gains.std()) * math.sqrt(len(gains) * _design_effect(gains, trials))
     return float(gains.sum()) / spread if spread > 0 else math.inf

@@ -62,10 +62,11 @@ Evaluation = ClassEvaluation | NumberEvaluation
 def evaluate(model: Model, progress: Progress = silent) -> Evaluation | None:
     """The scores on held-out rows, or None when no held-out rows describe this tree."""
     held_out = model.held_out
-    if held_out is None or len(held_out.rows) == 0:
+    if held_out is None or model.estimate is None or model.estimate.interval is None:
         return None
     if not model.tree.schema.is_regression:
-        return _evaluate_classes(held_out, model.tree.schema.classes, progress)
+        classes = model.tree.schema.classes
+        return _evaluate_classes(held_out, classes, model.estimate.interval, progress)
     pair = held_out.truth, held_out.predicted
     return NumberEvaluation(
         held_out,
@@ -76,7 +77,7 @@ def evaluate(model: Model, progress: Progress = silent) -> Evaluation | None:
 
 
 def _evaluate_classes(
-    held_out: HeldOut, classes: tuple[str, ...], progress: Progress
+    held_out: HeldOut, classes: tuple[str, ...], interval: tuple[float, float], progress: Progress
 ) -> ClassEvaluation:
     unseen = held_out.truth < 0
     labels = (*classes, UNSEEN_CLASS) if unseen.any() else classes
@@ -106,7 +107,7 @@ def _evaluate_classes(
         truth,
         confusion,
         accuracy=right / len(truth),
-        accuracy_interval=metrics.wilson_interval(right, len(truth)),
+        accuracy_interval=interval,
         scores=tuple(scores),
         auc=sum(areas) / len(areas) if areas else math.nan,
     )

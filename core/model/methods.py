@@ -10,7 +10,7 @@ from core.model.settings import Branching, Criterion, Method, Pruning, Settings,
 from core.support.errors import GainwoodError
 from core.support.wording import counted
 
-LEAST_ROWS_TO_TUNE = 100
+LEAST_ROWS_TO_TUNE = 50
 
 # Automatic would prune such nodes anyway, and they are most of a large tree.
 _NEGLIGIBLE_ERRORS = 1e-4

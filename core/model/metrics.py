@@ -63,3 +63,13 @@ def wilson_interval(successes: float, trials: float) -> tuple[float, float]:
     low = 0.0 if successes == 0 else centre - margin
     high = 1.0 if successes == trials else centre + margin
     return low, high
+
+
+def student_95(freedom: float) -> float:
+    """Student's t for a 95% interval, by the first terms of its expansion in 1 / freedom.
+
+    >>> [round(student_95(freedom), 1) for freedom in (2, 4, 9, 1000)]
+    [4.3, 2.8, 2.3, 2.0]
+    """
+    terms = Z_95, 2.3723, 2.8225, 2.5558, 1.5895
+    return sum(term / max(freedom, 1) ** power for power, term in enumerate(terms))

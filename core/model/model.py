@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +11,10 @@ from core.id3.dataset import Dataset
 from core.id3.encoding import Encoding
 from core.id3.recipe import Recipe
 from core.id3.sample import Sample
+from core.model.estimate import Estimate, estimate_of, score_of
 from core.model.fitting import Fit
 from core.model.settings import Settings
+from core.model.splitting import NEW_ROWS
 from core.model.validation import Folds, HeldOut
 from core.support.errors import GainwoodError
 from core.table.table import Table
@@ -30,15 +32,6 @@ class SizeCurve:
     rules: np.ndarray
     training: np.ndarray
     validated: np.ndarray | None
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """The accuracy on held-out rows, or the RMSE in regression."""
-
-    score: float
-    baseline: float  # of always guessing the same
-    method: str  # "5-fold cross-validation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +95,7 @@ class Model:
         if self.stepping:
             return "Step by step: the tree is not finished"
         if self.hand_edited:
-            return "Edited by hand, so not validated"
+            return "Edited by hand" if self.estimate else "Edited by hand, so not validated"
         return self.method if self.chosen_alpha is None else "Pruned to the size that you chose"
 
     @cached_property
@@ -145,15 +138,26 @@ class Model:
 
     @cached_property
     def estimate(self) -> Estimate | None:
-        held_out, tree = self.held_out, self.tree
-        if held_out is None:
+        folds, held_out, tree = self.folds, self.held_out, self.tree
+        if folds is None or held_out is None:
             return self.saved_estimate
-        guess = tree.prediction[0] if tree.schema.is_regression else tree.counts[0].argmax()
-        return Estimate(
-            self._score_of(held_out.predicted, held_out.truth),
-            self._score_of(guess, held_out.truth) if held_out.from_test_file else self._guessing,
-            held_out.method,
+        guesses = _guess(tree)
+        if folds.periods is not None:  # a guess may not look ahead either
+            guesses = np.concatenate(
+                [np.full(len(fold.rows), _guess(fold.fit.sequence.tree)) for fold in folds.folds]
+            )
+        losses, guess_losses = (
+            tree.errors(predicted, held_out.truth).astype(float)
+            for predicted in (held_out.predicted, guesses)
         )
+        estimate = estimate_of(folds, losses, guess_losses, tree.schema.is_regression)
+        if folds.scope == NEW_ROWS and not folds.scores_own(self.fit):
+            # The held-out rows are like the others, and all rows measure guessing better.
+            estimate = replace(estimate, baseline=self._guessing)
+        is_constant = not tree.schema.is_regression and np.ptp(tree.prediction) == 0
+        if tree.node_count == 1 or (is_constant and tree.prediction[0] == _guess(tree)):
+            return replace(estimate, beats_guessing=False)
+        return estimate
 
     @property
     def expected_score(self) -> float | None:
@@ -193,11 +197,13 @@ class Model:
         _ = self.training_score, self.estimate, self.source and self.sample.ends
         return self
 
-    def _score_of(self, predicted: np.ndarray, truth: np.ndarray) -> float:
-        return float(self._score(self.tree.errors(predicted, truth).mean()))
-
     def _score(self, mean_loss: np.ndarray) -> np.ndarray:
-        return np.sqrt(mean_loss) if self.tree.schema.is_regression else 1 - mean_loss
+        return score_of(mean_loss, self.tree.schema.is_regression)
+
+
+def _guess(tree: Tree) -> np.ndarray:
+    """The commonest class, or the mean."""
+    return tree.prediction[0] if tree.schema.is_regression else tree.counts[0].argmax()
 
 
 def _training_errors(tree: Tree) -> np.ndarray:

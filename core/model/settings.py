@@ -39,13 +39,14 @@ class Validation(StrEnum):
     AUTO = "auto"  # folds, or a hold-out share once the table is large
     FOLDS = "folds"
     HOLD_OUT = "hold-out"
+    SET_ASIDE = "set-aside"  # a hold-out share that the tree on show does not learn from either
     TEST_FILE = "test-file"
     NONE = "none"
 
 
 METHOD_TITLES = {Method.AUTO: "Automatic", Method.ID3: "Textbook ID3", Method.CUSTOM: "Custom"}
 METHOD_HELP = {
-    Method.AUTO: "Textbook ID3 under 100 rows. On more, a small tree tuned by cross-validation.",
+    Method.AUTO: "Textbook ID3 under 50 rows. On more, a small tree tuned by cross-validation.",
     Method.ID3: "The tree in the book: one branch per value, unpruned, at any size.",
     Method.CUSTOM: "Growth, pruning and class weights are as you set them.",
 }

@@ -12,7 +12,10 @@ from core.model.datasets import dataset_of
 from core.model.fitting import Fit
 from core.model.methods import plan_for
 from core.model.model import Model, Source
+from core.model.scheme import Scheme, folds_of_test_file
 from core.model.settings import Method, Settings
+from core.model.splitting import Splitter
+from core.model.validation import Fold
 from core.support.progress import Progress, silent
 from core.table.table import Table
 from core.tree.tree import Stop, Tree
@@ -66,13 +69,24 @@ def _regrown(model: Model, node: int, must_split: bool, progress: Progress) -> T
     return subtree
 
 
-def start_steps(table: Table, settings: Settings) -> Model:
+def scored_on(model: Model, settings: Settings, test_table: Table) -> Model:
+    """A tree made by hand, with its score on a test file that was chosen afterwards."""
+    assert model.source is not None
+    folds = folds_of_test_file(model.fit, model.source.table, test_table)
+    return replace(model, settings=settings, folds=folds).ready()
+
+
+def start_steps(table: Table, settings: Settings, test_table: Table | None = None) -> Model:
     """The bare root, from which `next_step` grows the textbook tree."""
     data = dataset_of(table, settings.task)
     plan = plan_for(data, replace(settings, method=Method.ID3))
-    root = id3.fit(data, replace(plan.recipe, max_depth=0), inputs=np.arange(0))
-    fit = Fit(PruningSequence(_with_reasons(root, stepping=True), Loss.ERRORS), UNPRUNED, data.rows)
-    return Model(Source(table, data), settings, plan.recipe, fit, plan.description).ready()
+    scheme = Scheme(Splitter(table, data, settings.seed), data, settings, test_table)
+    rows = data.rows if scheme.learnt.all() else data.rows[scheme.learnt]
+    root = id3.fit(data, replace(plan.recipe, max_depth=0), rows, inputs=np.arange(0))
+    fit = Fit(PruningSequence(_with_reasons(root, stepping=True), Loss.ERRORS), UNPRUNED, rows)
+    folds = None if scheme.repeats else scheme.folds(fit, [])
+    source = Source(table, data)
+    return Model(source, settings, plan.recipe, fit, plan.description, folds=folds).ready()
 
 
 def next_step(model: Model) -> tuple[Model, int] | None:
@@ -84,7 +98,7 @@ def next_step(model: Model) -> tuple[Model, int] | None:
     node = int(waiting[tree.shape.preorder_rank[waiting].argmin()])
     subtree = id3.fit(model.sample.data, replace(model.recipe, max_depth=1), model.rows_at(node))
     tree = tree.grafted(node, _with_reasons(subtree, stepping=True))
-    return replace(model, fit=_with_tree(model.fit, tree)).ready(), node
+    return _with_tree(model, tree).ready(), node
 
 
 def _with_reasons(tree: Tree, stepping: bool) -> Tree:
@@ -97,11 +111,8 @@ def _with_reasons(tree: Tree, stepping: bool) -> Tree:
 
 
 def _edited(model: Model, tree: Tree) -> Model:
-    """Validation repeats a recipe, and no recipe gives this tree: its figures are dropped."""
     return replace(
-        model,
-        fit=_with_tree(model.fit, tree),
-        folds=None,
+        _with_tree(model, tree),
         chosen_alpha=None,
         alpha_before_edits=_trained_alpha(model),
         saved_estimate=None,
@@ -112,5 +123,14 @@ def _trained_alpha(model: Model) -> float:
     return model.alpha if model.alpha_before_edits is None else model.alpha_before_edits
 
 
-def _with_tree(fit: Fit, tree: Tree) -> Fit:
-    return Fit(PruningSequence(tree, fit.sequence.loss), UNPRUNED, fit.rows)
+def _with_tree(model: Model, tree: Tree) -> Model:
+    """No recipe gives this tree, so only rows that it never learnt from can still score it."""
+    fit = Fit(PruningSequence(tree, model.fit.sequence.loss), UNPRUNED, model.fit.rows)
+    folds = model.folds
+    if folds is None or not folds.scores_own(model.fit):
+        return replace(model, fit=fit, folds=None)
+    if folds.test_table is None:
+        fold = Fold.of_rows(fit, model.sample.data, folds.folds[0].rows)
+    else:
+        fold = Fold.of_test_table(fit, folds.test_table)
+    return replace(model, fit=fit, folds=replace(folds, folds=(fold,)))

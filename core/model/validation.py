@@ -10,8 +10,12 @@ import numpy as np
 from core.id3.dataset import Dataset
 from core.id3.losses import held_out_errors
 from core.id3.sample import Sample
+from core.model.datasets import read_outcomes, route_table
 from core.model.fitting import Fit
+from core.model.splitting import NEW_ROWS
+from core.support.errors import GainwoodError
 from core.table.table import Table
+from core.tree.values import BLANK
 
 
 @dataclass(frozen=True)
@@ -28,12 +32,34 @@ class Fold:
         """For rows of the training table."""
         return cls(fit, rows, data.route(fit.sequence.tree, rows), data.outcomes[rows])
 
+    @classmethod
+    def of_test_table(cls, fit: Fit, table: Table) -> Fold:
+        tree = fit.sequence.tree
+        try:
+            truth = read_outcomes(tree.schema, table)
+            ends = route_table(tree, table)
+        except GainwoodError as error:
+            raise GainwoodError(f"The test file cannot be used. {error}") from error
+        rows = np.flatnonzero(~np.isnan(truth) if tree.schema.is_regression else truth != BLANK)
+        if len(rows) == 0:
+            name = tree.schema.target.name
+            raise GainwoodError(f"“{name}” is blank in every row of the test file.")
+        return cls(fit, rows, ends[rows], truth[rows])
+
 
 @dataclass(frozen=True)
 class Folds:
     folds: tuple[Fold, ...]
     method: str  # "5-fold cross-validation"
     test_table: Table | None = None  # where the held-out rows are, if not in the training table
+    scope: str = NEW_ROWS  # "on customers it has not seen"
+    units: np.ndarray | None = None  # of each held-out row: its group, or its set of copies
+    periods: np.ndarray | None = None  # of each held-out row: its tenth of the history
+    past_drift: float = 0.0  # of the tree's loss over the whole history: see `estimate.drift_of`
+
+    def scores_own(self, fit: Fit) -> bool:
+        """Whether the rows test this very fit, and not others made by the same recipe."""
+        return self.folds[0].fit is fit
 
     def curve(self, alphas: np.ndarray) -> np.ndarray:
         """Errors per row (or mean squared error) with every fold's tree pruned at each alpha."""

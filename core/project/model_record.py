@@ -6,7 +6,7 @@ as bare shapes, into which the table's rows are counted anew.
 
 import json
 import math
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,9 @@ from core.id3.losses import Loss
 from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.recipe import Recipe
 from core.model.datasets import dataset_of
+from core.model.estimate import Estimate
 from core.model.fitting import Fit
-from core.model.model import Estimate, Model, Source
+from core.model.model import Model, Source
 from core.model.settings import Settings, Task
 from core.model.validation import Fold, Folds
 from core.project.plain import demand, typed
@@ -31,6 +32,7 @@ from core.tree.values import BLANK, NEW, Kind
 Facts = dict[str, Any]
 Arrays = dict[str, np.ndarray]
 
+_CLUSTERINGS = "units", "periods"
 _SHAPE_TYPES = {
     "parent": np.int32,
     "column": np.int32,
@@ -47,8 +49,8 @@ def store_shown(model: Model, arrays: Arrays) -> Facts:
     tree = model.tree
     _store_shape(tree.shape, "shown", arrays)
     arrays["shown_schema"] = np.frombuffer(json.dumps(tree.schema, default=vars).encode(), np.uint8)
-    for name in ("rows", "counts", "moments"):
-        arrays[f"shown_{name}"] = getattr(tree, name).ravel()
+    for name, dtype in ("rows", np.int32), ("counts", np.int32), ("moments", np.float64):
+        arrays[f"shown_{name}"] = getattr(tree, name).ravel().astype(dtype)
     return _common_facts(model) | {"estimate": model.estimate and asdict(model.estimate)}
 
 
@@ -92,11 +94,19 @@ def store_training(model: Model, arrays: Arrays) -> Facts:
         fits = []
         for number, fold in enumerate(folds.folds):
             name = f"fold{number}"
-            fits.append(None if folds.test_table else store_fit(fold.fit, name))
+            fits.append(None if folds.scores_own(model.fit) else store_fit(fold.fit, name))
             arrays[f"{name}_held_rows"] = fold.rows.astype(np.int32)
             if folds.test_table:
                 arrays[f"{name}_held_ends"], arrays[f"{name}_held_truth"] = fold.ends, fold.truth
-        validation = {"method": folds.method, "fits": fits}
+        for key in _CLUSTERINGS:
+            if (clusters := getattr(folds, key)) is not None:
+                arrays[f"held_{key}"] = clusters.astype(np.int32)
+        validation = {
+            "method": folds.method,
+            "fits": fits,
+            "scope": folds.scope,
+            "past_drift": folds.past_drift,
+        }
     return _common_facts(model) | {
         "is_regression": model.tree.schema.is_regression,
         "notices": model.training_notices,
@@ -115,11 +125,12 @@ def load_training(
     fit, folds = _load_fit(data, recipe, facts["fit"], "tree", arrays), None
     if validation := facts["validation"]:
         method = typed(str, validation["method"])
-        if validation["fits"] == [None]:
+        if "fold0_held_truth" in arrays:
             folds = Folds((_load_test_fold(fit, data, arrays),), method, test_table or Table(()))
         else:
             step = portion(progress, 0.3, 0.9)
-            folds = Folds(_load_folds(data, recipe, validation["fits"], arrays, step), method)
+            folds = Folds(_load_folds(data, recipe, fit, validation["fits"], arrays, step), method)
+        folds = _with_clusterings(folds, validation, arrays)
     progress(0.9, "Scoring the tree")
     return Model(
         Source(table, data),
@@ -175,16 +186,28 @@ def _load_test_fold(fit: Fit, data: Dataset, arrays: Arrays) -> Fold:
 
 
 def _load_folds(
-    data: Dataset, recipe: Recipe, fits: list[Facts], arrays: Arrays, progress: Progress
+    data: Dataset, recipe: Recipe, own: Fit, fits: list[Facts], arrays: Arrays, progress: Progress
 ) -> tuple[Fold, ...]:
+    """A fold without a fit tests the model's `own`."""
     folds = []
     for number, plain in enumerate(fits):
         progress(number / len(fits), "Rebuilding the validation")
         rows = _array(arrays, f"fold{number}_held_rows", np.int32)
         _check_rows(rows, data)
-        fit = _load_fit(data, recipe, plain, f"fold{number}", arrays)
+        fit = own if plain is None else _load_fit(data, recipe, plain, f"fold{number}", arrays)
         folds.append(Fold.of_rows(fit, data, rows))
     return tuple(folds)
+
+
+def _with_clusterings(folds: Folds, facts: Facts, arrays: Arrays) -> Folds:
+    found: dict[str, Any] = {}
+    for key in _CLUSTERINGS:
+        if f"held_{key}" in arrays:
+            clusters = _array(arrays, f"held_{key}", np.int32)
+            demand(len(clusters) == sum(len(fold.rows) for fold in folds.folds))
+            found[key] = np.unique(clusters, return_inverse=True)[1]
+    scope = typed(str, facts.get("scope", folds.scope))
+    return replace(folds, scope=scope, past_drift=typed(float, facts.get("past_drift", 0)), **found)
 
 
 def _check_rows(rows: np.ndarray, data: Dataset) -> None:

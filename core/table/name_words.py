@@ -3,11 +3,11 @@
 import re
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-TARGET_WORDS = _words(
+TARGET_WORDS = word_set(
     "target label labels outcome response result results decision output prediction ziel "
     "zielvariable ergebnis entscheidung cible étiquette résultat resultat décision objetivo "
     "etiqueta resultado decisión alvo rótulo rotulo decisão decisao risultato esito uitkomst "
@@ -16,14 +16,14 @@ TARGET_WORDS = _words(
 )
 """The field's own words for what is predicted."""
 
-CLASS_WORDS = _words(
+CLASS_WORDS = word_set(
     "class classes classification diagnosis prognosis species sentiment klasse diagnose classe "
     "clase clasificación clasificacion diagnóstico diagnostico diagnostic especie espécie espèce "
     "klasa sınıf sinif kelas klasifikasi класс диагноз 类别 類別 分类 分類 诊断 クラス 클래스"
 )
 """They say as much, and that numbers under them are codes."""
 
-EVENT_WORDS = _words(
+EVENT_WORDS = word_set(
     "survived survival survive died death deceased churn churned attrition exited defaulted fraud "
     "fraudulent spam approved approval accepted admitted purchased bought buys subscribed "
     "converted clicked responded play passed winner malignant hired promoted readmitted bankrupt "
@@ -33,26 +33,26 @@ EVENT_WORDS = _words(
 )
 """Things that happen to a case, which people set out to foresee."""
 
-CONDITION_WORDS = _words(
+CONDITION_WORDS = word_set(
     "default dead left admit purchase buy pass failed failure success won win disease cancer risk "
     "cancelled canceled placed eligible paid stroke recurrence relapse severity satisfaction "
     "satisfied placement delayed riesgo risco 是否"
 )
 """The same, but also found among the inputs."""
 
-ESTIMATED_WORDS = _words(
+ESTIMATED_WORDS = word_set(
     "price sales salary wage tip mpg charges profit revenue preis prix precio ventas preço preco "
     "prezzo salario salário fiyat harga цена 价格 销量 価格 가격"
 )
 """The quantities that people most often estimate."""
 
-VERDICT_WORDS = _words(
+VERDICT_WORDS = word_set(
     "quality score rating grade value performance status type category qualität qualité calidad "
     "categoría categoria tipo 等级"
 )
 """As often an input as the outcome."""
 
-BACKGROUND_WORDS = _words(
+BACKGROUND_WORDS = word_set(
     "sex gender age race ethnicity marital married education year month day weekday hour time date "
     "region country state city zip latitude longitude id name freq frequency fold split geschlecht "
     "alter jahr sexe âge année sexo género genero edad año idade ano sesso età пол возраст 性别 "
@@ -60,19 +60,19 @@ BACKGROUND_WORDS = _words(
 )
 """Who, when and where: known before any outcome is."""
 
-CODE_WORDS = _words("label category type code id cluster group digit")
+CODE_WORDS = word_set("label category type code id cluster group digit")
 """Numbers that repeat under such a name stand for classes, however many they are."""
 
-CODED_WORDS = CODE_WORDS | _words(
+CODED_WORDS = CODE_WORDS | word_set(
     "class kind region race ethnicity colour color status department occupation job brand city "
     "country state branch store season marital"
 )
 """Small whole numbers under such a name may well stand for categories."""
 
-ID_WORDS = _words("id code no nr number key zip zipcode postcode plz phone 号 码")
+ID_WORDS = word_set("id code no nr number key zip zipcode postcode plz phone 号 码")
 """Digits under such a name are no measurement."""
 
-AMOUNT_WORDS = ESTIMATED_WORDS | _words(
+AMOUNT_WORDS = ESTIMATED_WORDS | word_set(
     "cost amount income total count weight height length age temperature hours minutes days years "
     "number num score rating"
 )

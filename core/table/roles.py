@@ -7,6 +7,7 @@ from types import MappingProxyType
 import numpy as np
 
 from core.table.column import EMPTY_REASON, Column, ColumnStyle, Kind, Role
+from core.table.structure import guess_structure
 from core.table.target import likely_targets
 
 ID_REASON = "looks like an id"
@@ -42,7 +43,8 @@ def with_guessed_roles(
 ) -> tuple[Column, ...]:
     """Ids, names, free text and empty columns are ignored, and the likeliest other is the target.
 
-    Roles that the file has `declared` are obeyed. Its format's `likely_target` is only evidence.
+    A Group or Time is found first, and so is never taken for the target. Roles that the file has
+    `declared` are obeyed. Its format's `likely_target` is only evidence.
     """
     reasons = [reason_to_ignore(column) for column in columns]
     # Without an id's name, 1, 2, 3… is a row number only if something else is left to learn from.
@@ -54,15 +56,15 @@ def with_guessed_roles(
     for position, column in enumerate(columns):
         if column.name in declared:
             reasons[position] = DECLARED_REASON if declared[column.name] is Role.IGNORED else ""
-    usable = [c for c, reason in zip(columns, reasons, strict=True) if not reason]
+    roles = {c.name: (Role.IGNORED, why) for c, why in zip(columns, reasons, strict=True) if why}
+    usable = [column for column in columns if column.name not in roles]
+    structure = guess_structure(columns, ignored=roles)
+    roles |= {name: role for name, role in structure.items() if name not in declared}
     targets = [column for column in usable if declared.get(column.name) is Role.TARGET]
-    target = next(iter(targets or likely_targets(usable, likely_target)), None)
-    return tuple(
-        column.with_role(
-            Role.TARGET if column is target else Role.IGNORED if reason else Role.INPUT, reason
-        )
-        for column, reason in zip(columns, reasons, strict=True)
-    )
+    targets = [c for c in targets or likely_targets(usable, likely_target) if c.name not in roles]
+    if targets:
+        roles[targets[0].name] = Role.TARGET, ""
+    return tuple(column.with_role(*roles.get(column.name, (Role.INPUT, ""))) for column in columns)
 
 
 def restyled(column: Column, style: ColumnStyle) -> Column:

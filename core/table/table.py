@@ -74,12 +74,13 @@ class Table:
         return self.with_role(name, Role.TARGET)
 
     def with_role(self, name: str, role: Role) -> Table:
+        """A column that was the Target, Group or Time before it becomes an input."""
         chosen = self.column(name)
 
         def changed(column: Column) -> Column:
             if column is chosen:
                 return column.with_role(role)
-            displaced = role is Role.TARGET and column is self.target
+            displaced = column.role is role and role not in (Role.INPUT, Role.IGNORED)
             return column.with_role(Role.INPUT) if displaced else column
 
         return Table(tuple(map(changed, self.columns)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
@@ -13,7 +14,7 @@ from core.table.editing.column_edits import DeleteColumns, InsertBlankColumns, M
 from core.table.editing.edits import SetRoles, SetTarget
 from gui.controls.action import make_action
 from gui.document.document import Document, RowFilter
-from gui.table.column_words import KIND_HELP
+from gui.table.column_words import KIND_HELP, ROLE_HELP
 from gui.table.filters import narrow
 
 
@@ -51,18 +52,14 @@ class ColumnCommands:
     def add_roles_and_kinds(self) -> None:
         document, columns, first = self._document, self._columns, self._first
         roles = {column.role for column in columns}
-        for text, role, tip in (
-            ("&Input", Role.INPUT, "The tree may ask about this column."),
-            ("Ig&nored", Role.IGNORED, "The tree never asks about this column."),
-        ):
-            self._add(text, lambda r=role: set_role(document, columns, r), tip, roles == {role})
+        for text, role in ("&Input", Role.INPUT), ("Ig&nored", Role.IGNORED):
+            run = partial(set_role, document, columns, role)
+            self._add(text, run, ROLE_HELP[role], roles == {role})
         if len(columns) == 1:
-            self._add(
-                "&Target",
-                lambda: document.edit(SetTarget(first.name)),
-                "The tree predicts this column.",
-                roles == {Role.TARGET},
-            )
+            run = partial(document.edit, SetTarget(first.name))
+            self._add("&Target", run, ROLE_HELP[Role.TARGET], roles == {Role.TARGET})
+            for text, role in ("Gr&oup", Role.GROUP), ("Time", Role.TIME):
+                self._add(text, partial(self._hold_out_by, role), ROLE_HELP[role], roles == {role})
         self._menu.addSeparator()
         kinds = {column.kind for column in columns}
         for text, kind in (
@@ -82,6 +79,13 @@ class ColumnCommands:
                 "Read labels such as “Yes” and “yes” as one.",
                 labels.folded,
             )
+            if labels.marks:
+                self._add(
+                    "Read ? and - as Blanks",
+                    lambda: self._restyle(marks_are_blank=not labels.blank_marks),
+                    "Otherwise they are labels.",
+                    bool(labels.blank_marks),
+                )
         if first.kind is Kind.NUMBER and first.missing < len(first):
             self._add("&Bin into Ranges…", self._bin, "Turn the numbers into named ranges.")
         self._menu.addSeparator()
@@ -110,6 +114,13 @@ class ColumnCommands:
     ) -> None:
         action = make_action(self._menu, text, lambda *_: run(), tip=tip, checked=checked)
         self._menu.addAction(action)
+
+    def _hold_out_by(self, role: Role) -> None:
+        table, name = self._document.table, self._first.name
+        if table is not None and self._first.role is not role:
+            pairs = zip(table.columns, table.with_role(name, role).columns, strict=True)
+            roles = {new.name: new.given_role for old, new in pairs if new is not old}
+            self._document.edit(SetRoles(f"Make {name} the {role}", roles))
 
     def _restyle(self, **choices: Any) -> None:
         styles = {column.name: replace(column.style, **choices) for column in self._columns}

@@ -54,6 +54,8 @@ class ColumnRows(QAbstractListModel):
             return "target"
         if column.role is Role.IGNORED:
             return column.ignored_reason or "ignored"
+        if column.role is not Role.INPUT:
+            return f"{column.role}: {column.role_reason}" if column.role_reason else column.role
         if column.missing == len(column):
             return EMPTY_REASON
         gain = self.gains.get(column.name)
@@ -97,11 +99,7 @@ class ColumnRowPainter(QStyledItemDelegate):
     def __init__(self, rows: ColumnRows, parent: QWidget) -> None:
         super().__init__(parent)
         self._rows = rows
-        self._fonts = {
-            Role.TARGET: font(13, bold=True),
-            Role.INPUT: font(13),
-            Role.IGNORED: font(13),
-        }
+        self._plain, self._bold = font(13), font(13, bold=True)
         self._small, self._small_bold, self._tiny = font(12), font(12, bold=True), font(10)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
@@ -142,8 +140,8 @@ class ColumnRowPainter(QStyledItemDelegate):
     def _paint_name(self, painter: QPainter, room: QRect, column: Column) -> None:
         """The name, and then the kind if there is room left."""
         scheme = colours()
-        painter.setFont(self._fonts[column.role])
-        painter.setPen(scheme.muted if column.role is Role.IGNORED else scheme.text)
+        painter.setFont(self._bold if column.role is Role.TARGET else self._plain)
+        painter.setPen(scheme.text if column.role in (Role.INPUT, Role.TARGET) else scheme.muted)
         metrics = painter.fontMetrics()
         name = metrics.elidedText(one_line(column.name), Qt.TextElideMode.ElideMiddle, room.width())
         painter.drawText(room, ONE_LINE, name)

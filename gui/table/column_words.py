@@ -8,6 +8,13 @@ KIND_HELP = {
     Kind.NUMBER: "The tree splits it in two at a threshold. Other text counts as blank.",
     Kind.DATE: "The tree splits it in two at a date. Other text counts as blank.",
 }
+ROLE_HELP = {
+    Role.INPUT: "The tree may ask about it.",
+    Role.TARGET: "The tree predicts it.",
+    Role.IGNORED: "The tree never asks about it.",
+    Role.GROUP: "Rows that share it are held out together, and the tree never asks about it.",
+    Role.TIME: "Later rows test a tree of earlier ones, and the tree never asks about it.",
+}
 
 
 def kind_and_blanks(column: Column) -> str:
@@ -22,12 +29,8 @@ def column_summary(column: Column) -> str:
     if column.kind is Kind.CATEGORY:
         facts.append(counted(column.label_count, "label"))
     facts.append(counted(column.missing, "blank cell") if column.missing else "no blank cells")
-    reason = f" It {column.ignored_reason}." if column.ignored_reason else ""
-    role = {
-        Role.INPUT: "Input: the tree may ask about it.",
-        Role.TARGET: "Target: the tree predicts it.",
-        Role.IGNORED: f"Ignored: the tree never asks about it.{reason}",
-    }[column.role]
+    reason = f" It {column.role_reason}." if column.role_reason else ""
+    role = f"{column.role.capitalize()}: {ROLE_HELP[column.role]}{reason}"
     notices = [notice.text for notice in column.notices]
     return "\n".join([column.name, ", ".join(facts), role, *notices])
 

@@ -158,7 +158,7 @@ def test_held_out_rows_of_a_node(melons):
     model = train(melons, Settings(validation=Validation.TEST_FILE), test_table=test)
     assert held_out_result(model, 1) == "3 of 3 right (100%)"
     assert held_out_result(model, 2) == "none comes here"
-    assert held_out_result(make_leaf(model, 1), 1) == ""
+    assert held_out_result(make_leaf(model, 1), 1) == "2 of 3 right (67%)"
 
 
 @pytest.mark.parametrize("threshold", [-0.3, 0.0, 0.05, 2.0])

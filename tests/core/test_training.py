@@ -32,9 +32,9 @@ def test_automatic_finds_a_small_tree_on_the_columns_that_matter():
     assert model.expected_score == pytest.approx(accuracy, abs=0.025)
 
 
-def test_automatic_is_the_textbook_under_a_hundred_rows():
-    assert "99 rows are too few" in train(noisy_table(99)).description
-    assert train(noisy_table(100)).description.startswith("Automatic")
+def test_automatic_is_the_textbook_under_fifty_rows():
+    assert "49 rows are too few" in train(noisy_table(49)).description
+    assert train(noisy_table(50)).description.startswith("Automatic")
 
 
 def test_noise_gives_a_bare_root_and_an_honest_estimate():

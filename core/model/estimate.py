@@ -1,0 +1,85 @@
+"""The figure to expect on new rows, and how far off it may be."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.id3.clusters import design_effect
+from core.model.metrics import Z_95, student_95, wilson_interval
+from core.model.splitting import NEW_ROWS, PERIODS
+from core.model.validation import Folds
+
+NO_BETTER = "No better than guessing"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The accuracy on held-out rows, or the RMSE in regression."""
+
+    score: float
+    baseline: float  # of always guessing the same
+    method: str  # "5-fold cross-validation"
+    interval: tuple[float, float] | None = None  # 95%
+    scope: str = NEW_ROWS  # "on customers it has not seen"
+    beats_guessing: bool = True  # by more than a standard error
+
+
+def score_of(mean_loss: np.ndarray | float, is_regression: bool) -> np.ndarray:
+    """The RMSE of a mean squared error, or the accuracy of a share of errors."""
+    return np.sqrt(mean_loss) if is_regression else 1 - np.asarray(mean_loss)
+
+
+def estimate_of(
+    folds: Folds, losses: np.ndarray, guess_losses: np.ndarray, is_regression: bool
+) -> Estimate:
+    """From the error (or squared error) of each held-out row, by the tree and by guessing."""
+    clusterings = [each for each in (folds.units, folds.periods) if each is not None]
+    gains = guess_losses - losses
+    doubt = gains.std() * math.sqrt(design_effect(gains, clusterings) / len(gains))
+    return Estimate(
+        float(score_of(losses.mean(), is_regression)),
+        float(score_of(guess_losses.mean(), is_regression)),
+        folds.method,
+        _interval(folds, losses, is_regression),
+        folds.scope,
+        bool(gains.mean() > doubt),
+    )
+
+
+def drift_of(losses: np.ndarray, periods: np.ndarray) -> float:
+    """The variance of the mean loss from period to period, beyond what chance gives.
+
+    It is var(period means) − mean(var(losses) / period rows), and at least 0.
+
+    >>> round(drift_of(np.repeat([0.0, 1.0], 50), np.repeat([0, 1], 50)), 3)
+    0.495
+    """
+    rows = np.bincount(periods)
+    means = np.bincount(periods, losses)[rows > 0] / rows[rows > 0]
+    if len(means) < 2:
+        return 0.0
+    return max(float(means.var(ddof=1) - np.mean(losses.var() / rows[rows > 0])), 0.0)
+
+
+def _interval(folds: Folds, losses: np.ndarray, is_regression: bool) -> tuple[float, float]:
+    """Rows of one unit count for less, and the next period may differ as the past ones did."""
+    rows, mean, drift = float(len(losses)), float(losses.mean()), 0.0
+    if folds.units is not None:
+        widening = student_95(len(np.unique(folds.units)) - 1) / Z_95
+        rows /= design_effect(losses, [folds.units]) * widening**2
+    if folds.periods is not None:
+        variance = max(drift_of(losses, folds.periods), folds.past_drift)
+        tested = len(np.unique(folds.periods))
+        drift = student_95(PERIODS - 1) * math.sqrt(variance * (1 + 1 / tested))
+    if is_regression:
+        # On a log scale, since squared errors are skewed. Halving it gives the root's margin.
+        margin = math.hypot(student_95(rows - 1) * losses.std() / math.sqrt(rows), drift)
+        factor = math.exp(min(margin / mean / 2, 10)) if mean else 1.0
+        return math.sqrt(mean) / factor, math.sqrt(mean) * factor
+    score = 1 - mean
+    low, high = wilson_interval(score * rows, rows)
+    return (
+        max(score - math.hypot(score - low, drift), 0.0),
+        min(score + math.hypot(high - score, drift), 1.0),
+    )
