@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from core.export.options import DIALECT_TITLES, Dialect, ExportOptions
@@ -43,25 +44,25 @@ class Format:
     title: str
     suffix: str
     group: Group
-    writer: str  # "module:function" under core.export; imported on first use, to keep launch fast
     drawn: bool = False  # needs `ExportOptions.draw`
 
 
 FORMATS = (
-    Format("png", "PNG image", ".png", Group.IMAGE, "image:png", drawn=True),
-    Format("svg", "SVG image", ".svg", Group.IMAGE, "image:svg", drawn=True),
-    Format("pdf", "PDF document", ".pdf", Group.IMAGE, "image:pdf", drawn=True),
-    Format("dot", "Graphviz DOT", ".dot", Group.IMAGE, "dot:write"),
-    Format("text", "Plain text", ".txt", Group.RULES, "text:write"),
-    Format("markdown", "Markdown", ".md", Group.RULES, "markdown:write"),
-    Format("csv", "CSV table", ".csv", Group.RULES, "rule_table:write_csv"),
-    Format("xlsx", "Excel table", ".xlsx", Group.RULES, "rule_table:write_xlsx"),
-    Format("python", "Python function", ".py", Group.CODE, "python:write"),
-    Format("sql", "SQL query", ".sql", Group.CODE, "sql:write"),
-    Format("workbook", "Excel workbook with live formulas", ".xlsx", Group.CODE, "workbook:write"),
-    Format("pmml", "PMML 4.4", ".pmml", Group.CODE, "pmml:write"),
-    Format("json", "JSON", ".json", Group.CODE, "json_tree:write"),
-    Format("report", "HTML report", ".html", Group.REPORT, "report:write", drawn=True),
+    Format("png", "PNG image", ".png", Group.IMAGE, drawn=True),
+    Format("svg", "SVG image", ".svg", Group.IMAGE, drawn=True),
+    Format("pdf", "PDF document", ".pdf", Group.IMAGE, drawn=True),
+    Format("dot", "Graphviz DOT", ".dot", Group.IMAGE),
+    Format("graphml", "GraphML", ".graphml", Group.IMAGE),
+    Format("text", "Plain text", ".txt", Group.RULES),
+    Format("markdown", "Markdown", ".md", Group.RULES),
+    Format("csv", "CSV table", ".csv", Group.RULES),
+    Format("xlsx", "Excel table", ".xlsx", Group.RULES),
+    Format("python", "Python function", ".py", Group.CODE),
+    Format("sql", "SQL query", ".sql", Group.CODE),
+    Format("workbook", "Excel workbook with live formulas", ".xlsx", Group.CODE),
+    Format("pmml", "PMML 4.4", ".pmml", Group.CODE),
+    Format("json", "JSON", ".json", Group.CODE),
+    Format("report", "HTML report", ".html", Group.REPORT, drawn=True),
 )
 
 
@@ -89,6 +90,40 @@ def export(
     format: Format | None = None,
 ) -> None:
     """Write `model` to `path`, whole or not at all. The extension picks the format by default."""
-    write = resolve_name(f"core.export.{(format or format_for(path)).writer}")
+    write = _writer((format or format_for(path)).key)
     with replacing(path) as temporary_path:
         write(model, temporary_path, options or ExportOptions(), progress)
+
+
+def _writer(key: str) -> Callable[[Model, Path, ExportOptions, Progress], None]:
+    """Imported on first use, so that neither launch nor an export waits for the others."""
+    match key:
+        case "dot":
+            from core.export.dot import write
+        case "graphml":
+            from core.export.graphml import write
+        case "text":
+            from core.export.text import write
+        case "markdown":
+            from core.export.markdown import write
+        case "python":
+            from core.export.python import write
+        case "sql":
+            from core.export.sql import write
+        case "workbook":
+            from core.export.workbook import write
+        case "pmml":
+            from core.export.pmml import write
+        case "json":
+            from core.export.json_tree import write
+        case "report":
+            from core.export.report import write
+        case "csv":
+            from core.export.rule_table import write_csv as write
+        case "xlsx":
+            from core.export.rule_table import write_xlsx as write
+        case _:
+            from core.export import image
+
+            return partial(image.write, key)
+    return write

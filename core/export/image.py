@@ -1,6 +1,5 @@
 """Pictures of the tree. The caller draws them, since `core` knows nothing of Qt."""
 
-from functools import partial
 from pathlib import Path
 
 from core.export.options import ExportOptions
@@ -17,14 +16,9 @@ def picture(kind: str, options: ExportOptions, **changes: object) -> bytes:
     return options.draw(kind, **changes)
 
 
-def _write(kind: str, model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
+def write(kind: str, model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
     content = memoryview(picture(kind, options))
     with path.open("wb") as file:
         for start in range(0, len(content), _BLOCK_BYTES):
             progress(0.9 + 0.1 * start / len(content), "Writing the file")
             file.write(content[start : start + _BLOCK_BYTES])
-
-
-png = partial(_write, "png")
-svg = partial(_write, "svg")
-pdf = partial(_write, "pdf")
