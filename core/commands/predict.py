@@ -1,36 +1,44 @@
 """gainwood predict: a file's rows plus prediction, confidence and rule."""
 
-from argparse import Namespace
 from dataclasses import replace
 
 from core.commands.console import one_line, progress_line, tell
+from core.commands.options import Options
 from core.commands.outputs import check_output
-from core.commands.source import read_options, with_ambiguities_settled
+from core.commands.source import read_options
 from core.files.reading import read_table
 from core.files.writing import check_table_name, what_overwriting_loses, write_table
+from core.model.datasets import with_choices
 from core.model.prediction import predict_reading
 from core.project import load_tree
 from core.support.errors import GainwoodError
 from core.support.progress import portion
 from core.support.wording import counted, listed
+from core.table.contradictions import READINGS, Contradiction
 
 
-def run(arguments: Namespace) -> None:
-    output = arguments.output
+def run(options: Options) -> None:
+    output = options.output
     check_table_name(output)
-    check_output(output, (arguments.project, arguments.file))
-    if not arguments.force and (loss := what_overwriting_loses(output)):
+    check_output(output, (options.project, options.file))
+    if not options.force and (loss := what_overwriting_loses(output)):
         raise GainwoodError(f"{loss} Choose another name, or add --force.")
     with progress_line() as progress:
-        model, outdated_by = load_tree(arguments.project, portion(progress, 0, 0.3))
+        model, outdated_by = load_tree(options.project, portion(progress, 0, 0.3))
         if model is None:
-            raise GainwoodError(f"{arguments.project.name} has no tree yet. Train one and save it.")
-        reading = read_table(arguments.file, read_options(arguments), portion(progress, 0.3, 0.6))
-        reading = replace(reading, table=with_ambiguities_settled(reading.table, arguments))
-        predictions = predict_reading(model, reading, portion(progress, 0.6, 0.7))
-        write_table(predictions.table, output, portion(progress, 0.7, 1))
+            raise GainwoodError(f"{options.project.name} has no tree yet. Train one and save it.")
+        asked = model.tree.asked
+        how = replace(read_options(options), needed_columns=tuple(each.name for each in asked))
+        reading = read_table(options.file, how, portion(progress, 0.3, 0.6))
+        choices = {name: getattr(options, name, None) for name in READINGS}
+        reading = replace(reading, table=with_choices(reading.table, asked, choices))
+        try:
+            predictions = predict_reading(model, reading, portion(progress, 0.6, 0.7))
+        except Contradiction as error:
+            raise GainwoodError(error.message(options.spelled)) from error
+        write_table(predictions.table, output, portion(progress, 0.7, 1), reading=reading)
     if outdated_by:
-        name, changed = arguments.project.name, listed(outdated_by)
+        name, changed = options.project.name, listed(outdated_by)
         tell(
             [f"The tree in {name} is older than its {changed}. Train again to bring it up to date."]
         )

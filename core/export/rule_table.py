@@ -12,7 +12,7 @@ from core.files.writers import csv_writing
 from core.model.model import Model
 from core.model.prediction import exact_outcome
 from core.support.progress import Progress, paced, portion
-from core.table.column import Column, ColumnStyle, Kind
+from core.table.column import Column, ColumnStyle
 from core.table.text_arrays import Text, as_text
 from core.tree.rules import ANY_ROW
 
@@ -28,17 +28,20 @@ def write_xlsx(model: Model, path: Path, options: ExportOptions, progress: Progr
     from core.files.writers import xlsx_writing  # XlsxWriter is slow to import
 
     texts = _texts(model, options, portion(progress, 0, 0.7))
-    kinds = dict.fromkeys(_statistics(model), Kind.NUMBER)
-    kinds["prediction"] = model.tree.schema.target.kind
-    if not options.merge_siblings:
-        kinds["rule"] = Kind.NUMBER
+    numbers = _statistics(model) + ["rule"] * (not options.merge_siblings)
+    numbers += ["prediction"] * model.tree.schema.is_regression
     texts |= _with_overflow(texts["conditions"], xlsx_writing.MOST_CHARACTERS)
-    columns = [
-        xlsx_writing.sheet_column(Column.from_text(name, text, ColumnStyle(kinds[name], ".")), text)
-        if name in kinds
-        else xlsx_writing.SheetColumn(name, text)
-        for name, text in paced(texts.items(), len(texts), portion(progress, 0.7, 0.8), "Writing")
-    ]
+
+    def sheet_column(name: str, text: Text) -> xlsx_writing.SheetColumn:
+        if name in numbers:
+            return xlsx_writing.sheet_column(Column.from_cells(name, text.cast(pa.float64())))
+        if name == "prediction":
+            style = ColumnStyle(model.tree.schema.target.kind, ".")
+            return xlsx_writing.sheet_column(Column.from_text(name, text, style))
+        return xlsx_writing.SheetColumn(name, text)
+
+    named = paced(texts.items(), len(texts), portion(progress, 0.7, 0.8), "Writing")
+    columns = [sheet_column(name, text) for name, text in named]
     xlsx_writing.write_sheet("Rules", columns, path, portion(progress, 0.8, 1))
 
 

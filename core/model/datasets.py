@@ -1,6 +1,6 @@
 """A table as a learning problem, and another table read as a tree's Schema says."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,11 @@ import pandas as pd
 from core.id3.dataset import Dataset
 from core.model.settings import Task
 from core.support.errors import GainwoodError
-from core.support.wording import listed
+from core.support.wording import counted, listed
+from core.table.cells.column_notices import quoted
 from core.table.column import Column
-from core.table.features import feature_of, read_as
+from core.table.contradictions import Choices, read_checked, settled_where_needed
+from core.table.features import feature_of
 from core.table.quantity import is_quantity
 from core.table.table import Table
 from core.tree.schema import MOST_CLASSES, Feature, Schema
@@ -54,20 +56,47 @@ def _check_class_count(target: Column, count: int) -> None:
 
 
 def read_outcomes(schema: Schema, table: Table) -> np.ndarray:
-    """Another table's class indices (or BLANK, or NEW); in regression, its numbers."""
-    values = read_as(schema.target, *matching_columns([schema.target], table))
-    if schema.is_regression or schema.target.kind is Kind.CATEGORY:
-        return values
-    codes, different = pd.factorize(values)
-    index = {label: place for place, label in enumerate(schema.classes)}
-    found = [index.get(format_value(schema.target.kind, value), NEW) for value in different]
-    return np.array([*found, BLANK], np.int32)[codes]
+    """Another table's class indices, or BLANK; in regression, its numbers.
+
+    A class that training never saw is refused: it would count as an error of the tree's.
+    """
+    target = schema.target
+    (column,) = matching_columns([target], table)
+    outcomes = read_checked(target, column, table)
+    if schema.is_regression:
+        return outcomes
+    if target.kind is not Kind.CATEGORY:
+        codes, different = pd.factorize(outcomes)
+        index = {label: place for place, label in enumerate(schema.classes)}
+        found = [index.get(format_value(target.kind, value), NEW) for value in different]
+        outcomes = np.array([*found, BLANK], np.int32)[codes]
+    elif column.kind is Kind.CATEGORY:  # its own ? for a blank, which training may not have had
+        outcomes = np.where((outcomes == NEW) & (column.values == BLANK), BLANK, outcomes)
+    if len(rows := np.flatnonzero(outcomes == NEW)):
+        unseen = [quoted(text) for text in column.text_at(rows).unique().to_pylist()]
+        known = [quoted(label) for label in schema.classes]
+        raise GainwoodError(
+            f"“{column.name}” has {counted(len(rows), 'row')} of a class that training never saw: "
+            f"{listed(unseen, most=10)}. The tree knows {listed(known, most=10)}."
+        )
+    return outcomes
 
 
 def route_table(tree: Tree, table: Table) -> np.ndarray:
     """The node where each row of a table ends. Columns are matched by name."""
-    values = map(read_as, tree.asked, matching_columns(tree.asked, table))
+    pairs = zip(tree.asked, matching_columns(tree.asked, table), strict=True)
+    values = (read_checked(feature, column, table) for feature, column in pairs)
     return tree.route(dict(zip(tree.used_inputs, values, strict=True)), table.row_count)
+
+
+def with_choices(table: Table, features: Iterable[Feature], choices: Choices) -> Table:
+    """The table with each choice made for the columns that need it. See `Contradiction`."""
+    known = {loose_name(feature.name): feature for feature in features}
+    columns = list(table.columns)
+    for place, column in enumerate(columns):
+        if feature := known.get(loose_name(column.name)):
+            columns[place] = settled_where_needed(feature, column, choices)
+    return Table(tuple(columns))
 
 
 def loose_name(name: str) -> str:

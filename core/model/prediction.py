@@ -1,7 +1,8 @@
 """Predictions for one typed case, and for whole tables and files."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +10,11 @@ import pyarrow as pa
 from core.files.reading import Reading
 from core.model.datasets import matching_columns
 from core.model.model import Model
-from core.support.progress import Progress, silent
+from core.support.progress import Progress, portion, silent
 from core.support.wording import counted, listed
 from core.table.column import Column, ColumnStyle, Kind, Role, format_value
-from core.table.features import read_as
+from core.table.contradictions import Choices, read_checked, settled_where_needed
+from core.table.features import as_in_training
 from core.table.names import distinct_names
 from core.table.table import Table
 from core.tree.conditions import Condition, narrowed
@@ -46,63 +48,83 @@ class Predictions:
     notices: tuple[str, ...]
 
 
-def predict_case(tree: Tree, cells: Mapping[str, str]) -> Answer:
-    """Answer for one case, given as text by column name. A column left out is blank."""
+class Routes(NamedTuple):
+    nodes: np.ndarray  # where each row ended
+    notes: pa.DictionaryArray  # why each row stopped early, or ""
+    notices: tuple[str, ...]
+
+
+def predict_case(
+    tree: Tree, cells: Mapping[str, str], choices: Mapping[str, Choices] | None = None
+) -> Answer:
+    """Answer for one case, given as text by column name. A column left out is blank.
+
+    `choices` has, by column name, what the user chose after a Contradiction.
+    """
     values, faults = {}, {}
-    for index, column in zip(tree.used_inputs, tree.asked, strict=True):
-        if text := cells.get(column.name):
-            typed = Column.from_text(column.name, [text])
-            values[index] = read_as(column, typed)
-            faults[column] = int(_faults(column, values[index], typed)[0])
-        else:
-            blank = BLANK if column.kind is Kind.CATEGORY else np.nan
-            values[index], faults[column] = np.full(1, blank), _BLANK
+    for index, feature in zip(tree.used_inputs, tree.asked, strict=True):
+        if not (text := cells.get(feature.name)):
+            blank = BLANK if feature.kind is Kind.CATEGORY else np.nan
+            values[index], faults[feature] = np.full(1, blank), _BLANK
+            continue
+        column = Column.from_text(feature.name, [text])
+        column = settled_where_needed(feature, column, (choices or {}).get(feature.name, {}))
+        values[index] = read_checked(feature, column)
+        faults[feature] = int(_faults(feature, values[index], column)[0])
     node = int(tree.route(values, 1)[0])
     conditions, question, why = tree.conditions(node), tree.question(node), ""
     if question is not None and (fallback := tree.fallback(node)) is not None:
         conditions, why = narrowed(conditions, fallback), _why(question, faults[question])
-    unreadable = tuple(column for column, fault in faults.items() if fault == _UNREADABLE)
+    unreadable = tuple(feature for feature, fault in faults.items() if fault == _UNREADABLE)
     return Answer(node, int(rule_numbers(tree)[node]), conditions, question, why, unreadable)
 
 
-def predict_table(model: Model, table: Table, progress: Progress = silent) -> Predictions:
-    """Score every row. Columns are matched by name, and read as they were in training."""
-    tree, columns = model.tree, model.tree.asked
-    progress(0, "Reading the columns")
-    sources = matching_columns(columns, table)
-    values = []
-    for done, (column, source) in enumerate(zip(columns, sources, strict=True)):
-        progress(0.6 * done / len(columns), "Reading the columns")
-        values.append(read_as(column, source))
-    nodes = tree.route(dict(zip(tree.used_inputs, values, strict=True)), table.row_count)
+def route_rows(tree: Tree, table: Table, progress: Progress = silent) -> Routes:
+    """Send every row down the tree. Columns are matched by name, and read as in training."""
+    asked = list(zip(tree.used_inputs, matching_columns(tree.asked, table), strict=True))
+    values = {}
+    for done, (index, column) in enumerate(asked):
+        progress(0.8 * done / len(asked), "Reading the columns")
+        values[index] = read_checked(tree.schema.inputs[index], column, table)
+    progress(0.8, "Predicting")
+    nodes = tree.route(values, table.row_count)
 
-    progress(0.7, "Predicting")
     stopped_at = tree.column[nodes]
     notes, note_of_row = [""], np.zeros(table.row_count, np.int32)
-    notices = []
-    for index, column, value, source in zip(
-        tree.used_inputs, columns, values, sources, strict=True
-    ):
-        faults = _faults(column, value, source)
+    notices = [_stopped_notice(tree, stopped_at)] if (stopped_at >= 0).any() else []
+    for index, column in asked:
+        feature = tree.schema.inputs[index]
+        faults = _faults(feature, values[index], column)
         here = stopped_at == index
         note_of_row[here] = len(notes) + faults[here]
-        notes += [f"stopped early: {_why(column, fault)}" for fault in range(3)]
+        notes += [f"stopped early: {_why(feature, fault)}" for fault in range(3)]
         if len(unreadable := np.flatnonzero(faults == _UNREADABLE)):
-            notices.append(_unreadable_notice(source, column.kind, unreadable))
-        notices += _guesses(column, source)
+            notices.append(_unreadable_notice(column, feature.kind, unreadable))
+        notices += _guesses(feature, column)
+    return Routes(nodes, pa.DictionaryArray.from_arrays(note_of_row, notes), tuple(notices))
 
-    added = _result_columns(tree, nodes)
-    if stopped := int(np.count_nonzero(note_of_row)):
-        added.append((pa.array(notes).take(note_of_row), Kind.CATEGORY))
-    names = distinct_names(_ADDED[: len(added)], [column.name for column in table.columns])
-    if stopped:
-        notices.insert(0, _stopped_notice(tree, stopped_at, names[-1]))
-    new_columns = [
-        Column.from_text(name, text, ColumnStyle(kind=kind, decimal="."), Role.IGNORED)
-        for name, (text, kind) in zip(names, added, strict=True)
+
+def predict_table(model: Model, table: Table, progress: Progress = silent) -> Predictions:
+    """The table with a prediction for every row."""
+    tree = model.tree
+    nodes, notes, notices = route_rows(tree, table, portion(progress, 0, 0.9))
+    stopped = int(np.count_nonzero(notes.indices))
+    names = distinct_names(_ADDED[: 4 if stopped else 3], [column.name for column in table.columns])
+    if tree.schema.is_regression:
+        outcomes = Column.from_cells(names[0], pa.array(tree.prediction[nodes]))
+    else:
+        labels = pa.array(tree.schema.classes, pa.string()).take(tree.prediction[nodes])
+        outcomes = Column.from_text(names[0], labels, ColumnStyle(tree.schema.target.kind, "."))
+    added = [
+        outcomes,
+        Column.from_cells(names[1], pa.array(confidences(tree).round(6)[nodes], from_pandas=True)),
+        Column.from_cells(names[2], pa.array(rule_numbers(tree)[nodes])),
     ]
-    scored = Table((*table.columns, *new_columns))
-    return Predictions(scored, nodes, tuple(names), stopped, tuple(notices))
+    if stopped:
+        added.append(Column.from_text(names[3], notes, ColumnStyle(Kind.CATEGORY)))
+        notices = (f"{notices[0]} The column “{names[3]}” marks each.", *notices[1:])
+    scored = Table((*table.columns, *(column.with_role(Role.IGNORED) for column in added)))
+    return Predictions(scored, nodes, tuple(names), stopped, notices)
 
 
 def predict_reading(model: Model, reading: Reading, progress: Progress = silent) -> Predictions:
@@ -119,30 +141,12 @@ def exact_outcome(tree: Tree, node: int) -> str:
     return tree.outcome(node)
 
 
-def _result_columns(tree: Tree, nodes: np.ndarray) -> list[tuple[pa.Array, Kind]]:
-    used = np.flatnonzero(np.bincount(nodes, minlength=1))
-    place = np.zeros(tree.node_count, np.int32)
-    place[used] = np.arange(len(used))
-    of_row = place[nodes]
-
-    def column(texts: Sequence[str], kind: Kind) -> tuple[pa.Array, Kind]:
-        return pa.array(texts, pa.string()).take(of_row), kind
-
-    shares = confidences(tree)[used].tolist()
-    return [
-        column([exact_outcome(tree, node) for node in used.tolist()], tree.schema.target.kind),
-        column(["" if share != share else f"{share:.6g}" for share in shares], Kind.NUMBER),
-        column(list(map(str, rule_numbers(tree)[used].tolist())), Kind.NUMBER),
-    ]
-
-
-def _faults(column: Feature, values: np.ndarray, source: Column) -> np.ndarray:
+def _faults(feature: Feature, values: np.ndarray, column: Column) -> np.ndarray:
     """For each value, why it would have no branch."""
-    faults = np.where(is_blank(column.kind, values), _BLANK, _NEW)
-    if column.kind is not Kind.CATEGORY and np.count_nonzero(faults == _BLANK):
-        if source.kind is not column.kind:
-            source = source.with_style(replace(source.style, kind=column.kind))
-        faults[source.flagged] = _UNREADABLE
+    blank = is_blank(feature.kind, values)
+    faults = np.where(blank, _BLANK, _NEW)
+    if feature.kind is not Kind.CATEGORY and blank.any():
+        faults[as_in_training(feature, column).flagged] = _UNREADABLE
     return faults
 
 
@@ -151,33 +155,34 @@ def _why(column: Feature, fault: int) -> str:
     return f"{column.name} {causes[fault]}"
 
 
-def _stopped_notice(tree: Tree, stopped_at: np.ndarray, note_name: str) -> str:
+def _stopped_notice(tree: Tree, stopped_at: np.ndarray) -> str:
     counts = np.bincount(stopped_at[stopped_at >= 0])
     worst_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
     places = [f"“{tree.schema.inputs[i].name}” ({counts[i]:,})" for i in worst_first]
     return (
         f"{counted(int(counts.sum()), 'row')} stopped early on a new or blank value in "
-        f"{listed(places, most=5)}, and took the prediction there. "
-        f"The column “{note_name}” marks each."
+        f"{listed(places, most=5)}, and took the prediction there."
     )
 
 
-def _guesses(column: Feature, source: Column) -> Iterator[str]:
+def _guesses(feature: Feature, column: Column) -> Iterator[str]:
     """Where cells such as 01/02/2024 or 1.750 may not mean what they are taken for."""
-    trained, given, style = column.notation, source.contents, source.style
-    if source.kind is not column.kind:
+    trained, given, style = feature.notation, column.contents, column.style
+    if column.kind is not feature.kind:
         return
-    is_open = given.has_two_date_readings and style.day_first is None
-    if is_open and trained.day_first is None:
+    if given.has_two_date_readings and style.day_first is None and trained.day_first is None:
         yield (
-            f"In “{source.name}”, dates like 01/02/2024 are ambiguous, and training had none. "
+            f"In “{column.name}”, dates like 01/02/2024 are ambiguous, and training had none. "
             f"They are read as {'day' if given.day_first else 'month'} first."
         )
     is_open = given.has_two_decimal_readings and style.decimal is None
-    if is_open and given.decimal != trained.decimal:
+    if is_open and not (trained.knows_decimal and given.decimal == trained.decimal):
+        mark, source = (trained.decimal, "in training")
+        if not trained.knows_decimal:
+            mark, source = given.decimal, "this file suggests"
         yield (
-            f"In “{source.name}”, numbers like 1.234 and 1,234 are ambiguous. They are read with "
-            f"a decimal {'point' if trained.decimal == '.' else 'comma'}, as in training."
+            f"In “{column.name}”, numbers like 1.234 and 1,234 are ambiguous. They are read with "
+            f"a decimal {'point' if mark == '.' else 'comma'}, as {source}."
         )
 
 

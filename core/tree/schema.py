@@ -12,8 +12,16 @@ class Notation:
     """How a column's cells were written, and so how new cells are to be read."""
 
     decimal: str = "."
+    knows_decimal: bool = False
+    """Whether any cell had a point or a comma. Whole numbers and typed cells tell nothing."""
     day_first: bool | None = None
     """Whether 01/02/2024 is in February. None if training had no such dates."""
+    is_mixed: bool = False
+    """Whether some cells could only be read with the other mark, or in the other order."""
+    percent: bool | None = False
+    """Whether the numbers were percentages. None if only some were."""
+    units: tuple[tuple[str, int], ...] = ()
+    """What may follow a number, each with the power of ten that it multiplies by."""
     ignores_case: bool = False
     """Whether labels that differ only in case or spacing are one label."""
     patterns: tuple[str, ...] = ()

@@ -196,6 +196,8 @@ def _near(tree, node, gap):
         step = max(abs(threshold), 1) * gap or math.ulp(threshold or 1e-9)
         values = [threshold - step, threshold, threshold + step]
     texts = [format_value(column.kind, value) for value in values]
+    if column.notation.percent:
+        texts = [f"{threshold * 100 + step:.4f}%" for step in (-0.001, 0.001)]
     return ["", "n/a", *(text.replace(".", column.notation.decimal) for text in texts)]
 
 

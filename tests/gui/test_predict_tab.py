@@ -1,8 +1,11 @@
 """The Predict tab."""
 
+from dataclasses import replace
+
 import openpyxl
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from core.files.reading import read_table
 from core.model.steering import make_leaf
@@ -166,7 +169,7 @@ def test_another_sheet_can_be_chosen_and_no_workbook_is_replaced_unasked(
     source, other = tmp_path / "source.xlsx", tmp_path / "other.xlsx"
     book.save(source)
     book.save(other)
-    tab.file.read(source)
+    tab.file.read(source, "Sheet")
     settle(document)
     assert (len(failures), tab.save.isEnabled()) == (1, False)
     tab.sheet.textActivated.emit("New")
@@ -180,3 +183,65 @@ def test_another_sheet_can_be_chosen_and_no_workbook_is_replaced_unasked(
     assert "holds your rows" in failures[1]
     assert "2 sheets" in answers.asked[0]
     assert all(len(openpyxl.load_workbook(path).sheetnames) == 2 for path in (source, other))
+
+
+def retrained(document, settle, names, rows):
+    document.load(Table.from_rows(names, rows))
+    document.train()
+    settle(document)
+
+
+@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_Tab])
+@pytest.mark.parametrize("typed", ["A", "no", "ab"])
+def test_a_typed_label_stays_as_it_was_typed(typed, key, tab, fill, document, settle, qtbot):
+    retrained(document, settle, ["group", "y"], [["AB", "p"], ["none", "q"]] * 3)
+    field = tab.case.form.fields["group"]
+    field.editor.setFocus()
+    fill("group", typed)
+    qtbot.keyClick(QApplication.activePopupWidget() or field.editor, key)
+    field.editor.clearFocus()
+    assert field.line.text().lower() == tab.case.form.cells["group"].lower() == typed.lower()
+
+
+def test_a_case_that_contradicts_training_offers_each_reading(tab, fill, press, document, settle):
+    retrained(document, settle, ["rate", "y"], [["5%", "low"], ["75%", "high"]] * 3)
+    card = tab.case.card
+    assert tab.case.form.fields["rate"].line.placeholderText() == "e.g. 40%"
+    fill("rate", "10")
+    assert "“10” is a plain number" in card.choice.problem.text()
+    assert document.lit_node is None
+    press(card.choice.buttons[0])
+    assert (card.outcome.text(), card.choice.isVisible()) == ("low", False)
+    fill("rate", "0")
+    assert card.outcome.text() == "high"
+
+
+@pytest.mark.parametrize(("button", "expected"), [(0, "late"), (1, "early")])
+def test_a_file_that_contradicts_training_offers_each_reading(
+    button, expected, tab, press, document, settle, tmp_path
+):
+    retrained(document, settle, ["day", "y"], [["1/20/2024", "early"], ["9/20/2024", "late"]] * 3)
+    (tmp_path / "new.csv").write_text("day,name\n2/11/2024,a\n14/3/2024,b\n")
+    tab.file.read(tmp_path / "new.csv")
+    settle(document)
+    assert "row 2 of “day”, “14/3/2024”" in tab.file.choice.problem.text()
+    assert not tab.save.isEnabled()
+    press(tab.file.choice.buttons[button])
+    assert (tab.file.rows.index(0, 0).data(), tab.file.choice.isVisible()) == (expected, False)
+
+
+def test_the_projects_test_rows_can_be_seen(tab, press, document, settle):
+    assert not tab.test_rows.isVisible()
+    document.set_test_table(Table.from_rows(["sky", "heat", "play"], [["fog", "7", "no"]]))
+    settle(document)
+    press(tab.test_rows)
+    assert tab.headline.text().endswith("The test file: 1 row predicted")
+    cells = [tab.file.rows.index(0, place).data() for place in range(6)]
+    assert cells == ["stay", "1", "3", "fog", "7", "no"]
+    document.set_test_table(None)
+    assert tab.case.isVisible()
+
+
+def test_it_says_when_the_tree_is_out_of_date(tab, document):
+    document.set_settings(replace(document.settings, folds=3))
+    assert tab.headline.text().startswith("The tree is out of date.")

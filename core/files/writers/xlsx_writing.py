@@ -24,7 +24,7 @@ from core.table.column import Column
 from core.table.limits import MOST_BYTES
 from core.table.style import SHEET_NUMBERS, SHEET_TEXT, Kind
 from core.table.table import Table
-from core.table.text_arrays import Cells, Text, as_text, flags
+from core.table.text_arrays import Cells, as_text, flags
 
 MOST_ROWS = 1_048_575  # below the header
 MOST_COLUMNS = 16_384
@@ -73,7 +73,7 @@ def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     write_sheet("Data", columns, path, portion(progress, 0.05, 1), saved_choices(table.columns))
 
 
-def sheet_column(column: Column, _text: Text | None = None) -> SheetColumn:
+def sheet_column(column: Column) -> SheetColumn:
     """The column with real numbers, dates, times and booleans where they are the same cells."""
     numbers, forms = np.zeros(len(column)), np.zeros(len(column), np.uint8)
     for form, values in _real_values(column):

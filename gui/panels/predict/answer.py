@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 from core.support.wording import counted, listed, measurement, percent
 from gui.controls.widgets import ElidedLabel, paint_class_bar
 from gui.panels.paragraph import Paragraph
+from gui.panels.predict.reading_choice import ReadingChoice
 
 if TYPE_CHECKING:
     from core.model.prediction import Answer
@@ -31,6 +32,7 @@ class AnswerCard(QScrollArea):
         self.shares = Paragraph(help="How the training rows that end at the same place turned out.")
         self.caution = Paragraph("warning")
         self.rule = Paragraph("muted", "The one rule that applies to this case.")
+        self.choice = ReadingChoice()
         page = QWidget()
         heading = QHBoxLayout()
         heading.addWidget(self.outcome)
@@ -39,7 +41,7 @@ class AnswerCard(QScrollArea):
         layout.setContentsMargins(0, 0, 4, 0)
         layout.setSpacing(4)
         layout.addLayout(heading)
-        for part in (self._bar, self.shares, self.caution, self.rule):
+        for part in (self._bar, self.shares, self.caution, self.choice, self.rule):
             layout.addWidget(part)
         layout.addStretch()
         self.setWidget(page)
@@ -52,11 +54,13 @@ class AnswerCard(QScrollArea):
         self._bar.hide()
         self.shares.say("")
         self.caution.say("")
+        self.choice.offer(None)
         self.rule.say(hint)
 
     def show_answer(self, tree: Tree, answer: Answer, colours: Sequence[str]) -> None:
         from core.tree.rules import premise
 
+        self.choice.offer(None)
         node = answer.node
         source = int(tree.nearest_with_rows[node])
         self.outcome.setText(tree.outcome(node))

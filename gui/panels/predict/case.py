@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -17,6 +16,7 @@ from gui.panels.predict.form import CaseForm
 
 if TYPE_CHECKING:
     from core.model.prediction import Answer
+    from core.table.contradictions import Contradiction
     from core.tree.schema import Feature
     from core.tree.tree import Tree
 
@@ -29,6 +29,7 @@ class CasePage(QWidget):
         super().__init__()
         self._document = document
         self._has_lit = False
+        self._choices: dict[str, dict[str, str]] = {}  # by column, for as long as the tree lasts
         self.form, self.card = CaseForm(), AnswerCard()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 0, 8, 6)
@@ -36,6 +37,7 @@ class CasePage(QWidget):
         layout.addWidget(self.form, 3)
         layout.addWidget(self.card, 2)
         self.form.edited.connect(self._predict)
+        self.card.choice.chosen.connect(self._choose)
         document.opened.connect(self.form.clear)
         document.model_changed.connect(self._model_changed)
         document.colours_changed.connect(self._predict)
@@ -49,30 +51,46 @@ class CasePage(QWidget):
 
     def _model_changed(self) -> None:
         self._document.jobs.cancel(_JOB)
+        self._choices = {}
         if not self.isVisible() or self._document.model is None:
             self.form.ask([])
             self.card.show_hint("", "")
+        self._predict()
+
+    def _choose(self, column: str, choice: str, value: str) -> None:
+        self._choices = self._choices | {column: self._choices.get(column, {}) | {choice: value}}
         self._predict()
 
     def _predict(self) -> None:
         model = self._document.model
         if model is None or not self.isVisible():
             return
-        tree, cells = model.tree, dict(self.form.cells)
+        tree, cells, choices = model.tree, dict(self.form.cells), self._choices
 
-        def work(progress: Progress) -> tuple[Answer, list[tuple[Feature, str]]]:
+        def work(progress: Progress) -> tuple[Answer | Contradiction, list[tuple[Feature, str]]]:
             from core.model.prediction import predict_case
+            from core.table.contradictions import Contradiction
 
-            answer = predict_case(tree, cells)
-            return answer, [
-                (column, _example(tree, column)) for column in _asked(tree, answer, cells)
-            ]
+            answer: Answer | Contradiction
+            try:
+                answer = predict_case(tree, cells, choices)
+                wanted = {*cells, *(condition.column.name for condition in answer.conditions)}
+            except Contradiction as contradiction:
+                answer, wanted = contradiction, set(cells)
+            return answer, [(column, _example(tree, column)) for column in _asked(tree, wanted)]
 
-        self._document.jobs.start(_JOB, work, partial(self._show, tree))
+        self._document.jobs.start(_JOB, work, lambda result: self._show(tree, *result))
 
-    def _show(self, tree: Tree, result: tuple[Answer, list[tuple[Feature, str]]]) -> None:
-        answer, columns = result
+    def _show(
+        self, tree: Tree, answer: Answer | Contradiction, columns: list[tuple[Feature, str]]
+    ) -> None:
         self.form.ask(columns)
+        if isinstance(answer, Exception):
+            self.card.show_hint("No prediction yet", "")
+            self.card.choice.offer(answer)
+            self.form.mark(set(), {answer.column})
+            self._light(None)
+            return
         if columns and not any(field.line.text() for field in self.form.fields.values()):
             hint = "Fill in what you know, and the path lights up. An empty field is a blank."
             self.card.show_hint("Try a case", hint)
@@ -91,15 +109,14 @@ class CasePage(QWidget):
         self._has_lit = node is not None
 
 
-def _asked(tree: Tree, answer: Answer, cells: dict[str, str]) -> list[Feature]:
+def _asked(tree: Tree, wanted: set[str]) -> list[Feature]:
     """The columns to offer, in the order in which the tree first asks about them."""
     indices = dict.fromkeys(tree.column[tree.column >= 0].tolist())
-    on_path = {condition.column for condition in answer.conditions}
     columns = (tree.schema.inputs[index] for index in indices)
     return [
         column
         for place, column in enumerate(columns)
-        if place < _FIRST_FIELDS or column in on_path or column.name in cells
+        if place < _FIRST_FIELDS or column.name in wanted
     ]
 
 
@@ -108,5 +125,8 @@ def _example(tree: Tree, column: Feature) -> str:
     cuts = tree.threshold[tree.column == tree.schema.inputs.index(column)]
     if not math.isfinite(cuts[0]):
         return ""
-    mark = column.notation.decimal if column.kind is Kind.NUMBER else "."
-    return f"e.g. {format_value(column.kind, cuts[0]).replace('.', mark)}"
+    if column.kind is Kind.DATE:
+        return f"e.g. {format_value(Kind.DATE, cuts[0])}"
+    percent = column.notation.percent
+    number = f"{cuts[0] * 100:.12g}%" if percent else format_value(Kind.NUMBER, cuts[0])
+    return f"e.g. {number.replace('.', column.notation.decimal)}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,17 +13,20 @@ from PySide6.QtWidgets import QAbstractItemView, QTableView, QVBoxLayout, QWidge
 
 from core.support.progress import Progress
 from core.support.wording import counted
-from gui.controls import file_dialogs, questions
+from gui.controls import file_dialogs
 from gui.controls.widgets import ElidedLabel
 from gui.document.document import Document
+from gui.document.overwriting import write_unless_it_loses
+from gui.panels.predict.reading_choice import ReadingChoice
 from gui.panels.predict.rows import PredictedRows
 from gui.panels.rules.cells import CellPainter
-from gui.runtime.jobs import EXPORT_JOB, Result
+from gui.runtime.jobs import EXPORT_JOB
 
 if TYPE_CHECKING:
     from core.files.reading import Reading
     from core.model.model import Model
     from core.model.prediction import Predictions
+    from core.table.contradictions import Contradiction
 
 _JOB = "predict file"
 _SAVE_FILTER = "CSV (*.csv);;Excel workbook (*.xlsx)"
@@ -41,6 +44,9 @@ class FilePage(QWidget):
         self.rows = PredictedRows(document, self)
         self.notices = ElidedLabel(role="warning")
         self.notices.setContentsMargins(12, 0, 12, 4)
+        self.choice = ReadingChoice()
+        self.choice.setContentsMargins(12, 0, 12, 8)
+        self.choice.chosen.connect(self._settle)
         self.view = view = QTableView()
         view.setAccessibleName("Predicted rows")
         view.setModel(self.rows)
@@ -63,9 +69,11 @@ class FilePage(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.notices)
+        layout.addWidget(self.choice)
         layout.addWidget(view, 1)
         document.opened.connect(self.close_file)
         document.model_changed.connect(self._model_changed)
+        document.settings_changed.connect(self._settings_changed)
         document.colours_changed.connect(view.viewport().update)
 
     def choose(self) -> None:
@@ -77,40 +85,64 @@ class FilePage(QWidget):
             self.read(path)
 
     def read(self, path: Path, sheet: str | None = None) -> None:
+        model = self._document.model
+        needed = tuple(column.name for column in model.tree.asked) if model else ()
+
         def work(progress: Progress) -> Reading:
             from core.files.reading import ReadOptions, read_table
 
-            return read_table(path, ReadOptions(sheet=sheet), progress)
+            return read_table(path, ReadOptions(sheet=sheet, needed_columns=needed), progress)
 
         self._document.jobs.start(
             _JOB, work, self._predict, f"Reading {path.name}", self.changed.emit
         )
+
+    def show_test_rows(self) -> None:
+        from core.files.reading import Reading, ReadOptions
+
+        if (table := self._document.test_table) is not None:
+            self._predict(Reading(table, ReadOptions()))
 
     def close_file(self) -> None:
         self._document.jobs.cancel(_JOB)
         self._show(None, None, None)
 
     def save(self) -> None:
-        from core.files.writing import what_overwriting_loses
-
-        predictions, source = self.rows.predictions, self.reading.path if self.reading else None
-        if predictions is None or source is None:
+        predictions, reading, document = self.rows.predictions, self.reading, self._document
+        if predictions is None or reading is None:
             return
+        source = reading.path or Path("test rows")
         name = f"{source.stem} predictions{'.xlsx' if source.suffix == '.xlsx' else '.csv'}"
         path = file_dialogs.ask_save_path(self, "Save Predictions", name, _SAVE_FILTER)
         if path is None:
             return
-        inputs = (source, self._document.reading.path if self._document.reading else None)
+        inputs = (reading.path, document.reading.path if document.reading else None)
         if any(each and each.resolve() == path.resolve() for each in inputs):
-            self._document.failed.emit(f"“{path.name}” holds your rows. Save under another name.")
+            document.failed.emit(f"“{path.name}” holds your rows. Save under another name.")
             return
-        self._start_saving(
-            path, partial(what_overwriting_loses, path), partial(self._write, predictions, path)
-        )
+        write = partial(self._write, predictions, reading, path)
+        write_unless_it_loses(document, self, EXPORT_JOB, path, write, self.save)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.reading and self._model is not self._document.model:
             self._predict(self.reading)
+
+    def _settings_changed(self) -> None:
+        if self.reading and self.reading.path is None:  # the test rows, which may have gone
+            self.close_file()
+
+    def _settle(self, name: str, choice: str, value: str) -> None:
+        if (reading := self.reading) is None:
+            return
+
+        def work(progress: Progress) -> Reading:
+            from core.table.contradictions import settled
+            from core.table.editing.edits import with_columns
+
+            column = settled(reading.table.column(name), choice, value)
+            return replace(reading, table=with_columns(reading.table, [column]))
+
+        self._document.jobs.start(_JOB, work, self._predict, f"Reading {name}")
 
     def _model_changed(self) -> None:
         if self._document.model is None:
@@ -125,16 +157,23 @@ class FilePage(QWidget):
         if model is None:
             return
 
-        def work(progress: Progress) -> Predictions:
+        def work(progress: Progress) -> Predictions | Contradiction:
             from core.model.prediction import predict_reading
+            from core.table.contradictions import Contradiction
 
-            return predict_reading(model, reading, progress)
+            try:
+                return predict_reading(model, reading, progress)
+            except Contradiction as contradiction:
+                return contradiction
 
-        def done(predictions: Predictions) -> None:
-            if model is self._document.model:
-                self._show(reading, model, predictions)
-            else:
+        def done(result: Predictions | Contradiction) -> None:
+            if model is not self._document.model:
                 self._predict(reading)
+            elif isinstance(result, Exception):
+                self._show(reading, model, None)
+                self.choice.offer(result)
+            else:
+                self._show(reading, model, result)
 
         def stopped() -> None:
             # Another sheet may hold the rows, so a workbook stays open to choose from.
@@ -146,6 +185,7 @@ class FilePage(QWidget):
         self, reading: Reading | None, model: Model | None, predictions: Predictions | None
     ) -> None:
         self.reading, self._model = reading, model
+        self.choice.offer(None)
         self.rows.show(predictions, model is not None and model.tree.schema.is_regression)
         notices = predictions.notices if predictions else ()
         self.notices.setText(" ".join(notices))
@@ -158,22 +198,13 @@ class FilePage(QWidget):
         if not selected.isEmpty() and self.rows.predictions:
             self._document.light_node(int(self.rows.predictions.nodes[selected.first().top()]))
 
-    def _write(self, predictions: Predictions, path: Path, loss: str | None) -> None:
-        from core.files.writing import write_table
+    def _write(self, predictions: Predictions, reading: Reading, path: Path) -> None:
+        def work(progress: Progress) -> str:
+            from core.files.writing import write_table
 
-        question = f"Replace all of “{path.name}” with these predictions?"
-        if loss and not questions.ask(self, question, loss, ["Replace"], "Replace"):
-            return
-        told = f"Saved {counted(predictions.table.row_count, 'prediction')} to {path}"
-        self._start_saving(
-            path,
-            lambda progress: write_table(predictions.table, path, progress),
-            lambda _: self._document.told.emit(told),
-        )
+            write_table(predictions.table, path, progress, reading=reading)
+            return f"Saved {counted(predictions.table.row_count, 'prediction')} to {path}"
 
-    def _start_saving(
-        self, path: Path, work: Callable[[Progress], Result], done: Callable[[Result], object]
-    ) -> None:
-        """After any earlier export, which a job with the same key would cancel."""
-        jobs = self._document.jobs
-        jobs.after(EXPORT_JOB, lambda: jobs.start(EXPORT_JOB, work, done, f"Saving {path.name}"))
+        jobs, told = self._document.jobs, self._document.told.emit
+        # After any earlier export, which a job with the same key would cancel.
+        jobs.after(EXPORT_JOB, lambda: jobs.start(EXPORT_JOB, work, told, f"Saving {path.name}"))

@@ -35,17 +35,19 @@ class PredictTab(QWidget):
         self.sheet.textActivated.connect(self._read_sheet)
         self.clear = _button("Clear", "link", "Empty every field.")
         self.back = _button("One Case", "link", "Close the file, and type a single case.")
+        self.test_rows = _button("Test Rows", "link", "Show the test file's rows, predicted.")
         self.choose = _button("Predict a File…", "", "Add a prediction to every row of a file.")
         self.save = _button("Save As…", "primary", "Save the rows with their predictions.")
         self.clear.clicked.connect(self.case.form.clear)
         self.back.clicked.connect(self.file.close_file)
+        self.test_rows.clicked.connect(self.file.show_test_rows)
         self.choose.clicked.connect(self.file.choose)
         self.save.clicked.connect(self.file.save)
         self._bar = QWidget()
         bar = QHBoxLayout(self._bar)
         bar.setContentsMargins(12, 4, 12, 4)
         bar.addWidget(self.headline, 1)
-        for control in (self.sheet, self.clear, self.back, self.choose, self.save):
+        for control in (self.sheet, self.clear, self.back, self.test_rows, self.choose, self.save):
             bar.addWidget(control)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -55,8 +57,9 @@ class PredictTab(QWidget):
         self.setFocusProxy(self.choose)
         self.case.form.comes_after = self.choose
 
-        for signal in (document.model_changed, document.stale_changed, self.file.changed):
+        for signal in (document.model_changed, document.stale_changed, document.settings_changed):
             signal.connect(self._refresh)
+        self.file.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -69,16 +72,19 @@ class PredictTab(QWidget):
         predictions = self.file.rows.predictions
         self.clear.setVisible(reading is None)
         self.back.setVisible(reading is not None)
+        shows_test_rows = reading is not None and reading.path is None
+        self.test_rows.setVisible(self._document.test_table is not None and not shows_test_rows)
         self.save.setVisible(reading is not None)
         self.save.setEnabled(predictions is not None)
         self.sheet.setVisible(reading is not None and len(reading.sheets) > 1)
         headline = f"Predict {model.tree.schema.target.name} for one case"
-        if reading is not None and reading.path is not None:
+        if reading is not None:
             self.sheet.clear()
             self.sheet.addItems(reading.sheets)
             self.sheet.setCurrentText(reading.options.sheet or "")
             rows = counted(reading.table.row_count, "row")
-            headline = f"{reading.path.name}: {rows} {'' if predictions else 'not '}predicted"
+            name = reading.path.name if reading.path else "The test file"
+            headline = f"{name}: {rows} {'' if predictions else 'not '}predicted"
         stale = self._document.stale
         self.headline.setText(f"The tree is out of date. {headline}" if stale else headline)
         with_role(self.headline, "warning" if stale else "strong")
