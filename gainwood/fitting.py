@@ -72,6 +72,8 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
     |-- income <= 45: no (2 rows, 100%)
     `-- income > 45: yes (2 rows, 100%)
     """
+    if not isinstance(target, Hashable):
+        raise TypeError('target is the label of a column: fit(X.assign(y=y), target="y").')
     given, test = options | {"target": target}, options.get("test_file")
     if isinstance(test, pd.DataFrame):
         given["test_file"] = ""  # a stand-in that the check for rival keywords can see

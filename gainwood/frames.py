@@ -54,7 +54,9 @@ def table_of(frame: pd.DataFrame, names: Names) -> Table:
     grid = frame_grid(frame if all(chosen) else frame.loc[:, chosen])
     grid.names = [names[label] for label in frame.columns if label in names]
     grid.styles = [
-        replace(style, fold_case=False, marks_are_blank=False) for style in grid.styles or ()
+        # A file to be scored may spell a boolean True, TRUE or true.
+        replace(style, fold_case="bool" in str(style.stored_as), marks_are_blank=False)
+        for style in grid.styles or ()
     ]
     return assemble(grid)
 

@@ -74,7 +74,9 @@ def confusion_matrix(model: Model, classes: pd.Index, order: np.ndarray) -> pd.D
     """`order` has each of the `classes`' place among the tree's."""
     evaluation = evaluate(model)
     if not isinstance(evaluation, ClassEvaluation):
-        raise GainwoodError("No rows were held out from this tree. Fit it again without folds=0.")
+        raise GainwoodError(
+            "This tree has no held-out rows: they need folds, hold_out or test_file."
+        )
     counts = pd.DataFrame(evaluation.confusion[:, order], columns=classes.rename("predicted"))
     unseen = range(len(order), len(counts))  # a test file's classes that training lacks
     true = pd.Index([*classes, *evaluation.labels[len(order) :]], name="true", tupleize_cols=False)

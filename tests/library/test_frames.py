@@ -145,3 +145,10 @@ def test_a_single_leaf_needs_no_column():
     assert model.predict(pd.DataFrame(index=[5, 6])).to_dict() == {5: "a", 6: "a"}
     assert model.candidates().empty
     assert model.rules()["conditions"].tolist() == ["any row"]
+
+
+def test_a_tree_from_a_frame_scores_that_frames_csv():
+    frame = pd.DataFrame({"paid": [True, True, False, False], "code": pd.Categorical([1, 2] * 2)})
+    model = gainwood.fit(frame.assign(y=list("abcd")), "y", folds=0)
+    frame.to_csv("new.csv", index=False)
+    assert model.predict("new.csv").tolist() == list("abcd")

@@ -91,6 +91,7 @@ def test_keywords_mean_what_the_options_do(capsys, line, keywords):
         ({"folds": 0, "test_file": pd.DataFrame()}, GainwoodError, "either folds or test_file"),
         ({"method": "auto", "max_depth": 2}, GainwoodError, 'method="auto" .* with max_rules'),
         ({"pruning": "none", "alpha": 1}, GainwoodError, 'alpha goes with pruning="errors"'),
+        ({"target": pd.Series([1])}, TypeError, "the label of a column"),
         ({"target": "Snow"}, GainwoodError, "no column “Snow”"),
     ],
 )
