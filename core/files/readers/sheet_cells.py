@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from itertools import islice, zip_longest
-from math import nan
 from typing import Any, NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from python_calamine import CellError
@@ -49,7 +47,8 @@ def sheet_grid(sheet: Sheet, progress: Progress) -> Grid:
             types = set(map(type, cells)) - {type(None)}
             text = empty
             if float in types:
-                text = as_text(pa.array(np.array([c if type(c) is float else nan for c in cells])))
+                numbers = (c if type(c) is float else None for c in cells)
+                text = as_text(pa.array(cells if len(types) == 1 else numbers, pa.float64()))
                 with_numbers.add(position)
                 if pc.any(pc.match_substring(text, ".")).as_py():
                     with_fractions.add(position)
