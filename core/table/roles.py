@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from core.table.column import EMPTY_REASON, Column, ColumnStyle, Kind, Role
 from core.table.structure import guess_structure
 from core.table.target import likely_targets
+from core.tree.values import EXACT_DIGITS
 
 ID_REASON = "looks like an id"
 NAMES_REASON = "looks like names"
@@ -69,6 +71,8 @@ def with_guessed_roles(
 
 def restyled(column: Column, style: ColumnStyle) -> Column:
     """The column read in another style. If only its former kind had it ignored, it is an input."""
+    if style.kind is Kind.NUMBER and column.kind is Kind.CATEGORY:
+        style = replace(style, units=None)  # version 1 pins them to none
     changed = column.with_style(style)
     was_guessed = column.ignored_reason and column.ignored_reason == reason_to_ignore(column)
     is_lifted = was_guessed and changed.kind is not column.kind and not reason_to_ignore(changed)
@@ -85,6 +89,8 @@ def reason_to_ignore(column: Column) -> str:
         return STRAY_REASON
     if column.kind is Kind.CATEGORY:
         return _reason_to_ignore_labels(column, name, filled)
+    if column.style.stored_as in ("int64", "uint64") and _are_long_ids(column):
+        return ID_REASON
     if column.kind is Kind.NUMBER and filled > 1 and _ID_NAME.search(name):
         values = column.values[~np.isnan(column.values)]
         # "Quality index" and "atomic number" are measurements, though they end like ids.
@@ -97,6 +103,14 @@ def reason_to_ignore(column: Column) -> str:
         ):
             return ID_REASON
     return ""
+
+
+def _are_long_ids(column: Column) -> bool:
+    """Different whole numbers of more digits than a float keeps, so that their values collide."""
+    if (np.abs(column.values[:_SAMPLE_ROWS]) < 10**EXACT_DIGITS).any():
+        return False
+    cells = column.text_at(slice(_SAMPLE_ROWS))
+    return len(cells.unique()) > MOSTLY_DIFFERENT * len(cells)
 
 
 def _rises_or_is_long(values: np.ndarray) -> bool:

@@ -1,5 +1,6 @@
 """Marks for blanks, units, regular dates, the other readings on offer, and version 1's reading."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -180,3 +181,10 @@ def test_files_that_version_1_wrote_keep_their_kinds_roles_and_values(suffix):
         "month": ("input", "2024-01-03"),
         "grows": ("target", "-"),
     }
+
+
+def test_setting_the_kind_of_a_version_1_column_reads_its_unit():
+    table = load_project(Path(__file__).with_name("version1_cells.gainwood")).table
+    style = replace(table.column("income").style, kind=Kind.NUMBER)
+    income = SetStyles("Change kind", {"income": style}).apply(table)[0].column("income")
+    assert (income.role, income.values[0]) == (Role.INPUT, 50_000)

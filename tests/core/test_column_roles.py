@@ -1,10 +1,12 @@
 """Which columns start ignored, and which is the target."""
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from core.support.errors import GainwoodError
-from core.table.column import EMPTY_REASON, Role
+from core.table.column import EMPTY_REASON, Column, Role
+from core.table.roles import ID_REASON, reason_to_ignore
 from core.table.table import Table
 
 RANDOM = np.random.default_rng(0)
@@ -58,6 +60,11 @@ def test_ignored_unasked(name, cells, reason):
 )
 def test_measurements_and_real_categories_are_inputs(name, cells):
     assert table_with(name, cells).column(name).role is Role.INPUT
+
+
+def test_typed_whole_numbers_too_long_for_a_float_are_ids():
+    assert reason_to_ignore(Column.from_cells("ref", pa.array(2**60 + np.arange(50)))) == ID_REASON
+    assert not reason_to_ignore(Column.from_cells("ref", pa.array(2**40 + np.arange(50))))
 
 
 def test_a_count_is_kept_when_nothing_else_is_left_to_learn_from():
