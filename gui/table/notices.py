@@ -24,7 +24,7 @@ _LIST_WIDTH, _LIST_HEIGHT = 520, 420
 def choice_buttons(document: Document, notice: Notice) -> list[QPushButton]:
     def choose(label: str, style: ColumnStyle) -> None:
         assert notice.column is not None
-        document.edit(SetStyles(label, {notice.column: style}))
+        document.edit(SetStyles(label, dict.fromkeys((notice.column, *notice.more_columns), style)))
 
     buttons = []
     for label, style in notice.choices:

@@ -16,9 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from core.files.read_options import ENCODINGS, SEPARATORS
-from core.support.progress import Progress, paced
+from core.support.progress import Progress
 from core.table.column import Notice
 from core.table.limits import MOST_ROWS
+from core.table.notices import table_notices
 from gui.controls.action import make_action
 from gui.controls.widgets import ElidedLabel, no_mnemonic, plain_label, plain_tip, with_role
 from gui.document.document import Document
@@ -167,14 +168,12 @@ class ReadingBar(QWidget):
     def _gather_notices(self) -> None:
         table, reading = self._document.table, self._document.reading
         about_file = [n for n in reading.notices if n.column is None] if reading else []
-        columns = table.columns if table else ()
 
         def gather(progress: Progress) -> list[Notice]:
-            each = paced(columns, len(columns), progress, "")
-            about_columns = [notice for column in each for notice in column.notices]
+            about_columns = table_notices(table, progress) if table else []
             return sorted([*about_file, *about_columns], key=lambda notice: not notice.choices)
 
-        cells = (table.row_count + 100) * len(columns) if table else 0
+        cells = (table.row_count + 100) * len(table.columns) if table else 0
         self._document.jobs.run_by_size("notices", cells, gather, self._show_notices)
 
     def _show_notices(self, notices: list[Notice]) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from core.files.reading import read_table
 from core.table.column import format_value
 from core.table.editing.edits import blank_table
+from core.table.table import Table
 from gui.table.reading_bar import ReadingBar
 
 
@@ -90,3 +91,14 @@ def test_the_list_offers_the_choices_of_later_notices(bar, document, load):
     QApplication.activePopupWidget().findChildren(QPushButton)[-1].click()
     assert document.table.column("y").labels == ("Yes", "yes", "no")
     assert QApplication.activePopupWidget() is None
+
+
+def test_one_click_settles_a_notice_about_several_columns(document, settle, bar):
+    rows = [[str(n % 3), str(n % 4), "yn"[n % 2]] for n in range(12)]
+    document.load(Table.from_rows(["sky", "air", "go"], rows))
+    settle(document)
+    (button,) = bar.findChildren(QPushButton)
+    button.click()
+    settle(document)
+    assert [column.kind for column in document.table.inputs] == ["category", "category"]
+    assert not bar.notices
