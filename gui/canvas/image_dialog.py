@@ -3,17 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QDialog,
-    QDialogButtonBox,
-    QFormLayout,
-    QPushButton,
-    QSpinBox,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
@@ -24,6 +14,8 @@ from gui.canvas import bitmap, pages
 from gui.canvas.arranger import Arranger
 from gui.canvas.image_size import levels_that_fit, size_in_words
 from gui.canvas.picture import ImageOptions, Picture, TooBig
+from gui.controls.buttons import DialogButtons, push_button
+from gui.controls.layouts import vbox
 from gui.controls.widgets import plain_label, with_role
 
 _JOB = "image size"
@@ -65,15 +57,11 @@ class ImageDialog(QDialog):
         self.legend.setChecked(True)
         self.verdict = plain_label(wrap=True)
         self.verdict.setMinimumWidth(380)
-        self.fit_button = with_role(QPushButton(autoDefault=False), "link")
-        self.fit_button.clicked.connect(self._choose_fitting_levels)
+        self.fit_button = push_button("", self._choose_fitting_levels, "link")
+        self.fit_button.setAutoDefault(False)
         self._fitting_levels, self._accept_once_measured = 0, False
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self.ok = self.buttons.button(QDialogButtonBox.StandardButton.Ok)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = DialogButtons(self, "OK")
+        self.ok = self.buttons.confirm
         self._form = self._lay_out()
 
         for box in (self.part, self.direction, self.scale, self.paper):
@@ -128,13 +116,10 @@ class ImageDialog(QDialog):
             form.addRow(label, field)
         form.setRowVisible(self.scale, self.format == "png")
         form.setRowVisible(self.paper, self.format == "pdf")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(20, 18, 20, 16)
-        column.setSpacing(12)
-        column.addLayout(form)
-        column.addWidget(self.verdict)
-        column.addWidget(self.fit_button, alignment=Qt.AlignmentFlag.AlignLeft)
-        column.addWidget(self.buttons)
+        fit = self.fit_button, Qt.AlignmentFlag.AlignLeft
+        vbox(
+            form, self.verdict, fit, self.buttons, parent=self, margins=(20, 18, 20, 16), spacing=12
+        )
         return form
 
     def _measure(self) -> None:

@@ -1,16 +1,10 @@
 """The middle of the window: the canvas, with its search, legend, buttons and notices."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QMenu,
-    QPushButton,
-    QStackedLayout,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QLayout, QMenu, QStackedLayout, QToolButton, QWidget
 
 from gui.canvas.arranger import Arranger
 from gui.canvas.canvas_commands import CanvasCommands
@@ -20,6 +14,8 @@ from gui.canvas.search import SearchField
 from gui.canvas.selection_sync import SelectionSync
 from gui.canvas.view import TreeView
 from gui.controls.action import fill_menu
+from gui.controls.buttons import push_button, tool_button
+from gui.controls.layouts import Gap, hbox, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, plain_label, with_role
 from gui.document.document import Document
 
@@ -45,12 +41,7 @@ class CanvasPane(QWidget):
         self.stale_notice = self._stale_notice()
 
         self._tree_page = QWidget()
-        column = QVBoxLayout(self._tree_page)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(self._tool_row())
-        column.addWidget(self.focus_bar)
-        column.addWidget(self.view, 1)
+        vbox(self._tool_row(), self.focus_bar, (self.view, 1), parent=self._tree_page, spacing=0)
         # The canvas keeps its size behind the empty state, so that the first tree opens to fit it.
         pages = QStackedLayout(self)
         pages.setStackingMode(QStackedLayout.StackingMode.StackAll)
@@ -72,47 +63,29 @@ class CanvasPane(QWidget):
         diagram = self.arranger.diagram
         return None if diagram is None else diagram.shown_nodes()
 
-    def _tool_row(self) -> QHBoxLayout:
+    def _tool_row(self) -> QLayout:
         commands = self.commands
         self.search.setFixedSize(150, 26)
-        folding = _link("Unfold", "Choose how much of the tree is shown")
-        folding.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        folding.setMenu(
-            fill_menu(QMenu(folding), [*commands.folding, None, commands.left_to_right])
-        )
-        row = QHBoxLayout()
-        row.setContentsMargins(14, 2, 8, 0)
-        row.setSpacing(0)
-        row.addWidget(self.search)
-        row.addSpacing(8)
-        row.addWidget(self.tally)
-        row.addWidget(self.legend, 1)
-        row.addSpacing(12)
-        row.addWidget(folding)
-        for text, action in (
-            ("−", commands.zoom_out),
-            ("+", commands.zoom_in),
-            ("Fit", commands.fit),
-        ):
-            row.addWidget(_link_to(text, action))
-        return row
+        folding = fill_menu(QMenu(self), [*commands.folding, None, commands.left_to_right])
+        links = [
+            _link("Unfold", folding, "Choose how much of the tree is shown"),
+            _link_to("−", commands.zoom_out),
+            _link_to("+", commands.zoom_in),
+            _link_to("Fit", commands.fit),
+        ]
+        finding = self.search, Gap(8), self.tally
+        return hbox(*finding, (self.legend, 1), Gap(12), *links, margins=(14, 2, 8, 0), spacing=0)
 
     def _focus_bar(self) -> QWidget:
-        bar = QWidget()
-        row = QHBoxLayout(bar)
-        row.setContentsMargins(8, 0, 8, 0)
-        row.addWidget(_link_to("‹ Whole tree", self.commands.unfocus))
-        row.addWidget(self.focus_label, 1)
+        bar, back = QWidget(), _link_to("‹ Whole tree", self.commands.unfocus)
+        hbox(back, (self.focus_label, 1), parent=bar, margins=(8, 0, 8, 0))
         return bar
 
     def _stale_notice(self) -> QWidget:
         notice = with_role(QWidget(self.view), "notice")
-        train = with_role(QPushButton("Train again"), "link")
-        train.clicked.connect(self.document.train)
-        row = QHBoxLayout(notice)
-        row.setContentsMargins(10, 3, 4, 3)
-        row.addWidget(plain_label("This tree is out of date.", "warning"))
-        row.addWidget(train)
+        warning = plain_label("This tree is out of date.", "warning")
+        train = push_button("Train again", self.document.train, "link")
+        hbox(warning, train, parent=notice, margins=(10, 3, 4, 3))
         notice.setToolTip("The table or the settings changed after this tree was trained.")
         notice.move(14, 6)
         return notice
@@ -165,16 +138,13 @@ class CanvasPane(QWidget):
         self.document.told.emit("Copied the tree as an image.")
 
 
-def _link(text: str, tip: str) -> QToolButton:
-    button = with_role(QToolButton(), "link")
-    button.setText(text)
-    button.setToolTip(tip)
+def _link(text: str, run: Callable[[], object] | QMenu, tip: str) -> QToolButton:
+    button = tool_button(text, run, "link", tip)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     return button
 
 
 def _link_to(text: str, action: QAction) -> QToolButton:
-    button = _link(text, action.toolTip())
+    button = _link(text, action.trigger, action.toolTip())
     button.setAccessibleName(action.iconText())
-    button.clicked.connect(action.trigger)
     return button

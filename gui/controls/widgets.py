@@ -1,14 +1,14 @@
 """Small widgets that every view uses. All of them show users' text as text, never as markup."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QToolTip, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QLabel, QToolTip, QWidget
+
+from gui.controls.layouts import Stretch, vbox
 
 AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 _NO_ROWS = QColor(128, 138, 155, 70)  # translucent, so that it suits any background
@@ -64,10 +64,9 @@ class ElidedLabel(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
-        painter.setPen(self.palette().color(self.foregroundRole()))
-        painter.drawText(self.contentsRect(), self.alignment(), self._shortened())
-        painter.end()
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().color(self.foregroundRole()))
+            painter.drawText(self.contentsRect(), self.alignment(), self._shortened())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._shortened() != self.text():
@@ -87,13 +86,9 @@ class EmptyState(QWidget):
         super().__init__(parent)
         self.title = plain_label(title, "title", wrap=True)
         self.hint = plain_label(hint, "muted", wrap=True)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(24, 8, 24, 8)
-        layout.addStretch()
         for label in (self.title, self.hint):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            layout.addWidget(label)
-        layout.addStretch()
+        vbox(Stretch(), self.title, self.hint, Stretch(), parent=self, margins=(24, 8, 24, 8))
 
     def set_text(self, title: str, hint: str) -> None:
         self.title.setText(title)

@@ -12,8 +12,9 @@ import numpy as np
 import pyqtgraph
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPen
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from gui.controls.layouts import Stretch, vbox
 from gui.controls.widgets import ElidedLabel, plain_tip
 from gui.style.theme import colours, font, theme
 
@@ -31,7 +32,7 @@ class Chart(QWidget):
         super().__init__()
         self.setAccessibleName(name)
         self.setToolTip(plain_tip(help))
-        QVBoxLayout(self).setContentsMargins(0, 0, 0, 0)
+        self._layout = vbox(parent=self)
         self._pickable = pickable
         self._drawing: Callable[[Chart], None] | None = None
         self.plot: Any = None
@@ -128,9 +129,7 @@ class Chart(QWidget):
         plot.viewport().installEventFilter(self)
         if self._pickable:
             plot.viewport().setCursor(Qt.CursorShape.SplitHCursor)
-        layout = self.layout()
-        assert layout is not None
-        layout.addWidget(plot)
+        self._layout.addWidget(plot)
 
 
 class Captioned(QWidget):
@@ -139,12 +138,8 @@ class Captioned(QWidget):
     def __init__(self, caption: str, content: QWidget) -> None:
         super().__init__()
         self.caption = ElidedLabel(caption, "section")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self.caption)
-        layout.addWidget(content, 1)
-        layout.addStretch()  # for content with a maximum height
+        # The stretch is for content with a maximum height.
+        vbox(self.caption, (content, 1), Stretch(), parent=self, spacing=4)
 
 
 def _pen(colour: QColor | str, width: float, dashed: bool) -> QPen:

@@ -19,7 +19,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QHBoxLayout,
     QHeaderView,
     QLabel,
     QSizePolicy,
@@ -27,11 +26,11 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
 from core.support.wording import shortened
+from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import ElidedLabel, paint_class_bar, plain_label, plain_tip
 from gui.style.theme import colours, font
 
@@ -102,14 +101,8 @@ class FigureList(QWidget):
         if most_rows is not None:
             self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
-        self._header = QHBoxLayout()
-        self._header.setSpacing(0)
-        self._header.addWidget(self.title, 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addLayout(self._header)
-        layout.addWidget(view)
+        self._header = hbox((self.title, 1), spacing=0)
+        vbox(self._header, view, parent=self, spacing=4)
 
     @property
     def count(self) -> int:

@@ -2,8 +2,9 @@
 
 import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QWidget
+from PySide6.QtWidgets import QSlider, QWidget
 
+from gui.controls.layouts import hbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
 
@@ -22,10 +23,7 @@ class SizeSlider(QWidget):
         self.setToolTip(
             plain_tip("The best tree with fewer or more rules, without training again.")
         )
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(plain_label("Size", "muted"))
-        layout.addWidget(self.handle)
+        hbox(plain_label("Size", "muted"), self.handle, parent=self)
         self.handle.valueChanged.connect(lambda stop: document.resize(int(self.stops[stop])))
         self.handle.sliderReleased.connect(self._follow_model)
         document.model_changed.connect(self._follow_model)

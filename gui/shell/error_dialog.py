@@ -10,16 +10,10 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer, qVersion
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import (
-    QApplication,
-    QDialog,
-    QDialogButtonBox,
-    QPlainTextEdit,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QDialog, QDialogButtonBox, QPlainTextEdit, QWidget
 
 from core import __version__
+from gui.controls.layouts import vbox
 from gui.controls.widgets import plain_label
 
 _QUIET_SECONDS = 3  # an error in painting comes back as soon as the dialog uncovers the window
@@ -42,13 +36,9 @@ class ErrorDialog(QDialog):
             "Your table and tree are still here, and you can carry on or save them. "
             "The details below help to find the fault; they may quote your data."
         )
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(18, 16, 18, 14)
-        layout.setSpacing(10)
-        layout.addWidget(plain_label("Something went wrong in Gainwood", "title"))
-        layout.addWidget(plain_label(advice, "muted", wrap=True))
-        layout.addWidget(self.details)
-        layout.addWidget(buttons)
+        title = plain_label("Something went wrong in Gainwood", "title")
+        words = title, plain_label(advice, "muted", wrap=True)
+        vbox(*words, self.details, buttons, parent=self, margins=(18, 16, 18, 14), spacing=10)
         self.resize(640, 400)
 
 

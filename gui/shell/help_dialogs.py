@@ -6,16 +6,15 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QLabel,
     QLayout,
     QMenu,
     QMenuBar,
-    QVBoxLayout,
     QWidget,
 )
 
 from core import __version__
+from gui.controls.layouts import Gap, hbox, vbox
 from gui.controls.widgets import plain_label
 from resources import EXAMPLES, ICON
 
@@ -23,26 +22,22 @@ from resources import EXAMPLES, ICON
 def show_about(window: QWidget) -> None:
     icon = QLabel()
     icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(64, 64)))
-    words = QVBoxLayout()
-    words.setSpacing(6)
-    words.addWidget(plain_label(f"Gainwood {__version__}", "title"))
-    words.addWidget(plain_label("Decision trees that you can read, question and take with you."))
-    words.addWidget(plain_label("Your data never leaves this computer.", "muted"))
-    words.addSpacing(10)
-    words.addWidget(plain_label("THE EXAMPLE TABLES", "section"))
-    for example in EXAMPLES:
-        words.addWidget(plain_label(f"{example.title}: {example.credit}", "muted"))
-    content = QHBoxLayout()
-    content.setSpacing(18)
-    content.addWidget(icon, alignment=Qt.AlignmentFlag.AlignTop)
-    content.addLayout(words)
+    words = vbox(
+        plain_label(f"Gainwood {__version__}", "title"),
+        plain_label("Decision trees that you can read, question and take with you."),
+        plain_label("Your data never leaves this computer.", "muted"),
+        Gap(10),
+        plain_label("THE EXAMPLE TABLES", "section"),
+        *(plain_label(f"{example.title}: {example.credit}", "muted") for example in EXAMPLES),
+        spacing=6,
+    )
+    content = hbox((icon, Qt.AlignmentFlag.AlignTop), words, spacing=18)
     _show(window, "About Gainwood", content)
 
 
 def show_shortcuts(window: QWidget, menu_bar: QMenuBar) -> None:
     """Listed from the menus themselves, so that the two cannot disagree."""
-    content = QHBoxLayout()
-    content.setSpacing(32)
+    content = hbox(spacing=32)
     for heading in menu_bar.actions():
         menu = heading.menu()
         assert isinstance(menu, QMenu)
@@ -65,9 +60,5 @@ def _show(window: QWidget, title: str, content: QLayout) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    layout = QVBoxLayout(dialog)
-    layout.setContentsMargins(22, 20, 22, 16)
-    layout.setSpacing(16)
-    layout.addLayout(content)
-    layout.addWidget(buttons)
+    vbox(content, buttons, parent=dialog, margins=(22, 20, 22, 16), spacing=16)
     dialog.open()

@@ -1,8 +1,10 @@
 """The offer to bring back work that a crash left unsaved."""
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
+from PySide6.QtWidgets import QFrame
 
 from gui.controls import questions
+from gui.controls.buttons import push_button
+from gui.controls.layouts import hbox
 from gui.controls.widgets import ElidedLabel, with_role
 from gui.shell.recovery import Recovery
 
@@ -13,15 +15,10 @@ class RecoveryBar(QFrame):
         with_role(self, "banner")
         self._recovery = recovery
         self.message = ElidedLabel()
-        self.recover_button = with_role(QPushButton("Recover"), "primary")
-        self.discard_button = QPushButton("Discard…")
-        self.recover_button.clicked.connect(recovery.accept_offer)
-        self.discard_button.clicked.connect(self._discard)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(14, 6, 10, 6)
-        layout.addWidget(self.message, 1)
-        layout.addWidget(self.recover_button)
-        layout.addWidget(self.discard_button)
+        self.recover_button = push_button("Recover", recovery.accept_offer, "primary")
+        self.discard_button = push_button("Discard…", self._discard)
+        buttons = self.recover_button, self.discard_button
+        hbox((self.message, 1), *buttons, parent=self, margins=(14, 6, 10, 6))
         recovery.offer_changed.connect(self._refresh)
         self._refresh()
 

@@ -3,10 +3,11 @@
 from time import monotonic
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QPushButton, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from core.support.wording import counted
-from gui.controls.widgets import ElidedLabel, with_role
+from gui.controls.buttons import push_button
+from gui.controls.widgets import ElidedLabel
 from gui.document.document import Document
 from gui.runtime.jobs import Job
 from gui.shell.files import Files
@@ -28,8 +29,7 @@ class StatusBar(QStatusBar):
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(160)
-        self.cancel_button = with_role(QPushButton("Cancel"), "link")
-        self.cancel_button.clicked.connect(self.cancel)
+        self.cancel_button = push_button("Cancel", self.cancel, "link")
         self.setContentsMargins(10, 0, 6, 0)
         self.setFixedHeight(25)
         self.addWidget(self.summary)

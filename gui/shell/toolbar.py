@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
 
 from core.model.settings import METHOD_HELP, METHOD_TITLES, Method
+from gui.controls.buttons import tool_button
 from gui.controls.widgets import plain_label, with_role
 from gui.document.document import Document
 from gui.shell.window_commands import WindowCommands
@@ -45,11 +46,8 @@ class Toolbar(QToolBar):
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(spacer)
-        self.export_button = with_role(QToolButton(), "menu")
-        self.export_button.setText("Export")
-        self.export_button.setToolTip("Save the tree as an image, as rules or as code.")
-        self.export_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.export_button.setMenu(export_menu)
+        tip = "Save the tree as an image, as rules or as code."
+        self.export_button = tool_button("Export", export_menu, "menu", tip)
         self.addWidget(self.export_button)
         self.export_button.setAutoRaise(False)
         self.addWidget(QWidget())

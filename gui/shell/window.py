@@ -12,17 +12,11 @@ from PySide6.QtGui import (
     QKeyEvent,
     QKeySequence,
 )
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QApplication,
-    QMainWindow,
-    QStackedWidget,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow, QStackedWidget, QWidget
 
 from gui.controls import questions
 from gui.controls.action import make_action
+from gui.controls.layouts import vbox
 from gui.document.document import Document
 from gui.runtime.jobs import EXPORT_JOB
 from gui.runtime.preferences import preferences
@@ -142,11 +136,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
         central = QWidget()
-        layout = QVBoxLayout(central)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.recovery_bar)
-        layout.addWidget(self._pages, 1)
+        vbox(self.recovery_bar, (self._pages, 1), parent=central, spacing=0)
         self.setCentralWidget(central)
         self.setMenuBar(self.menus)
         self.addToolBar(self.toolbar)

@@ -8,9 +8,10 @@ from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QTabWidget, QWidget
 
 from gui.controls.action import make_action
+from gui.controls.layouts import vbox
 from gui.document.document import Document
 from gui.runtime.preferences import preferences
 from gui.shell.launch import define_qt_classes
@@ -32,8 +33,8 @@ class Workspace(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
-        self._across = _splitter(Qt.Orientation.Horizontal)
-        self._down = _splitter(Qt.Orientation.Vertical)
+        self._across = QSplitter(Qt.Orientation.Horizontal, handleWidth=1)
+        self._down = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
         self._usual: QByteArray | None = None  # the heights to go back to, while a tab borrows some
         self._has_tree = False
         self.tabs = QTabWidget()
@@ -118,7 +119,7 @@ class Workspace(QWidget):
         self._down.splitterMoved.connect(self._keep_heights)
         self.tabs.tabBarDoubleClicked.connect(self._toggle_tall_tabs)
         tree = QWidget()
-        _stack(tree, self.summary_bar, self.canvas)
+        vbox(self.summary_bar, (self.canvas, 1), parent=tree, spacing=0)
         self._down.addWidget(tree)
         yield
         self._down.addWidget(self.tabs)
@@ -128,7 +129,7 @@ class Workspace(QWidget):
         self._across.setStretchFactor(1, 1)
         self._across.setCollapsible(1, False)
         yield
-        _stack(self, self.reading_bar, self._across)
+        vbox(self.reading_bar, (self._across, 1), parent=self, spacing=0)
         self._reset_layout()
         for splitter, key in ((self._across, "across"), (self._down, "down")):
             if isinstance(state := preferences().value(key), QByteArray):
@@ -214,18 +215,6 @@ class Workspace(QWidget):
         if self._usual is not None:
             self._down.restoreState(self._usual)
             self._usual = None
-
-
-def _splitter(orientation: Qt.Orientation) -> QSplitter:
-    return QSplitter(orientation, handleWidth=1)
-
-
-def _stack(parent: QWidget, bar: QWidget, body: QWidget) -> None:
-    layout = QVBoxLayout(parent)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    layout.addWidget(bar)
-    layout.addWidget(body, 1)
 
 
 def _holds(pane: QWidget, widget: QWidget) -> bool:

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
     QHeaderView,
     QLineEdit,
@@ -13,13 +12,14 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QTableWidget,
     QTableWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from core.support.errors import GainwoodError
 from core.table.column import Column, Kind, format_value
 from core.table.editing import binning
+from gui.controls.buttons import DialogButtons
+from gui.controls.layouts import vbox
 from gui.controls.widgets import ElidedLabel, plain_label
 
 _METHODS = {
@@ -60,8 +60,8 @@ class BinDialog(QDialog):
         self.keep.setChecked(True)
         self.keep.setToolTip("Otherwise the ranges take the place and the name of the numbers.")
         self.problem = plain_label(role="danger", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.bin_button = buttons.addButton("Bin", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons = DialogButtons(self, "Bin")
+        self.bin_button = buttons.confirm
         self.bin_button.setDefault(True)
 
         lowest, highest = (format_value(Kind.NUMBER, self._values[end]) for end in (0, -1))
@@ -71,17 +71,11 @@ class BinDialog(QDialog):
         form.addRow("&Method", self.method)
         form.addRow("&Ranges", self.ranges)
         form.addRow("&Cut at", self.cuts)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(10)
-        layout.addWidget(title)
-        layout.addWidget(plain_label(f"Its numbers run from {lowest} to {highest}.", "muted", True))
-        layout.addLayout(form)
-        for widget in (self.preview, self.keep, self.problem, buttons):
-            layout.addWidget(widget)
+        extent = plain_label(f"Its numbers run from {lowest} to {highest}.", "muted", wrap=True)
+        parts = title, extent, form, self.preview, self.keep, self.problem, buttons
+        vbox(*parts, parent=self, margins=None, spacing=10)
         self.resize(460, 440)
 
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         self.method.currentIndexChanged.connect(self._suggest_cuts)
         self.ranges.valueChanged.connect(self._suggest_cuts)
         self.cuts.textEdited.connect(lambda: self.method.setCurrentIndex(len(_METHODS) - 1))

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 from shiboken6 import isValid
 
 from gui.controls.action import Shortcut, fill_menu, make_action
+from gui.controls.layouts import vbox
 from gui.document.document import Document
 from gui.table.column_menu import ColumnCommands, pop_up
 from gui.table.find_bar import FindBar
@@ -26,11 +27,7 @@ class TableEditor(QWidget):
         self.view = TableView(self.model, self)
         self.find_bar = FindBar(self.view, self)
         self.setFocusProxy(self.view)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.find_bar)
-        layout.addWidget(self.view)
+        vbox(self.find_bar, self.view, parent=self, spacing=0)
 
         do, add = SelectionEdits(self.view), self._action
         clipboard = [

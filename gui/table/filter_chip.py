@@ -1,10 +1,12 @@
 """Says which rows the table is filtered to, and ends the filter when clicked."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.support.wording import counted
-from gui.controls.widgets import no_mnemonic, plain_tip, with_role
+from gui.controls.buttons import push_button
+from gui.controls.layouts import hbox
+from gui.controls.widgets import no_mnemonic, plain_tip
 from gui.document.document import Document
 
 _WIDEST_TITLE, _LONGEST_TITLE = 190, 600
@@ -14,13 +16,10 @@ class FilterChip(QWidget):
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._document = document
-        self.button = with_role(QPushButton(), "chip")
+        self.button = push_button("", lambda: document.set_row_filter(None), "chip")
         self.button.setCursor(Qt.CursorShape.PointingHandCursor)
         self.button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.button.clicked.connect(lambda: document.set_row_filter(None))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 4, 10, 5)
-        layout.addWidget(self.button)
+        hbox(self.button, parent=self, margins=(0, 4, 10, 5))
         document.filter_changed.connect(self._refresh)
         self._refresh()
 

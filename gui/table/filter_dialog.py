@@ -1,20 +1,17 @@
 """Asks which values of a column to show."""
 
 import math
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QDialogButtonBox,
     QFormLayout,
-    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -24,7 +21,9 @@ from core.table.column import Column, Kind, format_value
 from core.table.editing.finding import Query
 from core.table.editing.ordering import sorted_labels
 from core.tree.conditions import Interval, OneOf
-from gui.controls.widgets import ElidedLabel, plain_label, with_role
+from gui.controls.buttons import DialogButtons, push_button
+from gui.controls.layouts import hbox, vbox
+from gui.controls.widgets import ElidedLabel, plain_label
 from gui.document.document import RowFilter
 from gui.table.cells import one_line
 from gui.table.filters import rows_where
@@ -45,16 +44,12 @@ class FilterDialog(QDialog):
         self.choice = LabelChoice(column) if column.kind is Kind.CATEGORY else RangeChoice(column)
         self.blanks = QCheckBox(f"&Blank cells ({column.missing:,})")
         self.problem = plain_label(role="danger", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Filter", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(10)
+        buttons = DialogButtons(self, "Filter")
+        buttons.confirm.setDefault(True)
         title = ElidedLabel(column.name, "title")
         title.setMaximumWidth(480)
-        for widget in (title, self.choice, self.blanks, self.problem, buttons):
-            layout.addWidget(widget)
+        parts = title, self.choice, self.blanks, self.problem, buttons
+        vbox(*parts, parent=self, margins=None, spacing=10)
         self.blanks.setVisible(bool(column.missing))
         self.problem.hide()
 
@@ -119,17 +114,12 @@ class LabelChoice(QWidget):
         self.labels.setUniformItemSizes(True)
         self.labels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._extent = plain_label(role="muted")
-        footer = QHBoxLayout()
-        footer.addWidget(self._extent, 1)
+        footer = hbox((self._extent, 1))
         for text, ticked in (("&All", True), ("&None", False)):
-            button = with_role(QPushButton(text, autoDefault=False), "link")
-            button.clicked.connect(lambda _=False, ticked=ticked: self._tick_found(ticked))
+            button = push_button(text, partial(self._tick_found, ticked), "link")
+            button.setAutoDefault(False)
             footer.addWidget(button)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.search)
-        layout.addWidget(self.labels)
-        layout.addLayout(footer)
+        vbox(self.search, self.labels, footer, parent=self)
         self.search.textChanged.connect(self._list)
         self.labels.itemChanged.connect(self._item_ticked)
         self._list()

@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QIcon, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QToolButton, QWidget
 
 from core.support.wording import counted
 from core.table.editing.cell_edits import Block
 from core.table.editing.finding import Matches, Query, Replace, find
 from gui.controls.action import make_action
+from gui.controls.buttons import tool_button
+from gui.controls.layouts import Stretch, hbox
 from gui.controls.widgets import no_mnemonic, plain_label, with_role
 from gui.document.document import RowFilter
 from gui.table.filters import narrow
@@ -44,11 +46,9 @@ class FindBar(QWidget):
         following.setIcon(QIcon("icons:down.svg"))
         close = _button("✕", "Close (Esc)", self._close)
 
-        finding = _row(self.count, previous, following, self.match_case, self.whole_cell)
-        for button in (self.one_column, self.filter, close):
-            finding.addWidget(button)
-        replacing = _row(self.replace_one, self.replace_all)
-        replacing.addStretch()
+        switches = self.match_case, self.whole_cell, self.one_column
+        finding = hbox(self.count, previous, following, *switches, self.filter, close, spacing=4)
+        replacing = hbox(self.replace_one, self.replace_all, Stretch(), spacing=4)
         for button in (self.replace_one, self.replace_all):
             button.setAutoRaise(False)
         layout = QGridLayout(with_role(self, "bar"))
@@ -181,18 +181,8 @@ def _field(name: str) -> QLineEdit:
 
 
 def _button(text: str, tip: str, run: Callable[[], object], switch: bool = False) -> QToolButton:
-    button = QToolButton(autoRaise=True)
-    button.setText(text)
-    button.setToolTip(tip)
+    button = tool_button(text, run, tip=tip)
+    button.setAutoRaise(True)
     button.setCheckable(switch)
     button.setAccessibleName(tip)
-    button.clicked.connect(lambda: run())
     return button
-
-
-def _row(*widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setSpacing(4)
-    for widget in widgets:
-        row.addWidget(widget)
-    return row

@@ -1,19 +1,15 @@
 """A notice with a button for each of its choices, and the list of all notices."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QPushButton,
-    QScrollArea,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
 from core.table.column import ColumnStyle, Notice
 from core.table.editing.column_edits import SetStyles
+from gui.controls.buttons import push_button
+from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import no_mnemonic, plain_label, with_role
 from gui.document.document import Document
 
@@ -28,10 +24,9 @@ def choice_buttons(document: Document, notice: Notice) -> list[QPushButton]:
 
     buttons = []
     for label, style in notice.choices:
-        button = with_role(QPushButton(no_mnemonic(label)), "link")
+        button = push_button(no_mnemonic(label), partial(choose, label, style), "link")
         button.setAccessibleDescription(notice.text)
         button.setCursor(Qt.CursorShape.PointingHandCursor)
-        button.clicked.connect(lambda _=False, label=label, style=style: choose(label, style))
         buttons.append(button)
     return buttons
 
@@ -45,19 +40,15 @@ class NoticeList(QFrame):
         self.setAccessibleName("Notices")
         self.setFrameShape(QFrame.Shape.StyledPanel)
         self._page = QWidget()
-        rows = QVBoxLayout(self._page)
-        rows.setContentsMargins(8, 8, 8, 8)
-        for notice in notices[:MOST_LISTED]:
-            rows.addWidget(_card(document, notice))
+        cards = (_card(document, notice) for notice in notices[:MOST_LISTED])
+        rows = vbox(*cards, parent=self._page, margins=(8, 8, 8, 8))
         if more := len(notices[MOST_LISTED:]):
             hint = f"And {more:,} more. Point at a column's name to read its own."
             rows.addWidget(plain_label(hint, "muted", wrap=True))
         scroller = QScrollArea(widgetResizable=True)
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroller.setWidget(self._page)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(scroller)
+        vbox(scroller, parent=self)
         document.table_changed.connect(self.close)
 
     def open_under(self, widget: QWidget) -> None:
@@ -71,16 +62,9 @@ class NoticeList(QFrame):
 
 def _card(document: Document, notice: Notice) -> QWidget:
     card = with_role(QWidget(), "notice")
-    layout = QVBoxLayout(card)
-    layout.setContentsMargins(4, 7, 10, 7)
-    layout.setSpacing(2)
     text = plain_label(notice.text, "warning", wrap=True)
     text.setIndent(7)
-    layout.addWidget(text)
+    layout = vbox(text, parent=card, margins=(4, 7, 10, 7), spacing=2)
     if notice.choices:
-        choices = QHBoxLayout()
-        for button in choice_buttons(document, notice):
-            choices.addWidget(button)
-        choices.addStretch()
-        layout.addLayout(choices)
+        layout.addLayout(hbox(*choice_buttons(document, notice), Stretch()))
     return card

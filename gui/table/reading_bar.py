@@ -6,14 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QHBoxLayout,
-    QInputDialog,
-    QMenu,
-    QSizePolicy,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QInputDialog, QMenu, QSizePolicy, QToolButton, QWidget
 
 from core.files.read_options import ENCODINGS, SEPARATORS
 from core.support.progress import Progress
@@ -21,6 +14,8 @@ from core.table.column import Notice
 from core.table.limits import MOST_ROWS
 from core.table.notices import table_notices
 from gui.controls.action import make_action
+from gui.controls.buttons import tool_button
+from gui.controls.layouts import Gap, Stretch, hbox
 from gui.controls.widgets import ElidedLabel, no_mnemonic, plain_label, plain_tip, with_role
 from gui.document.document import Document
 from gui.style.theme import colours
@@ -46,32 +41,22 @@ class ReadingBar(QWidget):
         self.buttons = {option: self._option_button(option) for option in _OPTIONS}
         self.notice = ElidedLabel(role="warning")
         self.notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.all_notices = QToolButton(autoRaise=True)
+        tip = "Everything that was skipped, merged or guessed."
+        self.all_notices = tool_button("Notices", self._list_notices, tip=tip)
+        self.all_notices.setAutoRaise(True)
         self.all_notices.setIcon(QIcon("icons:down.svg"))
         self.all_notices.setIconSize(QSize(12, 12))
         self.all_notices.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.all_notices.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow last
-        self.all_notices.setToolTip("Everything that was skipped, merged or guessed.")
-        self.all_notices.setText("Notices")
-        self.all_notices.clicked.connect(self._list_notices)
-        self._choices = QHBoxLayout()
+        self._choices = hbox()
         self._banner = with_role(QWidget(), "notice")
-        banner = QHBoxLayout(self._banner)
-        banner.setContentsMargins(10, 0, 2, 0)
-        banner.setSpacing(2)
-        banner.addWidget(self.notice, 1)
-        banner.addLayout(self._choices)
-        banner.addWidget(self.all_notices)
+        parts = (self.notice, 1), self._choices, self.all_notices
+        hbox(*parts, parent=self._banner, margins=(10, 0, 2, 0), spacing=2)
 
         self._lead = plain_label("Read with", "muted")
-        layout = QHBoxLayout(with_role(self, "bar"))
-        layout.setContentsMargins(14, 3, 10, 4)
-        layout.setSpacing(4)
-        for widget in (self._lead, *self.buttons.values()):
-            layout.addWidget(widget)
-        layout.addSpacing(6)
-        layout.addWidget(self._banner, 1)
-        layout.addStretch()
+        options, banner = (self._lead, *self.buttons.values()), (self._banner, 1)
+        with_role(self, "bar")
+        hbox(*options, Gap(6), banner, Stretch(), parent=self, margins=(14, 3, 10, 4), spacing=4)
         self.setFixedHeight(_HEIGHT)
 
         document.opened.connect(lambda: self._show_notices([]))
@@ -81,17 +66,14 @@ class ReadingBar(QWidget):
         self._gather_notices()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
-        painter.fillRect(0, self.height() - 1, self.width(), 1, colours().border)
-        painter.end()
+        with QPainter(self) as painter:
+            painter.fillRect(0, self.height() - 1, self.width(), 1, colours().border)
 
     def _option_button(self, option: str) -> QToolButton:
-        button = with_role(QToolButton(autoRaise=True), "menu")
-        menu = QMenu(button)
+        menu = QMenu(self)
         menu.aboutToShow.connect(lambda: self._fill_menu(menu, option))
-        button.setMenu(menu)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setToolTip(plain_tip(_OPTIONS[option][1]))
+        button = tool_button("", menu, "menu", plain_tip(_OPTIONS[option][1]))
+        button.setAutoRaise(True)
         return button
 
     def _value(self, option: str) -> Any:

@@ -6,8 +6,9 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QLabel, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from gui.controls.layouts import vbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.style.theme import font
 
@@ -21,15 +22,12 @@ class FormulaLines(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._labels: list[QLabel] = []
-        self._layout = QVBoxLayout(self)
-        self._layout.setContentsMargins(0, 0, 0, 0)
-        self._layout.setSpacing(5)
+        self._layout = vbox(parent=self, spacing=5)
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         while len(self._labels) < len(lines):
             label = plain_label(wrap=True)
             label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            label.setWordWrap(True)
             self._labels.append(label)
             self._layout.addWidget(label)
         for label, line in zip(self._labels, lines, strict=False):

@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHBoxLayout,
-    QHeaderView,
-    QPushButton,
-    QTableView,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate, Split
@@ -25,6 +17,8 @@ from core.id3.splits import stump
 from core.support.wording import counted, percent
 from core.tree.tree import Tree
 from core.tree.values import BLANK
+from gui.controls.buttons import DialogButtons, push_button
+from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import plain_label
 from gui.panels.figure_list import Index
 
@@ -60,27 +54,16 @@ class GroupDialog(QDialog):
         for column in 0, 2:
             view.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
-        self.together = QPushButton("&Group together")
-        self.together.clicked.connect(lambda: self.values.regroup(self._selected(), together=True))
-        self.apart = QPushButton("&Separate")
-        self.apart.clicked.connect(lambda: self.values.regroup(self._selected(), together=False))
-        self._count = plain_label(role="muted")
-        tools = QHBoxLayout()
+        self.together = push_button("&Group together", partial(self._regroup, together=True))
+        self.apart = push_button("&Separate", partial(self._regroup, together=False))
         for button in self.together, self.apart:
             button.setAutoDefault(False)
-            tools.addWidget(button)
-        tools.addStretch()
-        tools.addWidget(self._count)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm = buttons.addButton("Work It Out", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
+        self._count = plain_label(role="muted")
+        tools = hbox(self.together, self.apart, Stretch(), self._count)
+        buttons = DialogButtons(self, "Work It Out")
+        self.confirm = buttons.confirm
         hint = "Select the values that should share a branch, or type their branch numbers."
-        layout.addWidget(plain_label(hint, "muted", wrap=True))
-        layout.addWidget(view)
-        layout.addLayout(tools)
-        layout.addWidget(buttons)
+        vbox(plain_label(hint, "muted", wrap=True), view, tools, buttons, parent=self, margins=None)
         self.resize(520, 440)
         self.values.dataChanged.connect(self._count_branches)
         self._count_branches()
@@ -91,11 +74,11 @@ class GroupDialog(QDialog):
             groups.setdefault(branch, []).append(code)
         return tuple(tuple(groups[branch]) for branch in sorted(groups))
 
-    def _selected(self) -> np.ndarray:
+    def _regroup(self, together: bool) -> None:
         chosen = np.zeros(len(self.values.codes), bool)
         for span in self.view.selectionModel().selection().toList():
             chosen[span.top() : span.bottom() + 1] = True
-        return chosen
+        self.values.regroup(chosen, together)
 
     def _count_branches(self) -> None:
         count = len(np.unique(self.values.branch))

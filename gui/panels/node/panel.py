@@ -8,9 +8,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
 
 from core.support.progress import Progress
+from gui.controls.layouts import vbox
 from gui.controls.widgets import EmptyState
 from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
@@ -68,11 +69,7 @@ class NodePanel(QWidget):
             self.copy.as_text,
             self.copy.as_latex,
         ]
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addLayout(self._pages, 1)
-        layout.addWidget(self.steering)
+        vbox((self._pages, 1), self.steering, parent=self, spacing=0)
 
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_outline)

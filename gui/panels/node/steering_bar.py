@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QToolButton, QWidget
 
 from core.support.progress import Progress
 from gui.controls.action import make_action
+from gui.controls.buttons import tool_button
+from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import with_role
 from gui.document.document import Document
 
@@ -35,25 +37,20 @@ class SteeringBar(QWidget):
         ]
 
         self._buttons: dict[QAction, QToolButton] = {}
-        by_hand, by_step = QHBoxLayout(), QHBoxLayout()
-        by_hand.addWidget(self._button(self.split, "Split on this"))
-        by_hand.addWidget(self._button(self.make_leaf, "Make leaf"))
-        by_hand.addWidget(self._button(self.grow, "Grow"))
-        by_step.addWidget(self._button(self.start_steps, "Step by step"))
-        by_step.addWidget(with_role(self._button(self.next_split, "Next split"), "primary"))
-        self._row = row = QHBoxLayout()
-        row.setContentsMargins(_MARGIN, 7, _MARGIN, 7)
-        row.setSpacing(_SPACING)
-        row.addLayout(by_hand)
-        row.addLayout(by_step)
+        by_hand = hbox(
+            self._button(self.split, "Split on this"),
+            self._button(self.make_leaf, "Make leaf"),
+            self._button(self.grow, "Grow"),
+        )
+        by_step = hbox(
+            self._button(self.start_steps, "Step by step"),
+            self._button(self.next_split, "Next split", "primary"),
+        )
+        self._row = hbox(by_hand, by_step, margins=(_MARGIN, 7, _MARGIN, 7), spacing=_SPACING)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         line = with_role(QFrame(), "line")
         line.setFixedHeight(1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(line)
-        layout.addLayout(row)
+        vbox(line, self._row, parent=self, spacing=0)
         document.table_changed.connect(self._enable)
         document.model_changed.connect(self._enable)
 
@@ -61,7 +58,7 @@ class SteeringBar(QWidget):
         """Take two rows where the font is too wide for one, and so never widen the panel."""
         *widths, _ = (button.minimumWidth() + _SPACING for button in self._buttons.values())
         fits = sum(widths) - _SPACING + 2 * _MARGIN <= self.width()
-        way = QHBoxLayout.Direction
+        way = QBoxLayout.Direction
         self._row.setDirection(way.LeftToRight if fits else way.TopToBottom)
 
     def _make_actions(self) -> None:
@@ -93,14 +90,11 @@ class SteeringBar(QWidget):
             "Grow the tree below this node automatically",
         )
 
-    def _button(self, action: QAction, text: str) -> QToolButton:
-        button = self._buttons[action] = QToolButton()
-        button.setText(text)
+    def _button(self, action: QAction, text: str, role: str = "") -> QToolButton:
+        button = self._buttons[action] = tool_button(text, action.trigger, role, action.toolTip())
         button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 18)
         button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        button.setToolTip(action.toolTip())
-        button.clicked.connect(action.trigger)
         return button
 
     def offer(self, explanation: Explanation | None, candidate: Candidate | None) -> None:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.support.wording import percent, shortened
+from gui.controls.layouts import hbox
 from gui.controls.widgets import paint_class_bar
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.formula_lines import FormulaLines
@@ -30,10 +31,7 @@ class NodeSummary(Section):
     def __init__(self, beside_title: QWidget) -> None:
         super().__init__()
         self.title = Paragraph("title")
-        top = QHBoxLayout(self.add(QWidget()))
-        top.setContentsMargins(0, 0, 0, 0)
-        top.addWidget(self.title, 1)
-        top.addWidget(beside_title, 0, Qt.AlignmentFlag.AlignTop)
+        hbox((self.title, 1), (beside_title, Qt.AlignmentFlag.AlignTop), parent=self.add(QWidget()))
         self.path = self.add(Paragraph("", "The conditions that a row meets on its way here."))
         self.summary = self.add(Paragraph("muted"))
         self._bar = self.add(_ClassBar())

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.support.errors import GainwoodError
 from core.support.wording import counted
 from core.table.column import Column, ColumnStyle, Kind, format_value
+from gui.controls.buttons import push_button
+from gui.controls.layouts import Stretch, hbox
 from gui.controls.widgets import plain_label
 from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
@@ -68,17 +70,10 @@ class WorkedSplit(Section):
         self.threshold.setToolTip("Type a threshold of your own, or drag the line in a chart.")
         self.threshold.editingFinished.connect(self._try_typed_threshold)
         self._threshold_label = plain_label("Threshold")
-        self.group_button = QPushButton("Group values…")
-        self.group_button.setToolTip("Choose which values share a branch.")
-        self.group_button.clicked.connect(self._ask_for_groups)
-        own = QWidget()
-        row = QHBoxLayout(own)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.addWidget(self._threshold_label)
-        row.addWidget(self.threshold, 1000)
-        row.addWidget(self.group_button)
-        row.addStretch(1)
-        self.add(own, gap=2)
+        tip = "Choose which values share a branch."
+        self.group_button = push_button("Group values…", self._ask_for_groups, tip=tip)
+        controls = self._threshold_label, (self.threshold, 1000), self.group_button
+        hbox(*controls, Stretch(1), parent=self.add(QWidget(), gap=2))
         self.complaint = self.add(Paragraph("danger"))
         self.charts = self.add(ThresholdCharts(document))
         self.charts.picked.connect(self._try_threshold)

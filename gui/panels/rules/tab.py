@@ -7,20 +7,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QShowEvent
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDoubleSpinBox,
-    QHBoxLayout,
-    QMenu,
-    QStackedLayout,
-    QToolButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QStackedLayout, QWidget
 
 from core.support.progress import Progress
 from core.support.wording import counted, shortened
 from gui.controls.action import fill_menu, make_action
+from gui.controls.buttons import tool_button
+from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, with_role
 from gui.document.document import Document
 from gui.panels.rules.model import (
@@ -57,11 +50,7 @@ class RulesTab(QWidget):
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.view)
         self._bar = self._make_bar()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self._bar)
-        layout.addLayout(self._stack, 1)
+        vbox(self._bar, (self._stack, 1), parent=self, spacing=0)
 
         copy = QKeySequence.StandardKey.Copy
         make_action(self.view, "Copy Rule", self._copy, copy, local=True)
@@ -95,18 +84,9 @@ class RulesTab(QWidget):
         self.lift = self._least("Lift", "", 99, 0.5, "that single out their class less well")
         self.count = ElidedLabel(role="muted")
         self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        options = with_role(QToolButton(), "menu")
-        options.setText("Show")
-        options.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        options.setMenu(self._make_menu())
-
-        bar = QWidget()
-        layout = QHBoxLayout(bar)
-        layout.setContentsMargins(12, 4, 12, 6)
-        for control in (self.predicted, self.coverage, self.confidence, self.lift):
-            layout.addWidget(control)
-        layout.addWidget(self.count, 1)
-        layout.addWidget(options)
+        options = tool_button("Show", self._make_menu(), "menu")
+        bar, filters = QWidget(), (self.predicted, self.coverage, self.confidence, self.lift)
+        hbox(*filters, (self.count, 1), options, parent=bar, margins=(12, 4, 12, 6))
         return bar
 
     def _least(self, name: str, unit: str, most: int, step: float, hidden: str) -> QDoubleSpinBox:
