@@ -63,13 +63,14 @@ def likely_targets(columns: Sequence[Column], by_format: str | None = None) -> l
     by_name = _name_points(columns, are_classes)
     points = by_name + _PREDICTED * predicted
     points += _TWO_CLASSES * ((counts == 2) & (rows >= _FEW_ROWS)) + _HAS_BLANKS * (blanks > 0)
-    # Classes stand out among measurements, provided that the measurements tell them apart.
-    points += _ONLY_CLASSES * predicted * are_classes / max(are_classes.sum(), 1)
+    # Classes stand out among measurements that tell them apart, but not beside a single column.
+    stand_out = are_classes & (len(columns) > 2)
+    points += _ONLY_CLASSES * predicted * stand_out / max(stand_out.sum(), 1)
     points += _BY_FORMAT * np.array([column.name == by_format for column in columns])
     are_unfit = (blanks * 4 > rows * 3) | ((counts == 1) & (by_name <= 0) & (rows >= _FEW_ROWS))
     points += _UNFIT * are_unfit
     if len(fit := np.flatnonzero(~are_unfit)):
-        points[fit[0]] += _FIRST * are_classes[fit[0]]
+        points[fit[0]] += _FIRST * stand_out[fit[0]]
         points[fit[-1]] += _LAST + _LAST_CLASSES * are_classes[fit[-1]]
     return [columns[position] for position in np.argsort(points, kind="stable")[::-1]]
 

@@ -54,6 +54,10 @@ def test_a_yes_or_no_that_nothing_predicts_does_not_displace_the_last_column():
     assert target_of(columns) == "miete"
 
 
+def test_of_two_columns_without_telling_names_the_second_is_the_target():
+    assert target_of(columns_of(dose=["low"] * 9 + ["high"] * 9, effect=range(18))) == "effect"
+
+
 def test_a_word_that_several_names_share_says_little():
     random = np.random.default_rng(3)
     names = ["cabin_class", "ticket_class", "seat", "moved"]
