@@ -5,12 +5,10 @@ from __future__ import annotations
 import heapq
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
+from core.tree.tree import Tree
 
 SMALL_SUBTREE = 15  # nodes: one this small unfolds all at once
 MOST_BRANCHES = 50  # unfolded in one go; a wider split shows its largest branches first
@@ -23,9 +21,7 @@ class Folding:
     """The part of a tree that is shown. Each change returns a new one."""
 
     tree: Tree
-    shown: (
-        np.ndarray
-    )  # by node: whether it shows when its parent does, so a fold remembers its inside
+    shown: np.ndarray  # by node: whether it shows when its parent does; so a fold keeps its inside
     root: int = 0  # the subtree in focus
 
     @classmethod

@@ -67,6 +67,9 @@ class Explanation:
         """Whether making the node a leaf would change anything."""
         return self.model.tree.stop[self.node] in (Stop.NONE, Stop.PENDING)
 
+    def is_about(self, model: Model | None, node: int | None) -> bool:
+        return self.model is model and self.node == node
+
     def fallback(self, candidate: Candidate) -> str:
         """What a split on the candidate does with a blank or new value."""
         return reasons.fallback(candidate, self.model.tree.outcome(self.node))

@@ -6,13 +6,12 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-import networkx as nx
-
 from core.support.progress import Progress, paced, silent
 from core.tree.conditions import branch_label, describe
+from core.tree.tree import Tree
 
 if TYPE_CHECKING:
-    from core.tree.tree import Tree
+    import networkx as nx
 
 NodeData = dict[str, Any]
 
@@ -25,6 +24,8 @@ def to_networkx(
     Nodes keep their ids (the root is 0) and have the attributes of `node_data`. An edge has the
     whole `condition` ("Age ≤ 40") and the `answer` alone ("≤ 40"). The graph has the `target`.
     """
+    import networkx as nx  # here, or a window that opens with a file would wait for it
+
     ids = range(tree.node_count) if nodes is None else sorted(map(int, nodes))
     graph: nx.DiGraph[int] = nx.DiGraph(target=tree.schema.target.name)
     for node in paced(ids, len(ids), progress, "Listing the nodes"):

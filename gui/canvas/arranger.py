@@ -1,24 +1,20 @@
 """Keeps the canvas's diagram in step with the document's tree, and with the user's folding."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPointF, QSizeF, QTimer, Signal
+from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.support.progress import Progress, silent
+from core.tree.tree import Tree
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
+from gui.canvas.card_factory import CardFactory
 from gui.canvas.diagram import Diagram, arrange
 from gui.canvas.first_view import first_view, is_best_seen_whole
 from gui.canvas.view import TreeView
 from gui.document.document import Document
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
 
 _JOB = "canvas layout"
 _QUICK_NODES = 400  # more than these are laid out on a worker
@@ -116,14 +112,11 @@ class Arranger(QObject):
         reopen = old is None or (self._as_opened and self.view.fitted and not steered)
 
         def work(progress: Progress) -> Diagram:
+            cards = CardFactory(tree)
             if old is None or reopen:
                 root = 0 if old is None else tree.counterpart(old.tree, old.folding.root)
-                return _first_view_of(tree, direction, room, root)
-            from gui.canvas.card_factory import CardFactory
-
-            return arrange(
-                CardFactory(tree), old.folding.carried_to(tree), direction, room, progress
-            )
+                return first_view(cards, direction, room, root)
+            return arrange(cards, old.folding.carried_to(tree), direction, room, progress)
 
         def done(diagram: Diagram) -> None:
             self._before_temporary = None
@@ -141,9 +134,8 @@ class Arranger(QObject):
     def _lay_out_after_cancel(self) -> None:
         """Cancelling must not leave the canvas on a tree that is gone."""
         if self.diagram is None and self.document.model is not None:
-            self._open(
-                _first_view_of(self.document.model.tree, self.direction, self.view.room(), 0)
-            )
+            cards = CardFactory(self.document.model.tree)
+            self._open(first_view(cards, self.direction, self.view.room()))
             self.tree_arrived.emit()
 
     def _lay_out(self, folding: Folding, show: Callable[[Diagram], None]) -> None:
@@ -178,9 +170,8 @@ class Arranger(QObject):
         if old is None or anchor is None or keep_fitted:
             view.fit()
         else:
-            match = (
-                anchor if old.tree is diagram.tree else diagram.tree.counterpart(old.tree, anchor)
-            )
+            same_tree = old.tree is diagram.tree
+            match = anchor if same_tree else diagram.tree.counterpart(old.tree, anchor)
             path = [box for box in diagram.path(match) if not diagram.is_more[box]] or [0]
             was = _top_middle(old, old.boxes.get(anchor, 0))
             view.pin(_top_middle(diagram, path[-1]), view.to_pixel(was))
@@ -219,12 +210,6 @@ class Arranger(QObject):
             if wanted < view.zoom:
                 view.zoom_to(wanted)
         view.bring_into_sight(group if fitting >= view.zoom else area)
-
-
-def _first_view_of(tree: Tree, direction: Direction, room: QSizeF, root: int) -> Diagram:
-    from gui.canvas.card_factory import CardFactory
-
-    return first_view(CardFactory(tree), direction, room, root)
 
 
 def _same_start(old: Tree, new: Tree) -> bool:

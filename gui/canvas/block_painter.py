@@ -45,13 +45,9 @@ class BlockPainter:
                 self._paint_blocks(
                     self._thinned(boxes[found[boxes]]), tree_colours.found, _SMALLEST_MARK
                 )
-        for path, colour in (
-            (highlights.selected_path, tree_colours.scheme.accent),
-            (highlights.lit_path, tree_colours.lit),
-        ):
-            if path:
-                self._paint_edges(self.edges.passing(np.array(path), self.area), QPen(colour, 2))
-                self._paint_blocks(np.array(path[-1:]), colour, _SMALLEST_MARK)
+        for path, colour in highlights.paths(tree_colours):
+            self._paint_edges(self.edges.passing(path, self.area), QPen(colour, 2))
+            self._paint_blocks(path[-1:], colour, _SMALLEST_MARK)
         painter.restore()
 
     def _paint_cards(self, boxes: np.ndarray) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -12,7 +12,7 @@ from core.drawing.layout import Direction
 from core.support.wording import counted
 from gui.canvas.minimap import Minimap
 from gui.canvas.selection_sync import SelectionSync
-from gui.controls.action import fill_menu, make_action
+from gui.controls.action import fill_menu, make_action, pop_up
 
 _ZOOM_STEP = 1.25
 _DEPTHS = range(1, 10)
@@ -23,11 +23,8 @@ class CanvasCommands(QObject):
         self, selection: SelectionSync, minimap: Minimap, copy_image: Callable[[], None]
     ) -> None:
         super().__init__(selection)
-        self.selection, self.document, self.arranger = (
-            selection,
-            selection.document,
-            selection.arranger,
-        )
+        self.selection, self.arranger = selection, selection.arranger
+        self.document = selection.document
         self.view = view = selection.view
         command, on_canvas = partial(make_action, self), partial(make_action, view, local=True)
         keys = QKeySequence.StandardKey
@@ -61,17 +58,15 @@ class CanvasCommands(QObject):
         self.overview = command("Fold to Fit the &Window", self._reopen, "Ctrl+Shift+0")
         self.focus = on_canvas("Fo&cus on This Subtree", self._focus, "F")
         self.unfocus = on_canvas("Show the W&hole Tree", self._unfocus, "Backspace")
-        self.make_leaf = command("Make Leaf", partial(self._steer, "Make leaf", grow=False))
-        self.grow = command("Grow from Here", partial(self._steer, "Grow from here", grow=True))
+        self.make_leaf = command("Make Leaf", self.document.make_leaf)
+        self.grow = command("Grow from Here", self.document.grow_from_here)
         self.copy_image = command(
             "Co&py Tree as Image", copy_image, "Ctrl+Shift+C", "Copy what is unfolded as a picture"
         )
-        self._keys = [
-            on_canvas("Zoom In", self.zoom_in.trigger, ["+", "="]),
-            on_canvas("Zoom Out", self.zoom_out.trigger, "-"),
-            on_canvas("Fit", self.fit.trigger, "0"),
-            on_canvas("Find", self._start_search, "/"),
-        ]
+        on_canvas("Zoom In", self.zoom_in.trigger, ["+", "="])
+        on_canvas("Zoom Out", self.zoom_out.trigger, "-")
+        on_canvas("Fit", self.fit.trigger, "0")
+        on_canvas("Find", self._start_search, "/")
         self.folding = [self.unfold_all, self.depth_menu.menuAction(), self.overview]
         self._of_node = [self.toggle, self.unfold_below, self.focus]
         self.menu_actions: list[QAction | None] = [
@@ -106,9 +101,7 @@ class CanvasCommands(QObject):
             self.selection.select_in_place(node)
             actions = [*self._of_node, None, self.make_leaf, self.grow]
         unfocus = [self.unfocus] if self.unfocus.isEnabled() else []
-        menu = fill_menu(QMenu(self.view), [*actions, None, *unfocus, self.copy_image])
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(place)
+        pop_up(fill_menu(QMenu(self.view), [*actions, None, *unfocus, self.copy_image]), place)
 
     def _zoom(self, factor: float) -> None:
         view, diagram, box = self.view, self.view.diagram, self.view.highlights.selected
@@ -161,12 +154,3 @@ class CanvasCommands(QObject):
         self.arranger.focus(0)
         if self.document.selected_node is not None:
             self.arranger.reveal(self.document.selected_node)
-
-    def _steer(self, title: str, grow: bool) -> None:
-        from core.model.steering import grow_from, make_leaf
-
-        node = self.document.selected_node
-        if node is not None and grow:
-            self.document.steer(title, lambda model, progress: grow_from(model, node, progress))
-        elif node is not None:
-            self.document.steer(title, lambda model, _: make_leaf(model, node))

@@ -69,10 +69,9 @@ class CardPainter:
             return tree_colours.pale_fills[tone], tree_colours.outlines[tone]
         if style is CardStyle.EMPTY:
             return self.scheme.canvas, tree_colours.outline
-        return (
-            self.scheme.surface,
-            self.scheme.accent if style is CardStyle.PENDING else tree_colours.outline,
-        )
+        if style is CardStyle.PENDING:
+            return self.scheme.surface, self.scheme.accent
+        return self.scheme.surface, tree_colours.outline
 
     def _emphasis(self, box: int) -> tuple[QColor, float] | None:
         if box == self.highlights.selected:

@@ -1,9 +1,6 @@
 """The shown part of a tree, laid out: where each card, stub and edge lies."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -12,11 +9,10 @@ from core.drawing.folding import Folding
 from core.drawing.layout import Direction, tidy_layout
 from core.support.progress import Progress, paced, portion, silent
 from core.support.wording import counted
+from core.tree.graph import to_networkx
+from core.tree.tree import Tree
+from gui.canvas.card_factory import CardFactory
 from gui.canvas.text_metrics import Face, text_width
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
-    from gui.canvas.card_factory import CardFactory
 
 STUB_FACE = Face(11)
 STUB_HEIGHT = 20
@@ -137,8 +133,6 @@ def arrange(
     progress: Progress = silent,
 ) -> Diagram:
     """Lay out the shown nodes. A small diagram's levels close up to fit the `room`."""
-    from core.tree.graph import to_networkx
-
     keys, parents = _boxes(folding, portion(progress, 0, 0.05))
     shown = [key for key in keys if key >= 0]
     if folding.root:  # for the branch into the subtree in focus
@@ -170,10 +164,8 @@ def arrange(
     if room is not None and len(keys) <= _SQUEEZABLE and len(lengths) > 1:
         length = room.height() if direction is Direction.TOP_DOWN else room.width()
         filled, gaps = lengths.sum() + STUB_OVERHANG * folded.any(), len(lengths) - 1
-        at_full_size, zoomed_out = (
-            (length - filled) / gaps,
-            (length / _SQUEEZE_ZOOM - filled) / gaps,
-        )
+        at_full_size = (length - filled) / gaps
+        zoomed_out = (length / _SQUEEZE_ZOOM - filled) / gaps
         least = _CLEAR_OF_STUBS if (level[folded] < level[-1]).any() else least
         gap = int(np.clip(max(at_full_size, min(zoomed_out, _GRACEFUL_GAP)), least, gap))
     apart = _SIBLING_GAPS[direction]

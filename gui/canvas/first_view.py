@@ -1,19 +1,13 @@
 """What is shown of a tree before anyone folds or unfolds it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QSizeF
 
 from core.drawing.folding import Folding, top_part
 from core.drawing.layout import Direction
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail
+from gui.canvas.card_factory import CardFactory
 from gui.canvas.diagram import Diagram, arrange
-
-if TYPE_CHECKING:
-    from gui.canvas.card_factory import CardFactory
 
 _LEGIBLE = 0.6  # the zoom down to which showing the whole tree beats showing its figures
 _READABLE = Detail.FULL / 100 + 0.08

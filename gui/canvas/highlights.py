@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtGui import QColor
+
+from gui.canvas.tree_colours import TreeColours
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,3 +19,7 @@ class Highlights:
     lit_path: Sequence[int] = ()  # the way of one row
     found_cards: np.ndarray | None = None  # masks: by the search, or the highlighted column
     found_stubs: np.ndarray | None = None
+
+    def paths(self, colours: TreeColours) -> list[tuple[np.ndarray, QColor]]:
+        both = (self.selected_path, colours.scheme.accent), (self.lit_path, colours.lit)
+        return [(np.array(path), colour) for path, colour in both if path]

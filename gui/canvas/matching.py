@@ -4,12 +4,10 @@ import re
 
 import numpy as np
 
-from core.support.progress import Progress, silent
+from core.support.progress import Progress, paced, silent
 from core.table.column import Kind
 from core.tree.conditions import branch_label
 from core.tree.tree import Tree
-
-_PROGRESS_STEP = 2000
 
 
 def matching_nodes(tree: Tree, query: str, progress: Progress = silent) -> np.ndarray:
@@ -33,9 +31,7 @@ def matching_nodes(tree: Tree, query: str, progress: Progress = silent) -> np.nd
     if re.search(r"\d", wanted):
         ordered = [index for index, column in enumerate(inputs) if column.kind is not Kind.CATEGORY]
         answers = 1 + np.flatnonzero(np.isin(tree.column[tree.parent[1:]], ordered))
-        for count, node in enumerate(answers.tolist()):
-            if count % _PROGRESS_STEP == 0:
-                progress(count / len(answers), "Searching")
+        for node in paced(answers.tolist(), len(answers), progress, "Searching"):
             condition = tree.condition(node)
             found[node] |= condition is not None and wanted in branch_label(condition)
         if tree.schema.is_regression:

@@ -1,19 +1,15 @@
 """What the colours mean: the entries of a legend, for the window and for images alike."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from core.support.wording import measurement
 from gui.canvas.card import TextRole
+from gui.canvas.card_factory import CardFactory
 from gui.canvas.surface import Surface
 from gui.canvas.text_metrics import Face, one_line, shortened, text_width
 from gui.canvas.tree_colours import TreeColours
-
-if TYPE_CHECKING:
-    from gui.canvas.card_factory import CardFactory
 
 SWATCH = 10
 ROW_HEIGHT = 20

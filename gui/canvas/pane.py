@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtWidgets import QLayout, QMenu, QStackedLayout, QToolButton, QWidget
 
+from core.tree.conditions import describe
 from gui.canvas.arranger import Arranger
 from gui.canvas.canvas_commands import CanvasCommands
 from gui.canvas.legend import Legend
@@ -97,8 +98,6 @@ class CanvasPane(QWidget):
         diagram = self.view.diagram
         self.focus_bar.setVisible(diagram is not None and diagram.folding.root != 0)
         if diagram is not None and diagram.folding.root != 0:
-            from core.tree.conditions import describe
-
             conditions = diagram.tree.conditions(diagram.folding.root)
             self.focus_label.setText(" and ".join(map(describe, conditions)))
 

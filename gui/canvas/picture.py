@@ -46,18 +46,12 @@ class Picture:
 
     def __init__(self, tree: Tree, options: ImageOptions, progress: Progress = silent) -> None:
         self.options = options
-        if options.folding is not None:
-            folding = (
-                options.folding
-                if options.folding.tree is tree
-                else options.folding.carried_to(tree)
-            )
-        else:
-            folding = (
-                Folding.whole(tree)
-                if options.depth is None
-                else Folding.to_depth(tree, options.depth)
-            )
+        folding = options.folding
+        if folding is None:
+            depth = options.depth
+            folding = Folding.whole(tree) if depth is None else Folding.to_depth(tree, depth)
+        elif folding.tree is not tree:
+            folding = folding.carried_to(tree)
         self.diagram = arrange(CardFactory(tree), folding, options.direction, progress=progress)
         self._painter = TreePainter(self.diagram)
         self._tree_colours = TreeColours(LIGHT, class_colours(tree.schema.classes, options.colours))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.support.progress import Progress
 from core.support.wording import counted
+from gui.canvas.matching import matching_nodes
 from gui.document.document import Document
 
 _JOB = "canvas search"
@@ -50,8 +51,6 @@ class SearchField(QLineEdit):
             return
 
         def work(progress: Progress) -> tuple[np.ndarray, list[int]]:
-            from gui.canvas.matching import matching_nodes
-
             found = matching_nodes(model.tree, query, progress)
             nodes = np.flatnonzero(found)
             return found, nodes[np.argsort(-model.tree.rows[nodes], kind="stable")].tolist()

@@ -1,13 +1,10 @@
 """Shows the document's selection on the canvas, and passes clicks and arrow keys back to it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 
 from core.drawing.layout import Direction
+from core.tree.tree import Tree
 from gui.canvas.arranger import Arranger
 from gui.canvas.diagram import Diagram
 from gui.canvas.highlights import Highlights
@@ -15,9 +12,6 @@ from gui.canvas.search import SearchField
 from gui.canvas.tree_colours import TreeColours
 from gui.document.document import Document
 from gui.style.theme import colours, theme
-
-if TYPE_CHECKING:
-    from core.tree.tree import Tree
 
 _UP, _DOWN, _LEFT, _RIGHT = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 # The keys to the parent, the first child, and the neighbours before and after.

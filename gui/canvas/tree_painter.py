@@ -1,10 +1,9 @@
 """The one painter of trees: for the canvas, the minimap and every image."""
 
-import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QPainter
 
-from core.support.progress import Progress, silent
+from core.support.progress import Progress, paced, portion, silent
 from gui.canvas.block_painter import BlockPainter
 from gui.canvas.card import Detail
 from gui.canvas.card_painter import CardPainter
@@ -64,15 +63,9 @@ class TreePainter:
             progress(0.2 * start / len(crossing), "Drawing the edges")
             some = crossing[start : start + _PROGRESS_STEP]
             edges.paint(surface, some, tree_colours.scheme.edge, _THINNEST_EDGE[detail])
-        for path, colour in (
-            (highlights.selected_path, tree_colours.scheme.accent),
-            (highlights.lit_path, tree_colours.lit),
-        ):
-            if path:
-                edges.paint(surface, edges.passing(np.array(path), area), colour, path_width)
+        for path, colour in highlights.paths(tree_colours):
+            edges.paint(surface, edges.passing(path, area), colour, path_width)
         cards = CardPainter(surface, self.diagram, tree_colours, highlights, detail)
         boxes = self.diagram.within(area).tolist()
-        for count, box in enumerate(boxes):
-            if count % _PROGRESS_STEP == 0:
-                progress(0.2 + 0.8 * count / len(boxes), "Drawing the cards")
+        for box in paced(boxes, len(boxes), portion(progress, 0.2, 1), "Drawing the cards"):
             cards.paint(box)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -54,6 +54,12 @@ def fill_menu(menu: QMenu, actions: Iterable[QAction | None]) -> QMenu:
         else:
             menu.addAction(action)
     return menu
+
+
+def pop_up(menu: QMenu, place: QPoint) -> None:
+    """Show a menu once, at a place on the screen."""
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu.popup(place)
 
 
 def _bindings(key: Shortcut) -> list[QKeySequence]:

@@ -183,6 +183,18 @@ class Document(Selection):
         """Change the tree at the selected node."""
         self._trainer.steer(title, change, self.selected_node or 0)
 
+    def make_leaf(self) -> None:
+        from core.model.steering import make_leaf
+
+        if (node := self.selected_node) is not None:
+            self.steer("Make leaf", lambda model, _: make_leaf(model, node))
+
+    def grow_from_here(self) -> None:
+        from core.model.steering import grow_from
+
+        if (node := self.selected_node) is not None:
+            self.steer("Grow from here", lambda model, progress: grow_from(model, node, progress))
+
     def resize(self, most_rules: int) -> None:
         from core.model.training import resize
 

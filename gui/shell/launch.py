@@ -17,8 +17,9 @@ def import_for_first_tree(progress: Progress) -> None:
     import core.model.training
 
     progress(0, "")  # a chance to stop
-    import core.explanation.node
-    import core.tree.graph  # noqa: F401
+    import networkx  # noqa: F401
+
+    import core.explanation.node  # noqa: F401
 
 
 def define_qt_classes() -> Iterator[None]:
@@ -30,7 +31,7 @@ def define_qt_classes() -> Iterator[None]:
     for module in (QtCore, QtGui, QtWidgets):
         for name in dir(module):
             getattr(module, name)
-        yield
+    yield
     import pyqtgraph  # noqa: F401
 
     yield

@@ -1,7 +1,5 @@
 """Saving, and asking before unsaved work is let go."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -154,10 +152,8 @@ class Saving(QObject):
 
             def saved(_: None) -> None:
                 if self.project_path is None:
-                    self.name, self._saved = (
-                        path.name,
-                        replace(self._saved, cells=fingerprint.cells),
-                    )
+                    self.name = path.name
+                    self._saved = replace(self._saved, cells=fingerprint.cells)
                 self._announce(path)
 
             self._document.jobs.start(

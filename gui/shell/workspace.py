@@ -1,6 +1,6 @@
 """The views around an open table, and their layout.
 
-Each view is imported as it is built, so that the window can build one between two frames.
+The views are imported and built a few at a time, so that the start page stays responsive.
 """
 
 from collections.abc import Generator
@@ -45,56 +45,38 @@ class Workspace(QWidget):
         document.model_changed.connect(self._follow_model)
 
     def build(self) -> Generator[None, None, None]:
-        """Build the views, pausing after each."""
+        """Build the views, pausing about every tenth of a second."""
         document = self._document
         yield from define_qt_classes()
+        from gui.canvas.pane import CanvasPane
+        from gui.panels.summary_bar import SummaryBar
+        from gui.table.column_list import ColumnList
         from gui.table.reading_bar import ReadingBar
 
         self.reading_bar = ReadingBar(document, self)
-        yield
-        from gui.table.column_list import ColumnList
-
         self.column_list = ColumnList(document, self)
-        yield
-        from gui.panels.summary_bar import SummaryBar
-
         self.summary_bar = SummaryBar(document, self)
-        yield
-        from gui.canvas.pane import CanvasPane
-
-        yield
         self.canvas = CanvasPane(document, self)
         yield
+        from gui.panels.evaluation.tab import EvaluationTab
+        from gui.panels.rules.tab import RulesTab
         from gui.table.editor import TableEditor
         from gui.table.filter_chip import FilterChip
 
-        yield
         self.editor = TableEditor(document, self)
         self.tabs.setCornerWidget(FilterChip(document, self))
-        yield
-        from gui.panels.rules.tab import RulesTab
-
         self.rules_tab = RulesTab(document, self)
-        yield
-        from gui.panels.evaluation.tab import EvaluationTab
-
         self.evaluation_tab = EvaluationTab(document, self)
         yield
+        from gui.panels.node.panel import NodePanel
         from gui.panels.predict.tab import PredictTab
 
         self.predict_tab = PredictTab(document, self)
-        yield
-        from gui.panels.node.panel import NodePanel
-
-        yield
         self.node_panel = NodePanel(document, self)
         yield
-        yield from self._arrange()
+        self._arrange()
         self._make_actions()
-        for view in (*map(self.tabs.widget, range(self.tabs.count())), self.node_panel, self):
-            yield
-            assert view is not None
-            view.ensurePolished()  # now, or the first table would wait for all of them
+        self.ensurePolished()  # now, or the first table would wait for it
 
     def make_room_for_table(self) -> None:
         """Until there is a tree, the table has most of its room."""
@@ -109,26 +91,21 @@ class Workspace(QWidget):
         settings.setValue("across", self._across.saveState())
         settings.setValue("down", self._usual or self._down.saveState())
 
-    def _arrange(self) -> Generator[None, None, None]:
-        """Pauses too, since a view that gets a new parent is styled all over again."""
+    def _arrange(self) -> None:
         pages = (self.editor, self.rules_tab, self.evaluation_tab, self.predict_tab)
         for page, (title, tip) in zip(pages, _TAB_TIPS.items(), strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
-            yield
         self.tabs.currentChanged.connect(self._make_room)
         self._down.splitterMoved.connect(self._keep_heights)
         self.tabs.tabBarDoubleClicked.connect(self._toggle_tall_tabs)
         tree = QWidget()
         vbox(self.summary_bar, (self.canvas, 1), parent=tree, spacing=0)
         self._down.addWidget(tree)
-        yield
         self._down.addWidget(self.tabs)
         for part in (self.column_list, self._down, self.node_panel):
-            yield
             self._across.addWidget(part)
         self._across.setStretchFactor(1, 1)
         self._across.setCollapsible(1, False)
-        yield
         vbox(self.reading_bar, (self._across, 1), parent=self, spacing=0)
         self._reset_layout()
         for splitter, key in ((self._across, "across"), (self._down, "down")):

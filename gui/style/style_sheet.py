@@ -98,19 +98,17 @@ QAbstractSpinBox::up-button, QAbstractSpinBox::down-button { border: none; width
 QAbstractSpinBox::up-arrow { image: url(icons:up.svg); width: 10px; height: 10px; }
 QAbstractSpinBox::down-arrow { image: url(icons:down.svg); width: 10px; height: 10px; }
 
-QCheckBox, QRadioButton { spacing: 8px; outline: none; }
-QCheckBox:focus, QRadioButton:focus { color: $accent; }
-QCheckBox:disabled, QRadioButton:disabled, QLabel:disabled { color: $faint; }
-QCheckBox::indicator, QRadioButton::indicator, QAbstractItemView::indicator {
+QCheckBox { spacing: 8px; outline: none; }
+QCheckBox:focus { color: $accent; }
+QCheckBox:disabled, QLabel:disabled { color: $faint; }
+QCheckBox::indicator, QAbstractItemView::indicator {
     width: 14px; height: 14px; background: $surface; border: 1px solid $faint; border-radius: 4px;
 }
-QRadioButton::indicator { border-radius: 8px; }
-QCheckBox::indicator:hover, QRadioButton::indicator:hover { border-color: $accent; }
+QCheckBox::indicator:hover { border-color: $accent; }
 QCheckBox::indicator:checked, QAbstractItemView::indicator:checked {
     background: $accent; border-color: $accent; image: url(icons:$tick);
 }
-QRadioButton::indicator:checked { width: 6px; height: 6px; border: 5px solid $accent; }
-QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { border-color: $outline; }
+QCheckBox::indicator:disabled { border-color: $outline; }
 QCheckBox::indicator:checked:disabled { background: $outline; }
 
 QSlider:horizontal { min-height: 20px; }
@@ -169,8 +167,6 @@ QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
 QTabBar::tab:selected:focus { background: $accent_soft; }
 
-QGroupBox { border: none; margin-top: 22px; font-weight: bold; }
-QGroupBox::title { subcontrol-origin: margin; color: $muted; top: 4px; }
 QSplitter::handle { background: $border; }
 QSplitter::handle:hover, QSplitter::handle:pressed { background: $accent; }
 

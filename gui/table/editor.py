@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QMenu, QWidget
 from shiboken6 import isValid
 
-from gui.controls.action import Shortcut, fill_menu, make_action
+from gui.controls.action import Shortcut, fill_menu, make_action, pop_up
 from gui.controls.layouts import vbox
 from gui.document.document import Document
-from gui.table.column_menu import ColumnCommands, pop_up
+from gui.table.column_menu import ColumnCommands
 from gui.table.find_bar import FindBar
 from gui.table.model import Sort, TableModel
 from gui.table.selection_edits import SelectionEdits

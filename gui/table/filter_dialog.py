@@ -20,6 +20,7 @@ from core.support.wording import counted
 from core.table.column import Column, Kind, format_value
 from core.table.editing.finding import Query
 from core.table.editing.ordering import sorted_labels
+from core.table.features import feature_of, read_as
 from core.tree.conditions import Interval, OneOf
 from gui.controls.buttons import DialogButtons, push_button
 from gui.controls.layouts import hbox, vbox
@@ -90,8 +91,6 @@ class RangeChoice(QWidget):
         text = field.text().strip()
         if not text:
             return open_end
-        from core.table.features import feature_of, read_as
-
         value = float(read_as(feature_of(self._column), Column.from_text("", [text]))[0])
         if math.isnan(value):
             raise GainwoodError(f"“{text}” is not a {self._column.kind}.")

@@ -72,12 +72,13 @@ class LineEditor(QLineEdit):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if label := self._offer():
-            painter = QPainter(self)
-            painter.setPen(colours().muted)
-            area = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -2, 0)
-            rest = label[len(self.text()) :]
-            painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, rest)
-            painter.end()
+            with QPainter(self) as painter:
+                painter.setPen(colours().muted)
+                area = self.rect().adjusted(self.cursorRect().center().x() + 1, 0, -2, 0)
+                rest = label[len(self.text()) :]
+                painter.drawText(
+                    area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, rest
+                )
 
     def _offer(self) -> str | None:
         """The label that End would accept. It is only painted, and never part of the text."""

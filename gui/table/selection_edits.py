@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtGui import QGuiApplication
 
 from core.files.clipboard import Paste, copied_text
+from core.files.reading import Reading, read_clipboard
 from core.support.wording import counted
 from core.table.editing.cell_edits import Block, Fill, FillDown
 from core.table.editing.edits import ReplaceTable, is_untouched
@@ -111,8 +112,6 @@ class SelectionEdits:
 
     def _paste_table(self, text: str) -> None:
         """Into a new table, text is read as a file is: with its names, kinds and roles."""
-        from core.files.reading import Reading, read_clipboard
-
         table = self._model.table
 
         def done(reading: Reading) -> None:

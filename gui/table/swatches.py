@@ -1,7 +1,6 @@
 """The class colours of the target column's cells, before there is a tree as well as after."""
 
 import math
-from functools import lru_cache
 
 from PySide6.QtGui import QColor
 
@@ -27,14 +26,7 @@ def value_colour(document: Document, column: Column, value: float) -> QColor | N
     elif is_trained and column.label_count <= MOST_CLASSES:
         colour = document.colour_of(column.labels[int(value)])
     elif column.label_count <= _MOST_UNTRAINED_CLASSES:
-        colour = _colours_to_come(column.labels, (*document.chosen_colours.items(),))[int(value)]
+        colour = class_colours(column.labels, document.chosen_colours)[int(value)]
     else:
         colour = None
     return QColor(colour) if colour else None
-
-
-@lru_cache(maxsize=1)
-def _colours_to_come(
-    classes: tuple[str, ...], chosen: tuple[tuple[str, str], ...]
-) -> tuple[str, ...]:
-    return class_colours(classes, dict(chosen))

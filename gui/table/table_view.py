@@ -207,14 +207,13 @@ class TableView(QTableView):
         super().paintEvent(event)
         model = self.table_model
         if model.table.columns and not len(model.shown):
-            painter = QPainter(self.viewport())
-            painter.setPen(colours().muted)
-            painter.drawText(
-                self.viewport().rect().adjusted(16, ROW_HEIGHT, -16, 0),
-                int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap),
-                "No row passes the filter." if model.table.row_count else _EMPTY_HINT,
-            )
-            painter.end()
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(colours().muted)
+                painter.drawText(
+                    self.viewport().rect().adjusted(16, ROW_HEIGHT, -16, 0),
+                    int(Qt.AlignmentFlag.AlignCenter) | int(Qt.TextFlag.TextWordWrap),
+                    "No row passes the filter." if model.table.row_count else _EMPTY_HINT,
+                )
 
     def _tab(self, index: QModelIndex, backwards: bool) -> None:
         place, position = index.row(), index.column() + (-1 if backwards else 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from core.support.progress import Progress
@@ -24,20 +24,8 @@ class CopyButton(QPushButton):
         self._document = document
         self._explanation: Explanation | None = None
         self._candidate: Candidate | None = None
-        self.as_text = make_action(
-            self,
-            "C&opy Calculation as Text",
-            partial(self._copy, latex=False),
-            "Ctrl+Shift+T",
-            "Copy this node's whole calculation as plain text",
-        )
-        self.as_latex = make_action(
-            self,
-            "Copy Calculation as LaTe&X",
-            partial(self._copy, latex=True),
-            "Ctrl+Shift+X",
-            "Copy this node's whole calculation as LaTeX",
-        )
+        self.as_text = self._command("C&opy Calculation as Text", "Ctrl+Shift+T", latex=False)
+        self.as_latex = self._command("Copy Calculation as LaTe&X", "Ctrl+Shift+X", latex=True)
         with_role(self, "link")
         self.setToolTip("Put this node's whole calculation on the clipboard, as text or LaTeX.")
         self.setMenu(fill_menu(QMenu(self), [self.as_text, self.as_latex]))
@@ -46,6 +34,10 @@ class CopyButton(QPushButton):
         self._explanation, self._candidate = explanation, candidate
         for action in self.as_text, self.as_latex:
             action.setEnabled(explanation is not None)
+
+    def _command(self, text: str, shortcut: str, latex: bool) -> QAction:
+        tip = f"Copy this node's whole calculation as {'LaTeX' if latex else 'plain text'}"
+        return make_action(self, text, partial(self._copy, latex), shortcut, tip)
 
     def _copy(self, latex: bool) -> None:
         shown, candidate = self._explanation, self._candidate

@@ -1,7 +1,5 @@
 """Lets the user say which values of a category share a branch."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 from typing import Any

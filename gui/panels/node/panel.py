@@ -30,8 +30,6 @@ if TYPE_CHECKING:
     Answer = tuple[Explanation, Worked | None]
 
 _JOB = "node panel"
-_COSTLY_CELLS = 200_000  # such a node's answer is kept for a second visit
-_MOST_KEPT = 32
 _PATIENCE_MS = 40  # the last node stays up this long, so that a quick answer causes no flicker
 
 
@@ -40,7 +38,6 @@ class NodePanel(QWidget):
         super().__init__(parent)
         self._document = document
         self._wanted: tuple[Model, int] | None = None
-        self._kept: dict[int, Answer] = {}
         self.explanation: Explanation | None = None
         self.setAccessibleName("Selected node")
 
@@ -63,12 +60,8 @@ class NodePanel(QWidget):
         self._pages.addWidget(self._empty)
         self._pages.addWidget(self._scroll)
         self.steering = SteeringBar(document)
-        self.menu_actions = [
-            *self.steering.menu_actions,
-            None,
-            self.copy.as_text,
-            self.copy.as_latex,
-        ]
+        copying = self.copy.as_text, self.copy.as_latex
+        self.menu_actions = [*self.steering.menu_actions, None, *copying]
         vbox((self._pages, 1), self.steering, parent=self, spacing=0)
 
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
@@ -88,14 +81,10 @@ class NodePanel(QWidget):
         self.worked.stop()
         self.trust.stop()
         self._document.jobs.cancel(_JOB)
-        self._kept = {n: kept for n, kept in self._kept.items() if kept[0].model is model}
         if model is None or node is None:
             self._show_nothing(has_tree=model is not None)
             return
         self._wanted = model, node
-        if node in self._kept:
-            self._show(self._kept[node])
-            return
 
         def work(progress: Progress) -> Answer:
             from core.explanation.node import explain
@@ -132,9 +121,6 @@ class NodePanel(QWidget):
 
     def _show(self, answer: Answer) -> None:
         explanation, worked = answer
-        cells = explanation.arithmetic.rows * len(explanation.candidates)
-        if cells >= _COSTLY_CELLS and len(self._kept) < _MOST_KEPT:
-            self._kept[explanation.node] = answer
         self._fill(explanation, worked)
         self.trust.show_node(explanation)
 
@@ -175,8 +161,7 @@ class NodePanel(QWidget):
     @property
     def _is_current(self) -> bool:
         """False in the moment between a click on another node and its answer."""
-        shown, wanted = self.explanation, self._wanted
-        return bool(shown and wanted and shown.model is wanted[0] and shown.node == wanted[1])
+        return bool(self.explanation and self._wanted and self.explanation.is_about(*self._wanted))
 
     def _pick(self, place: int) -> None:
         if self.explanation and self._is_current:

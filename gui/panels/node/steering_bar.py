@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QToolButton, QWidget
 
-from core.support.progress import Progress
 from gui.controls.action import make_action
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
@@ -19,7 +18,6 @@ from gui.document.document import Document
 if TYPE_CHECKING:
     from core.explanation.node import Explanation
     from core.id3.candidates import Candidate
-    from core.model.model import Model
 
 _MARGIN, _SPACING = 12, 5
 
@@ -62,33 +60,27 @@ class SteeringBar(QWidget):
         self._row.setDirection(way.LeftToRight if fits else way.TopToBottom)
 
     def _make_actions(self) -> None:
-        self.start_steps = make_action(
-            self,
-            "Step &by Step",
-            self._document.start_steps,
-            "Shift+F8",
-            "Start at the bare root and make one ID3 split per key press",
-        )
-        self.next_split = make_action(
-            self, "&Next Split", self._document.step, "F8", "Make the next split, as ID3 would"
-        )
-        self.split = make_action(
-            self,
-            "S&plit on This Candidate",
-            self._split,
-            "Ctrl+K",
-            "Ask the question that is worked out in the panel, in place of all below this node",
-        )
-        self.make_leaf = make_action(
-            self, "Make &Leaf", self._make_leaf, "Ctrl+L", "Remove everything below this node"
-        )
-        self.grow = make_action(
-            self,
-            "&Grow from Here",
-            self._grow,
-            "Ctrl+Shift+G",
-            "Grow the tree below this node automatically",
-        )
+        document, command = self._document, self._node_command
+        tip = "Start at the bare root and make one ID3 split per key press"
+        self.start_steps = make_action(self, "Step &by Step", document.start_steps, "Shift+F8", tip)
+        tip = "Make the next split, as ID3 would"
+        self.next_split = make_action(self, "&Next Split", document.step, "F8", tip)
+        tip = "Ask the question that is worked out in the panel, in place of all below this node"
+        self.split = command("S&plit on This Candidate", self._split, "Ctrl+K", tip)
+        tip = "Remove everything below this node"
+        self.make_leaf = command("Make &Leaf", document.make_leaf, "Ctrl+L", tip)
+        tip = "Grow the tree below this node automatically"
+        self.grow = command("&Grow from Here", document.grow_from_here, "Ctrl+Shift+G", tip)
+
+    def _node_command(self, text: str, run: Callable[[], None], shortcut: str, tip: str) -> QAction:
+        """It does nothing while the panel still shows the node that was selected before."""
+
+        def run_if_current() -> None:
+            shown, document = self._explanation, self._document
+            if shown and shown.is_about(document.model, document.selected_node):
+                run()
+
+        return make_action(self, text, run_if_current, shortcut, tip)
 
     def _button(self, action: QAction, text: str, role: str = "") -> QToolButton:
         button = self._buttons[action] = tool_button(text, action.trigger, role, action.toolTip())
@@ -121,21 +113,6 @@ class SteeringBar(QWidget):
     def _split(self) -> None:
         from core.model.steering import split_node
 
-        if candidate := self._candidate:
-            title = f"Split on {candidate.column.name}"
-            self._steer(title, lambda model, node, _: split_node(model, node, candidate.split))
-
-    def _make_leaf(self) -> None:
-        from core.model.steering import make_leaf
-
-        self._steer("Make leaf", lambda model, node, _: make_leaf(model, node))
-
-    def _grow(self) -> None:
-        from core.model.steering import grow_from
-
-        self._steer("Grow from here", grow_from)
-
-    def _steer(self, title: str, change: Callable[[Model, int, Progress], Model]) -> None:
-        shown, document = self._explanation, self._document
-        if shown and shown.model is document.model and shown.node == document.selected_node:
-            document.steer(title, lambda model, progress: change(model, shown.node, progress))
+        if (shown := self._explanation) and (candidate := self._candidate):
+            title, node = f"Split on {candidate.column.name}", shown.node
+            self._document.steer(title, lambda model, _: split_node(model, node, candidate.split))

@@ -191,6 +191,5 @@ class WorkedSplit(Section):
             else:
                 self.show_split(outcome)
 
-        document = self._document
-        if explanation.model is document.model and explanation.node == document.selected_node:
-            document.jobs.start(_JOB, work, done, "Working out the split")
+        if explanation.is_about(self._document.model, self._document.selected_node):
+            self._document.jobs.start(_JOB, work, done, "Working out the split")

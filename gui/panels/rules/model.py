@@ -11,6 +11,7 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from core.support.wording import measurement, percent, shortened
+from core.tree.rules import Rule, RuleList, premise
 from gui.controls.widgets import plain_tip
 from gui.panels.figure_list import Index
 from gui.panels.rules.cells import SWATCH_ROLE
@@ -18,7 +19,6 @@ from gui.style.theme import colours
 
 if TYPE_CHECKING:
     from core.model.model import Model
-    from core.tree.rules import Rule, RuleList
 
 NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT = range(6)
 _ROLE = Qt.ItemDataRole
@@ -116,7 +116,6 @@ class RulesModel(QAbstractTableModel):
 
     def _word(self, index: int) -> tuple[Rule, list[str]]:
         from core.export.readable import one_line
-        from core.tree.rules import premise
 
         assert self.rules is not None
         rule = self.rules[index]

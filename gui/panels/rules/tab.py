@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QStackedLayout, 
 
 from core.support.progress import Progress
 from core.support.wording import counted, shortened
+from core.tree.rules import RuleList, premise
 from gui.controls.action import fill_menu, make_action
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
@@ -29,7 +30,6 @@ from gui.panels.rules.view import RulesView
 
 if TYPE_CHECKING:
     from core.model.model import Model
-    from core.tree.rules import RuleList
 
 _JOB = "rules"
 _ORDERS = {"Number": NUMBER, "Prediction": OUTCOME, "Coverage": COVERAGE}
@@ -137,8 +137,6 @@ class RulesTab(QWidget):
         merge, fallbacks = self.merge.isChecked(), self.fallbacks.isChecked()
 
         def work(progress: Progress) -> RuleList:
-            from core.tree.rules import RuleList
-
             return RuleList(model.tree, merge, fallbacks, progress)
 
         cleared = partial(self._show, None, None)
@@ -226,8 +224,6 @@ class RulesTab(QWidget):
         self._following = False
 
     def _copy(self) -> None:
-        from core.tree.rules import premise
-
         if self._listed and (index := self.view.currentIndex()).isValid():
             rule, target = self.rules.rule(index.row()), self._listed.tree.schema.target.name
             text = f"IF {premise(rule.conditions)} THEN {target} = {rule.outcome}"
