@@ -1,22 +1,21 @@
 """Cells to and from the tab-separated text that spreadsheets put on the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
+from core.files.formula_guard import guard, unguard
+from core.files.reading import split_clipboard
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, paced, portion, silent
 from core.table.editing.cell_edits import WriteCells
 from core.table.editing.edits import Edit
 from core.table.limits import check_size
 from core.table.table import Table
-
-if TYPE_CHECKING:
-    from core.table.text_arrays import Text
+from core.table.text_arrays import Text, as_text, bytes_of, joined
 
 MOST_COPIED_CELLS = 5_000_000
 """The system takes the text in one go, and would keep the window waiting on more."""
@@ -29,11 +28,6 @@ def copied_text(
     with_names: bool = False,
     progress: Progress = silent,
 ) -> str:
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    from core.table.text_arrays import as_text, bytes_of
-
     if len(rows) * len(columns) > MOST_COPIED_CELLS:
         raise GainwoodError(
             f"At most {MOST_COPIED_CELLS:,} cells can be copied at once. Save Table As writes "
@@ -50,10 +44,6 @@ def copied_text(
 
 
 def _as_fields(cells: Text) -> Text:
-    import pyarrow.compute as pc
-
-    from core.files.formula_guard import guard
-
     cells = guard(cells)
     needs_quotes = pc.match_substring_regex(cells, '^"|[\t\r\n]')
     if not pc.any(needs_quotes).as_py():
@@ -75,10 +65,6 @@ class Paste:
     title: str = "Paste"
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        from core.files.formula_guard import unguard
-        from core.files.reading import split_clipboard
-        from core.table.text_arrays import joined
-
         pasted = split_clipboard(self.text, portion(progress, 0, 0.3))
         if not pasted:
             return table, self

@@ -4,25 +4,26 @@ Each format becomes a grid of text, the table is found within the grid, and its 
 A format's libraries are imported when it is first read.
 """
 
-from __future__ import annotations
-
 import re
 import stat
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import pyarrow
+
+from core.files.column_record import restore
 from core.files.read_options import ReadOptions
+from core.files.readers.assembly import assemble
 from core.files.readers.fields import split_fields
+from core.files.readers.framing import frame_table
+from core.files.readers.grid import ColumnStack, Grid
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, paced, portion, silent
 from core.table.limits import check_bytes, check_size
+from core.table.notices import table_notices
 from core.table.style import Notice
 from core.table.table import Table
-
-if TYPE_CHECKING:
-    from core.files.readers.grid import Grid
-    from core.table.text_arrays import Text
+from core.table.text_arrays import Text, compacted
 
 __all__ = [
     "READABLE_SUFFIXES",
@@ -88,8 +89,6 @@ def read_clipboard(text: str, progress: Progress = silent) -> Reading:
 
 def split_clipboard(text: str, progress: Progress = silent) -> list[Text]:
     """Cells copied from a spreadsheet, exactly as they are, in columns of equal length."""
-    from core.files.readers.grid import ColumnStack
-
     stack, rows, cells = ColumnStack(), [], 0
     for row in paced(split_fields(text, "\t"), text.count("\n"), progress, "Pasting"):
         rows.append(row)
@@ -144,14 +143,6 @@ def _read_bytes(path: Path, most: int = -1) -> bytes:
 
 
 def _reading(grid: Grid, progress: Progress, expects_orange: bool = False) -> Reading:
-    import pyarrow
-
-    from core.files.column_record import restore
-    from core.files.readers.assembly import assemble
-    from core.files.readers.framing import frame_table
-    from core.table.notices import table_notices
-    from core.table.text_arrays import compacted
-
     for position, text in enumerate(grid.columns):
         progress(0, "Finding the table")
         grid.columns[position] = compacted(text)

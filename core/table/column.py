@@ -1,26 +1,21 @@
-"""One column: its cells as the source held them, and the values that training sees.
-
-Importing this module doesn't load pyarrow, which the start page would have to wait for.
-"""
+"""One column: its cells as the source held them, and the values that training sees."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
+from core.table.cells.column_notices import ReadCells, column_notices
+from core.table.cells.contents import Contents, read_contents
 from core.table.style import ColumnStyle, Kind, Notice, Role, Units
+from core.table.text_arrays import Cells, Text, as_text, cells_at, inserted, joined, replaced
+from core.table.typed_cells import as_type, holds_values, sharing_memory, style_of
 from core.tree.schema import Feature
 from core.tree.values import format_value
-
-if TYPE_CHECKING:
-    import pyarrow as pa
-
-    from core.table.cells.contents import Change, Contents
-    from core.table.text_arrays import Cells, Text
 
 __all__ = ["EMPTY_REASON", "Column", "ColumnStyle", "Kind", "Notice", "Role", "format_value"]
 
@@ -40,14 +35,10 @@ class _Source:
 
     @cached_property
     def text(self) -> Text:
-        from core.table.text_arrays import as_text
-
         return as_text(self.cells)
 
     def typed_cell(self, row: int) -> str:
         """Text costs about as much for one cell as for a page, and a view asks for the next."""
-        from core.table.text_arrays import as_text
-
         number, place = divmod(row, _PAGE_ROWS)
         if (page := self._pages.get(number)) is None:
             if len(self._pages) > 2:
@@ -77,8 +68,6 @@ class Column:
         role: Role = Role.INPUT,
         ignored_reason: str = "",
     ) -> Column:
-        from core.table.text_arrays import as_text
-
         return cls.from_cells(name, as_text(text), style).with_role(role, ignored_reason)
 
     @classmethod
@@ -90,9 +79,6 @@ class Column:
         >>> str(column.kind), column.cell(0)
         ('number', '9007199254740993')
         """
-        from core.table.cells.contents import read_contents
-        from core.table.typed_cells import holds_values, sharing_memory, style_of
-
         style = style or style_of(cells.type)
         contents = read_contents(cells, style)
         if holds_values(cells, style) and not len(contents.flagged):
@@ -187,8 +173,6 @@ class Column:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        from core.table.cells.column_notices import ReadCells, column_notices
-
         return tuple(column_notices(ReadCells(self.name, self.cells, self.style, self.contents)))
 
     def cell(self, row: int) -> str:
@@ -198,8 +182,6 @@ class Column:
 
     def text_at(self, rows: np.ndarray | slice) -> pa.Array:
         """The text of some cells, without making that of the others."""
-        from core.table.text_arrays import as_text, cells_at, joined
-
         some = self.cells[rows] if isinstance(rows, slice) else cells_at(self.cells, rows)
         return joined(as_text(some))
 
@@ -210,72 +192,29 @@ class Column:
         return replace(self, _role=role, _reason=ignored_reason)
 
     def with_style(self, style: ColumnStyle) -> Column:
-        from core.table.cells.contents import read_contents
-
         return replace(self, style=style, contents=read_contents(self.cells, style))
 
-    def with_text(self, text: Sequence[str] | Text) -> Column:
-        return self.from_text(self.name, text, self.style, *self.given_role)
-
     def with_cells(self, rows: np.ndarray, texts: Sequence[str] | Text) -> Column:
-        """New text at these different rows. The result is that of reading the column afresh."""
-        from core.table.text_arrays import replaced
-
-        rows = np.asarray(rows, np.int64)
-
-        def overwritten(old: np.ndarray, new: np.ndarray) -> np.ndarray:
-            result = old.copy()
-            result[rows] = new
-            return result
-
-        return self._edited(rows, texts, lambda old, new: replaced(old, rows, new), overwritten)
+        """New text at these different rows. Like every edit, it reads the column afresh."""
+        old, new = self._of_one_type(texts)
+        return self._holding(replaced(old, rows, new))
 
     def with_rows(self, before: np.ndarray, texts: Sequence[str] | Text) -> Column:
         """New cells, each put before one of these ascending rows, or at the end."""
-        from core.table.text_arrays import inserted
-
-        return self._edited(
-            before[:0],
-            texts,
-            lambda old, new: inserted(old, before, new),
-            lambda old, new: np.insert(old, before, new),
-        )
+        old, new = self._of_one_type(texts)
+        return self._holding(inserted(old, before, new))
 
     def without_rows(self, rows: np.ndarray) -> Column:
-        """Without these different rows."""
-        from core.table.text_arrays import without
-
-        return self._edited(
-            rows, [], lambda old, _: without(old, rows), lambda old, _: np.delete(old, rows)
-        )
+        return self.take(np.delete(np.arange(len(self)), rows))
 
     def take(self, rows: np.ndarray) -> Column:
         return self._holding(self.cells.take(np.asarray(rows, np.int64)))
 
-    def _edited(
-        self,
-        gone: np.ndarray,
-        texts: Sequence[str] | Text,
-        change_cells: Callable[[Cells, pa.Array], Cells],
-        change_values: Change,
-    ) -> Column:
-        """The column once the cells in rows `gone` went and `texts` came."""
-        from core.table.cells.contents import patch_contents, read_contents
-        from core.table.text_arrays import as_text, joined
-        from core.table.typed_cells import as_type, holds_values
-
+    def _of_one_type(self, texts: Sequence[str] | Text) -> tuple[Cells, pa.Array]:
+        """The column's cells and new ones: typed as long as the new ones fit, or else as text."""
         new = joined(as_text(texts))
-        if holds_values(self.cells, self.style):  # they stay typed as long as the new cells fit
-            typed = as_type(new, self.cells.type)
-            old_and_new = (self.text, new) if typed is None else (self.cells, typed)
-            return self._holding(change_cells(*old_and_new))
-        text, contents = change_cells(self.text, new), None
-        if len(gone) + len(new) <= len(text):  # or else reading them all is less work
-            contents = patch_contents(
-                self.contents, self.text, text, gone, new, change_values, self.style
-            )
-        contents = contents or read_contents(text, self.style)
-        return replace(self, _source=_Source(text), contents=contents)
+        typed = as_type(new, self.cells.type) if holds_values(self.cells, self.style) else None
+        return (self.text, new) if typed is None else (self.cells, typed)
 
     def _holding(self, cells: Cells) -> Column:
         return self.from_cells(self.name, cells, self.style).with_role(*self.given_role)

@@ -15,7 +15,7 @@ Text: TypeAlias = Cells
 """Cells that are plain strings, with no nulls."""
 
 PIECE_ROWS = 65_536
-"""Small enough that a pass over a piece stays in the cache and that an edit copies little."""
+"""Small enough that a pass over a piece stays in the processor's cache."""
 _LEAST_MEAN_CHUNK = 8192
 """Smaller chunks are joined, since the calls on each would cost more than the copy."""
 _FEW_BYTES = 2000
@@ -169,15 +169,6 @@ def _may_be_padded(text: pa.Array) -> bool:
     return bool(len(data) and (data.min() <= ord(" ") or data.max() >= 128))
 
 
-def _by_piece(text: Text, rows: np.ndarray) -> Iterator[tuple[pa.Array, np.ndarray, np.ndarray]]:
-    """Each piece, the places in `rows` that fall in it, and those rows counted from its start."""
-    order = np.argsort(rows, kind="stable")
-    ascending = rows[order]
-    for start, piece in pieces(text):
-        first, last = np.searchsorted(ascending, (start, start + len(piece)))
-        yield piece, order[first:last], ascending[first:last] - start
-
-
 def cells_at(cells: Cells, rows: np.ndarray) -> pa.Array:
     """`cells.take(rows)`, without joining every chunk to fetch a few cells."""
     if isinstance(cells, pa.Array) or len(rows) > 64 or cells.type != pa.string():
@@ -197,34 +188,14 @@ def cells_between(text: Text, rows: np.ndarray) -> Text:
     return span.filter(kept)
 
 
-def replaced(text: Text, rows: np.ndarray, cells: pa.Array) -> pa.ChunkedArray:
-    """`text` with `cells` at `rows`. Pieces without a change are shared with the original."""
-    result = []
-    for piece, places, local_rows in _by_piece(text, rows):
-        if len(places):
-            sources = np.arange(len(piece))
-            sources[local_rows] = len(piece) + np.arange(len(places))
-            piece = pa.concat_arrays([piece, cells.take(places)]).take(sources)
-        result.append(piece)
-    return pa.chunked_array(result, text.type)
+def replaced(cells: Cells, rows: np.ndarray, new: pa.Array) -> Cells:
+    """The cells with `new` ones at these different rows."""
+    order = np.arange(len(cells))
+    order[np.asarray(rows, np.int64)] = len(cells) + np.arange(len(rows))
+    return pa.chunked_array([joined(cells), new]).take(order)
 
 
-def without(text: Text, rows: np.ndarray) -> pa.ChunkedArray:
-    result = [
-        piece.take(np.delete(np.arange(len(piece)), local_rows)) if len(local_rows) else piece
-        for piece, _, local_rows in _by_piece(text, rows)
-    ]
-    return pa.chunked_array(filter(len, result), text.type)
-
-
-def inserted(text: Text, before: np.ndarray, cells: pa.Array) -> pa.ChunkedArray:
-    """`text` with each cell put before one of these ascending rows, as `np.insert` does."""
-    result = []
-    for piece, places, local_rows in _by_piece(text, before):
-        if len(places):
-            added = len(piece) + np.arange(len(places))
-            sources = np.insert(np.arange(len(piece)), local_rows, added)
-            piece = pa.concat_arrays([piece, cells.take(places)]).take(sources)
-        result.append(piece)
-    result.append(cells[int(np.searchsorted(before, len(text))) :])
-    return pa.chunked_array(filter(len, result), text.type)
+def inserted(cells: Cells, before: np.ndarray, new: pa.Array) -> Cells:
+    """The cells with each `new` one put before one of these rows, as `np.insert` does."""
+    order = np.insert(np.arange(len(cells)), before, len(cells) + np.arange(len(new)))
+    return pa.chunked_array([joined(cells), new]).take(order)

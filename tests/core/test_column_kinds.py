@@ -232,7 +232,7 @@ def test_an_edit_equals_reading_afresh(first, filling, data):
         edited = edited.with_rows(np.array(before, np.int64), [added[row] for row in before])
         for row in reversed(before):
             cells.insert(row, added[row])
-        fresh = edited.with_text(cells)
+        fresh = Column.from_text(edited.name, cells, edited.style)
         assert set(feature_of(edited).notation.spellings) == set(
             feature_of(fresh).notation.spellings
         )

@@ -45,7 +45,12 @@ def state(table):
 
 
 def fresh(table):
-    return Table(tuple(column.with_text(column.text.to_pylist()) for column in table.columns))
+    return Table(
+        tuple(
+            Column.from_text(c.name, c.text.to_pylist(), c.style, *c.given_role)
+            for c in table.columns
+        )
+    )
 
 
 def typed(table, row, column, text):

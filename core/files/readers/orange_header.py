@@ -46,9 +46,8 @@ def take_orange_header(grid: Grid, is_expected: bool) -> int:
         if words or type_ in _FREE_TEXT:
             grid.roles[name] = _ROLES[words[0]] if words else Role.IGNORED
     grid.names = names
-    grid.styles = [
-        _TYPES.get(type_, DECLARED_LABELS) for type_ in types
-    ]  # or else a list of labels
+    # Any other type is a list of labels.
+    grid.styles = [_TYPES.get(type_, DECLARED_LABELS) for type_ in types]
     grid.skipped.append("Orange's types and flags")
     for position, column in enumerate(grid.columns):
         grid.columns[position] = pc.if_else(pc.is_in(trimmed(column), _MISSING), "", column)

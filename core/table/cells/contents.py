@@ -1,12 +1,8 @@
 """Decides a column's kind from all its cells, and turns the cells into values."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import TypeAlias
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.table.cells.cell_types import (
@@ -18,16 +14,13 @@ from core.table.cells.cell_types import (
     Scan,
 )
 from core.table.cells.dates import irregularity, with_day_and_month_swapped
-from core.table.cells.labels import BLANK, Labels, Spellings
+from core.table.cells.labels import Labels, Spellings
 from core.table.cells.numbers import as_thousands
 from core.table.cells.scanning import scan_cells
 from core.table.cells.units import are_infinite, find_units, start_like_numbers, with_units_read
 from core.table.style import ColumnStyle, Kind, Units
-from core.table.text_arrays import Cells, Text, as_text, cells_at
+from core.table.text_arrays import Cells, Text, as_text
 from core.table.typed_cells import holds_values, is_coded, values_of
-
-Change: TypeAlias = Callable[[np.ndarray, np.ndarray], np.ndarray]
-"""An edit, done to any array with an entry for each row, given the entries for its new cells."""
 
 RARE_SHARE = 0.05
 """Words are rare up to this share of the cells. A single word always is."""
@@ -139,40 +132,6 @@ def _typed_contents(cells: Cells, style: ColumnStyle) -> Contents:
     tally[_types_of(style.kind).start] = len(values) - missing
     tally[CellType.BLANK], tally[CellType.WORD] = missing - len(flagged), len(flagged)
     return Contents(style.kind, values, tally, ".", _day_first(tally, style), flagged, None)
-
-
-def patch_contents(
-    old: Contents,
-    old_text: Text,
-    new_text: Text,
-    gone: np.ndarray,
-    cells: pa.Array,
-    change: Change,
-    style: ColumnStyle,
-) -> Contents | None:
-    """The contents once rows `gone` went and `cells` came, or None if all must be read again."""
-    scan = scan_cells(cells)
-    tally = old.tally - scan_cells(cells_at(old_text, gone)).tally() + scan.tally()
-    reading = (style.kind or _likely_kind(tally), _decimal(tally, style), _day_first(tally, style))
-    if reading != (old.kind, old.decimal, old.day_first) or old.units:
-        return None
-    if _may_have_units(new_text, tally, style) or _is_order_open(tally, style):
-        return None
-    if old.labels:
-        code = int(old.values[gone[0]]) if len(gone) == len(cells) == 1 else BLANK
-        freed = code if code != BLANK and np.count_nonzero(old.values == code) == 1 else None
-        if not (patch := old.labels.patched(cells, partial(change, old.values), freed)):
-            return None
-        return replace(old, labels=patch[0], values=patch[1], tally=tally)
-    new_values, strays = _settle(scan, tally, *reading)
-    values, flagged = change(old.values, new_values), _NO_ROWS
-    if len(old.flagged) or strays.any():
-        was_flagged = np.zeros(len(old.values), bool)
-        was_flagged[old.flagged] = True
-        flagged = np.flatnonzero(change(was_flagged, strays))
-    if len(flagged) and not style.kind and not _has_many_values(values):
-        return None
-    return replace(old, values=values, tally=tally, flagged=flagged)
 
 
 def _repeats(text: Text) -> bool:

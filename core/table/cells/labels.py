@@ -1,8 +1,6 @@
 """A category's labels: which spellings are one label, and which spelling is shown."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -24,7 +22,6 @@ from core.table.text_arrays import (
 from core.table.typed_cells import is_coded
 from core.tree.values import BLANK, NEW
 
-_MOST_RUNS = 100
 _BLANK_MARKS = ("?", "-", "--", "–", "—")
 
 
@@ -45,7 +42,7 @@ class Spellings:
             return cls(texts, count_codes(codes, len(texts)), codes, np.arange(len(texts)))
         texts, codes = _dictionary_and_codes(cells)
         counts = count_codes(codes, len(texts))
-        order = _first_seen(codes, len(texts), int(np.count_nonzero(counts)))
+        order = _first_seen(codes, counts)
         texts, places = _encoded(texts.take(order))  # null and "" are one text
         place_of_code = np.zeros(len(counts), np.intp)
         place_of_code[order] = places
@@ -130,51 +127,6 @@ class Labels:
         codes[_among(texts, ("", *self.blank_marks))] = BLANK
         return spellings.by_cell(codes)
 
-    @cached_property
-    def is_as_typed(self) -> bool:
-        """Whether each label, and the blank, is spelled in one way and without padding."""
-        return len(bytes_of(self.shown)[0]) == len(bytes_of(self.spellings)[0])
-
-    def patched(
-        self, cells: pa.Array, change: Callable[[np.ndarray], np.ndarray], freed: int | None
-    ) -> "tuple[Labels, np.ndarray] | None":
-        """The labels and codes after an edit, which `change` does given the new cells' codes.
-
-        `freed` is the code of a label whose only cell was typed over. The result is None where
-        spellings would have to be counted again.
-        """
-        spellings = Spellings.of(cells)
-        theirs = Labels.of(spellings, None)
-        if not all(each.folded and each.is_as_typed and not each.marks for each in (self, theirs)):
-            return None
-        code_of_theirs = np.full(len(theirs.keys) + 1, NEW, np.int32)
-        if len(theirs.keys):  # ours are looked up among theirs, which are quicker to hash
-            keys = theirs.keys
-            hit = pc.equal(self.keys, keys[0]) if len(keys) == 1 else pc.is_in(self.keys, keys)
-            ours = np.flatnonzero(flags(hit))
-            matches = pc.index_in(self.keys.take(ours), keys).to_numpy()
-            if not self.shown.take(ours).equals(theirs.shown.take(matches)):
-                return None
-            code_of_theirs[matches] = ours
-        code_of_theirs[BLANK] = BLANK
-        new = np.flatnonzero(code_of_theirs == NEW)
-        count = len(self.keys)
-        if freed is not None and len(new) == 1:  # an id for an id: no code has to change
-            codes = change(np.array([freed], np.int32))
-            order = np.arange(count, dtype=np.int32)
-            order[freed] = count
-        else:
-            code_of_theirs[new] = count + np.arange(len(new))
-            codes = change(spellings.by_cell(code_of_theirs[theirs.code_of_spelling]))
-            order, codes = _in_first_seen_order(codes, count + len(new))
-        shown = _picked(self.shown, theirs.shown.take(new), order)
-        keys = _picked(self.keys, theirs.keys.take(new), order)
-        has_blank = bool(codes.min(initial=0) == BLANK)
-        texts = pa.concat_arrays([shown, as_text([""])]) if has_blank else shown
-        code_of_spelling = np.arange(len(texts), dtype=np.int32)
-        code_of_spelling[len(shown) :] = BLANK
-        return Labels(shown, keys, texts, code_of_spelling, True, (), False), codes
-
 
 def _marks(labels: pa.Array, are_blank: bool | None) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The marks for a blank that are among these trimmed labels, and those that do mean one."""
@@ -193,36 +145,13 @@ def _among(labels: pa.Array, texts: tuple[str, ...]) -> np.ndarray:
     return flags(pc.is_in(labels, as_text(texts))) if texts else np.zeros(len(labels), bool)
 
 
-def _first_seen(codes: np.ndarray, count: int, most_in_use: int) -> np.ndarray:
-    """The codes below `count` that occur, in first-seen order, without BLANK."""
-    for head in (codes[: 100 * count], codes):  # a few labels have all been seen early on
-        rows = np.arange(len(head), dtype=np.int32)
-        first_row = np.full(count + 1, len(head), np.int32)
-        np.minimum.at(first_row, head, rows)
-        order = head[(first_row.take(head) == rows) & (head != BLANK)]
-        if len(order) == most_in_use:
+def _first_seen(codes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The codes that occur, in first-seen order."""
+    for head in (codes[: 100 * len(counts)], codes):  # a few labels have all been seen early on
+        order = pc.unique(head).to_numpy()
+        if len(order) == np.count_nonzero(counts):
             break
     return order
-
-
-def _in_first_seen_order(codes: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """The codes that occur, in first-seen order, and `codes` numbered again in that order."""
-    order = _first_seen(codes, count, count)
-    if np.array_equal(order, np.arange(len(order))):
-        return order, codes
-    renumbered = np.full(count + 1, BLANK, np.int32)
-    renumbered[order] = np.arange(len(order))
-    return order, renumbered.take(codes)
-
-
-def _picked(old: pa.Array, new: pa.Array, order: np.ndarray) -> pa.Array:
-    """`order` of both arrays end to end. A small edit leaves long runs, which are quick to copy."""
-    both = pa.chunked_array([old, new])
-    starts = np.flatnonzero(np.diff(order) != 1) + 1
-    if not len(order) or len(starts) > _MOST_RUNS:
-        return joined(both).take(order)
-    runs = [both.slice(run[0], len(run)) for run in np.split(order, starts)]
-    return joined(pa.chunked_array([chunk for run in runs for chunk in run.chunks], pa.string()))
 
 
 def _encoded(text: Text) -> tuple[pa.Array, np.ndarray]:

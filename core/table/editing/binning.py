@@ -15,6 +15,7 @@ from core.table.editing.column_edits import DeleteColumns, InsertColumns, Rename
 from core.table.editing.edits import Edit, SetRoles, Steps
 from core.table.names import distinct_names
 from core.table.table import Table
+from core.table.text_arrays import as_text
 from core.tree.conditions import Interval, branch_label
 
 MOST_RANGES = 50
@@ -87,8 +88,6 @@ class Bin:
         return f"Bin {self.name}"
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        from core.table.text_arrays import as_text
-
         numbers = table.column(self.name)
         if numbers.kind is not Kind.NUMBER:
             raise GainwoodError(f"“{self.name}” is not a number column, so it has no ranges.")

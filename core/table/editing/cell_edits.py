@@ -1,12 +1,11 @@
 """Edits of cells: typing, pasting, clearing and filling."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.support.progress import Progress, silent
 from core.table.column import Column
@@ -14,9 +13,7 @@ from core.table.editing.column_edits import InsertBlankColumns
 from core.table.editing.edits import Edit, Steps, with_columns
 from core.table.editing.row_edits import InsertRows
 from core.table.table import Table
-
-if TYPE_CHECKING:
-    from core.table.text_arrays import Text
+from core.table.text_arrays import Text, as_text, flags, joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +31,6 @@ class SetCells:
     """For a column's position, different rows and their new texts."""
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        import pyarrow.compute as pc
-
-        from core.table.text_arrays import as_text, flags, joined
-
         changed, before = [], {}
         for done, (position, (rows, texts)) in enumerate(self.cells.items()):
             progress(done / len(self.cells), "Changing cells")
@@ -98,10 +91,6 @@ class FillDown:
 
 
 def _filled(table: Table, block: Block, text_for: Callable[[Column], str]) -> Edit:
-    import pyarrow as pa
-
-    from core.table.text_arrays import as_text
-
     texts = {at: text_for(table.columns[at]) for at in block.columns} if len(block.rows) else {}
     arrays = {text: pa.repeat(as_text([text])[0], len(block.rows)) for text in {*texts.values()}}
     return SetCells("", {at: (block.rows, arrays[text]) for at, text in texts.items()})

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+import pyarrow as pa
+
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.column import Column, ColumnStyle, Role
@@ -37,8 +39,6 @@ class InsertBlankColumns:
     count: int = 1
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        import pyarrow as pa
-
         width = len(table.columns)
         if not self.count:
             return table, self

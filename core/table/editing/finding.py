@@ -1,22 +1,17 @@
 """Finding and replacing text in cells."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.support.progress import Progress, portion, silent
 from core.table.column import Column
 from core.table.editing.cell_edits import Block, SetCells
 from core.table.editing.edits import Edit
 from core.table.table import Table
-
-if TYPE_CHECKING:
-    from core.table.text_arrays import Text
-
-_LOWER_CASE = 0x20
+from core.table.text_arrays import Text, flags
 
 
 @dataclass(frozen=True)
@@ -31,32 +26,18 @@ class Query:
         return bool(self.text) or self.whole_cell
 
     def matches(self, cells: Text) -> np.ndarray:
-        import pyarrow.compute as pc
-
-        from core.table.text_arrays import bytes_of, flags, pieces
-
-        # Looking for one byte is twenty times quicker, and rules out a word among numbers.
-        clue = next((ord(letter) | _LOWER_CASE for letter in self.text if letter.isascii()), None)
-        hit = np.zeros(len(cells), bool)
-        for start, piece in pieces(cells):
-            if clue is None or (bytes_of(piece)[0] | _LOWER_CASE == clue).any():
-                found = pc.match_substring_regex(piece, self._pattern())
-                hit[start : start + len(piece)] = flags(found)
-        return hit
+        return flags(pc.match_substring_regex(cells, self._pattern()))
 
     def replaced(self, cells: Text, replacement: str) -> Text:
         """Cells that match, with each match replaced."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
         if self.whole_cell:
             return pa.repeat(replacement, len(cells))
         return pc.replace_substring_regex(cells, self._pattern(), replacement.replace("\\", r"\\"))
 
     def _pattern(self) -> str:
         literal = "".join(f"\\x{{{ord(character):x}}}" for character in self.text)
-        flags = "" if self.match_case else "(?i)"
-        return flags + (rf"\A{literal}\z" if self.whole_cell else literal)
+        case = "" if self.match_case else "(?i)"
+        return case + (rf"\A{literal}\z" if self.whole_cell else literal)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,17 +81,9 @@ def find(table: Table, query: Query, block: Block, progress: Progress = silent) 
 
 
 def _hits(column: Column, query: Query, rows: np.ndarray) -> np.ndarray:
-    import pyarrow.compute as pc
-
-    from core.table.text_arrays import flags
-
-    labels = column.contents.labels
-    if len(rows) * 8 < len(column):
+    if len(rows) * 8 < len(column):  # such as the one cell that Replace changes
         return query.matches(column.text_at(rows))
-    if labels is None or len(labels.spellings) * 8 > len(column):
-        return query.matches(column.text)[rows]
-    found = labels.spellings.filter(query.matches(labels.spellings))
-    return flags(pc.is_in(column.text, found))[rows] if len(found) else np.zeros(len(rows), bool)
+    return query.matches(column.text)[rows]
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,12 @@
 """The order in which rows are shown. The table's own order never changes."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.table.column import Column
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 MOST_NATURAL_LABELS = 20_000
 """Past this, labels are sorted by their letters alone, which needs no Python for each one."""
@@ -30,7 +26,7 @@ def sorted_rows(column: Column, descending: bool = False) -> np.ndarray:
 def sorted_labels(labels: pa.Array) -> np.ndarray:
     """The labels' places in alphabetical order, whatever the case, with D2 before D10."""
     if len(labels) > MOST_NATURAL_LABELS:
-        return _sorted_by_letters(labels)
+        return pc.sort_indices(pc.utf8_lower(labels)).to_numpy()
     keys = [_natural_key(label) for label in labels.to_pylist()]
     return np.array(sorted(range(len(keys)), key=keys.__getitem__), np.int64)
 
@@ -42,27 +38,6 @@ def shown_rows(row_count: int, order: np.ndarray | None, kept: np.ndarray | None
     is_kept = np.zeros(row_count, bool)
     is_kept[kept] = True
     return np.flatnonzero(is_kept) if order is None else order[is_kept[order]]
-
-
-def _sorted_by_letters(labels: pa.Array) -> np.ndarray:
-    """Eight bytes past the start that all share are compared as one number, which is far quicker.
-
-    Only labels that tie there are compared as text.
-    """
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    lower = pc.utf8_lower(labels).cast(pa.binary())
-    first, last = (end.as_py() for end in pc.min_max(lower).values())
-    shared = next((at for at, byte in enumerate(first) if byte != last[at]), len(first))
-    padded = pc.binary_join_element_wise(pc.binary_slice(lower, shared, shared + 8), bytes(8), b"")
-    heads = pc.binary_slice(padded, 0, 8).buffers()[2]
-    keys = np.frombuffer(heads, ">u8", len(labels)).astype(np.uint64)
-    order = np.argsort(keys)
-    same = np.diff(keys[order]) == 0
-    tied = np.flatnonzero(np.append(same, False) | np.append(False, same))
-    order[tied] = order[tied][pc.array_sort_indices(lower.take(order[tied])).to_numpy()]
-    return order
 
 
 def _natural_key(label: str) -> str:

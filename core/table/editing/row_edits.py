@@ -1,20 +1,15 @@
 """Inserting and deleting rows. Each is the other's inverse."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
+import pyarrow as pa
 
 from core.support.progress import Progress, silent
 from core.table.editing.edits import Edit
 from core.table.limits import check_size
 from core.table.table import Table
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +21,6 @@ class InsertRows:
     """Their cells, column by column. None makes blank rows."""
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        import pyarrow as pa
-
         inverse = DeleteRows(self.title, self.rows)
         if not len(self.rows):
             return table, inverse
@@ -49,9 +42,7 @@ class DeleteRows:
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
         if not len(self.rows):
             return table, self
-        is_gone = np.zeros(table.row_count, bool)
-        is_gone[self.rows] = True
-        gone = np.flatnonzero(is_gone)
+        gone = np.unique(self.rows)
         columns, texts = [], []
         for done, column in enumerate(table.columns):
             progress(done / len(table.columns), "Deleting rows")
