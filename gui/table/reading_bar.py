@@ -125,7 +125,7 @@ class ReadingBar(QWidget):
             menu.addSeparator()
             keep_rows = make_action(
                 menu,
-                "Keep Units, Totals and Notes as Rows",
+                "Keep What Was Skipped",
                 lambda on: self._reread("keep_all_rows", on),
                 checked=self._value("keep_all_rows"),
             )
