@@ -16,7 +16,7 @@ OPEN = int(Stop.NONE)
 
 class TreeBuilder:
     def __init__(self, encoding: Encoding, recipe: Recipe) -> None:
-        self._encoding, self._class_weights = encoding, recipe.class_weights
+        self._encoding, self._recipe = encoding, recipe
         self._node_count = 0
         self._parents = [np.array([-1])]
         self._stops: list[np.ndarray] = []
@@ -57,8 +57,8 @@ class TreeBuilder:
             learnt = slice(None) if mask is None else mask
             return Tree.of_rows(schema, shape, ends[learnt], self._encoding.outcomes[learnt])
         counts, no_moments = np.concatenate(self._counts), np.zeros((len(shape), 0))
-        rows = np.einsum("nk->n", counts)
-        return Tree(schema, shape, rows, counts, no_moments, self._class_weights)
+        rows, recipe = np.einsum("nk->n", counts), self._recipe
+        return Tree(schema, shape, rows, counts, no_moments, recipe.class_weights, recipe.shrinkage)
 
     def _shape(self) -> Shape:
         shape = Shape.of_leaves(np.concatenate(self._parents), np.concatenate(self._stops))

@@ -89,11 +89,10 @@ def reduce_errors(tree: Tree, ends: np.ndarray, truth: np.ndarray, on_ties: bool
     as_leaf, as_subtree = held_out_errors(tree, ends, truth, weighted=True)
     margin = 1e-12 * as_leaf[0] * (1 if on_ties else -1)
     leaves = np.zeros(tree.node_count, bool)
-    levels = np.split(np.arange(tree.node_count), np.flatnonzero(np.diff(tree.depth)) + 1)
-    for level in reversed(levels):
+    for level in reversed(tree.levels):
         gained = as_subtree[level] + margin - as_leaf[level]
         leaves[level] = gained >= 0 if on_ties else gained > 0
-        if level[0] > 0:
+        if level.start > 0:
             np.add.at(as_subtree, tree.parent[level], np.minimum(as_leaf[level], as_subtree[level]))
     return tree.pruned(leaves)
 

@@ -18,6 +18,7 @@ class Recipe:
     min_leaf_rows: int = 1
     min_gain: float = 0.0
     negligible_share: float = 0.0  # a node with this share of the root's loss stays a leaf
+    shrinkage: float = 0.0  # of each node's probabilities toward its parent's, in rows
 
 
 TEXTBOOK = Recipe()

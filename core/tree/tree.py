@@ -11,6 +11,7 @@ import numpy as np
 
 from core.support.wording import measurement
 from core.tree.conditions import Condition, Interval, NoneOf, OneOf, branch_label, narrowed
+from core.tree.focus import Focus, cut_off_for_share
 from core.tree.impurity import TIE, entropy, gain, largest
 from core.tree.routing import Columns, Router
 from core.tree.schema import Feature, Schema
@@ -30,6 +31,8 @@ class Tree:
     counts: np.ndarray  # nodes × classes
     moments: np.ndarray  # in regression, nodes × (mean, squared error); or else nodes × 0
     class_weights: tuple[float, ...] | None = None
+    shrinkage: float = 0.0  # in rows: see `probabilities`
+    focus: Focus | None = None
 
     def __post_init__(self) -> None:
         shape = self.shape
@@ -48,13 +51,14 @@ class Tree:
         ends: np.ndarray,
         outcomes: np.ndarray,
         class_weights: tuple[float, ...] | None = None,
+        shrinkage: float = 0.0,
     ) -> Tree:
         """Count rows into a shape, given the leaf and the outcome of each."""
         rows, nothing = shape.count_rows(ends), np.zeros((len(shape), 0), np.int32)
         if schema.is_regression:
             return cls(schema, shape, rows, nothing, _moments(shape, rows, ends, outcomes))
         counts = shape.count_classes(ends, outcomes, len(schema.classes))
-        return cls(schema, shape, rows, counts, nothing, class_weights)
+        return cls(schema, shape, rows, counts, nothing, class_weights, shrinkage)
 
     # Structure
 
@@ -65,6 +69,12 @@ class Tree:
     @property
     def subtree_size(self) -> np.ndarray:
         return self.shape.subtree_size
+
+    @property
+    def levels(self) -> list[slice]:
+        """The nodes of each depth, from the root down."""
+        bounds = np.searchsorted(self.depth, np.arange(self.depth[-1] + 2)).tolist()
+        return list(map(slice, bounds, bounds[1:]))
 
     def is_leaf(self, node: int) -> bool:
         return self.column.item(node) < 0
@@ -101,6 +111,9 @@ class Tree:
         pairs = zip(cut._statistics, subtree._statistics, strict=True)
         rows, counts, moments = (np.concatenate([old, new[1:]])[order] for old, new in pairs)
         return replace(self, shape=shape, rows=rows, counts=counts, moments=moments)
+
+    def focused(self, focus: Focus | None) -> Tree:
+        return self if focus == self.focus else replace(self, focus=focus)
 
     @property
     def _statistics(self) -> tuple[np.ndarray, ...]:
@@ -188,19 +201,55 @@ class Tree:
         return self.rows if self.class_weights is None else self.weighted_counts.sum(axis=1)
 
     def shares_at(self, nodes: np.ndarray | int) -> np.ndarray:
-        """The class probabilities of these nodes. A node with no rows has its parent's."""
+        """The observed class shares of these nodes. A node with no rows has its parent's."""
         sources = self.nearest_with_rows[nodes]
-        return self.weighted_counts[sources] / self.weighted_rows[sources, None]
+        return self.counts[sources] / self.rows[sources, None]
+
+    @cached_property
+    def rates(self) -> np.ndarray:
+        """The observed share of the focus at each node; NaN without a focus."""
+        if self.focus is None:
+            return np.full(self.node_count, np.nan)
+        sources = self.nearest_with_rows
+        return self.counts[sources, self.focus.index] / self.rows[sources]
+
+    @cached_property
+    def probabilities(self) -> np.ndarray:
+        """Nodes × classes: (counts + m·parent's probabilities) / (rows + m), for shrinkage m.
+
+        This is the m-estimate of Cestnik and Bratko (1991). The root has its observed shares.
+        """
+        result = self.shares_at(np.arange(self.node_count))
+        if self.shrinkage:
+            for level in self.levels[1:]:
+                pooled = self.counts[level] + self.shrinkage * result[self.parent[level]]
+                result[level] = pooled / (self.rows[level, None] + self.shrinkage)
+        return result
+
+    @cached_property
+    def cut_off(self) -> float | None:
+        """The least probability at which the focus is predicted; None for the likeliest class."""
+        if self.focus is None or self.focus.share is None:
+            return self.focus.cut_off if self.focus else None
+        leaves = (self.column < 0) & (self.rows > 0)
+        chances = self.probabilities[leaves, self.focus.index]
+        return cut_off_for_share(self.focus.share, chances, self.rows[leaves])
 
     @cached_property
     def prediction(self) -> np.ndarray:
-        """The majority class, the one seen first on a tie; in regression, the mean."""
+        """The likeliest class, the one seen first on a tie; in regression, the mean.
+
+        Class weights multiply the probabilities. A cut-off alone decides on the focus.
+        """
         if self.schema.is_regression:
             return self.moments[self.nearest_with_rows, 0]
-        counts = self.weighted_counts
-        if self.class_weights is not None:
-            counts = counts >= largest(counts)[:, None] * (1 - TIE)
-        return counts.argmax(axis=1)[self.nearest_with_rows]
+        if self.class_weights is None and self.cut_off is None and not self.shrinkage:
+            return self.counts.argmax(axis=1)[self.nearest_with_rows]  # exact, and the quickest
+        scores = self.probabilities * np.array(self.class_weights or 1.0)
+        if self.focus is not None and self.cut_off is not None:
+            reaches = self.probabilities[:, self.focus.index] >= self.cut_off - TIE
+            scores[:, self.focus.index] = np.where(reaches, np.inf, -1)
+        return (scores >= largest(scores)[:, None] * (1 - TIE)).argmax(axis=1)
 
     @cached_property
     def impurity(self) -> np.ndarray:

@@ -120,7 +120,8 @@ def test_a_large_offset_does_not_blur_a_regression():
 def test_balanced_weights_even_the_root():
     table = with_chance(300, 0, lambda a: 0.1)
     tree = train(table, Settings(Method.CUSTOM, weighting=Weighting.BALANCED)).tree
-    assert tree.shares_at(0) == pytest.approx([0.5, 0.5])
+    assert tree.weighted_counts[0] == pytest.approx([150, 150])
+    assert tree.shares_at(0) == pytest.approx(tree.counts[0] / 300)
 
 
 def test_a_test_file_is_scored_by_the_tree_itself():

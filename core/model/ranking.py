@@ -1,0 +1,149 @@
+"""How well a tree ranks held-out rows by the probability of one class."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.support.wording import percent
+
+_HEADLINE_SHARE = 0.2
+_BANDS = 10
+_LEAST_FOLD_ROWS = 5  # fewer cannot be ranked among themselves
+_LEAST_EVIDENCE = 2  # standard errors by which the AUC must pass 0.5
+
+
+class Band(NamedTuple):
+    """A tenth of the ranked rows. `share`, `capture` and `cumulative_lift` include those above."""
+
+    share: float
+    rows: int
+    rate: float
+    lift: float
+    capture: float
+    cumulative_lift: float
+
+
+@dataclass(frozen=True)
+class Bin:
+    """Held-out rows of similar probability: its mean, and the share that had the class."""
+
+    rows: int
+    predicted: float
+    observed: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    label: str
+    rows: int
+    rate: float
+    auc: float
+    brier_skill: float  # 1 − Σ(y − p)² / Σ(y − rate)²
+    beats_guessing: bool
+    captured: tuple[float, ...]  # the share of the class in the top 0%, 1% … 100% of the rows
+    calibration: tuple[Bin, ...]
+    share: float = _HEADLINE_SHARE  # of the rows that the headline speaks of
+
+    def capture(self, share: float) -> float:
+        """The share of the class's rows that are among this top share of all rows."""
+        return float(np.interp(share, np.linspace(0, 1, len(self.captured)), self.captured))
+
+    @property
+    def headline(self) -> str:
+        held = percent(self.capture(self.share))
+        return f"The riskiest {self.share * 100:.3g}% of rows hold {held} of “{self.label}”"
+
+    def gains_table(self) -> list[Band]:
+        bands = []
+        for band in range(1, _BANDS + 1):
+            share, above = band / _BANDS, (band - 1) / _BANDS
+            rows, capture = round(share * self.rows) - round(above * self.rows), self.capture(share)
+            lift = (capture - self.capture(above)) * _BANDS
+            bands.append(Band(share, rows, lift * self.rate, lift, capture, capture / share))
+        return bands
+
+
+def roc_curve(
+    positive: np.ndarray, scores: np.ndarray, fold_sizes: list[int] | None = None
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """False and true positive rates as more rows are taken; None without rows of both kinds.
+
+    Tied rows are taken in proportion, so their order does not matter. Each fold is ranked on its
+    own, and the same share is taken from all: pooled, the differences between the folds' trees
+    would pass for skill, or hide it (Forman and Scholz, 2010). Here the second fold has higher
+    scores and more of the class, but neither tree tells one row from another:
+
+    >>> positive = np.array([1, 0, 0, 0, 0, 1, 1, 1, 1, 0], bool)
+    >>> scores = np.repeat([0.2, 0.8], 5)
+    >>> [round(area_under(*roc_curve(positive, scores, sizes)), 2) for sizes in ([10], [5, 5])]
+    [0.8, 0.5]
+    """
+    if positive.all() or not positive.any():
+        return None
+    if fold_sizes is None or len(scores) < _LEAST_FOLD_ROWS * len(fold_sizes):
+        fold_sizes = [len(scores)]
+    bounds, curves = np.cumsum(fold_sizes)[:-1], []
+    for its_positive, its_scores in zip(
+        np.split(positive, bounds), np.split(scores, bounds), strict=True
+    ):
+        levels, rows = np.unique(-its_scores, return_counts=True)
+        hits = np.searchsorted(np.sort(-its_scores[its_positive]), levels, "right")
+        curves.append((np.append(0, np.cumsum(rows) / len(its_scores)), np.append(0, hits)))
+    shares = np.unique(np.concatenate([shares for shares, _ in curves]))
+    found = np.sum([np.interp(shares, *curve) for curve in curves], axis=0)
+    return (shares * len(scores) - found) / (len(scores) - found[-1]), found / found[-1]
+
+
+def area_under(false_rates: np.ndarray, true_rates: np.ndarray) -> float:
+    """The AUC: the chance that a row of the class outranks another row. A tie counts half."""
+    return float(np.trapezoid(true_rates, false_rates))
+
+
+def ranking_of(
+    label: str,
+    positive: np.ndarray,
+    probabilities: np.ndarray,
+    fold_sizes: list[int],
+    redundancy: float = 1.0,
+    share: float | None = None,
+) -> Ranking | None:
+    """From whether each held-out row has the class, and the probability that it was given.
+
+    `redundancy` rows tell as much as one independent row. None without rows of both kinds.
+
+    >>> positive, probabilities = np.arange(100) < 10, np.repeat([0.5, 0.0], [20, 80])
+    >>> ranking = ranking_of("bad", positive, probabilities, [100])
+    >>> ranking.headline, ranking.capture(0.1), round(ranking.auc, 3)
+    ('The riskiest 20% of rows hold 100% of “bad”', 0.5, 0.944)
+    """
+    if (roc := roc_curve(positive, probabilities, fold_sizes)) is None:
+        return None
+    rows, rate, auc = len(positive), float(positive.mean()), area_under(*roc)
+    taken = (1 - rate) * roc[0] + rate * roc[1]
+    chance = math.sqrt(redundancy / (12 * rows * rate * (1 - rate)))  # Mann and Whitney's
+    return Ranking(
+        label,
+        rows,
+        rate,
+        auc,
+        1 - float(np.mean((positive - probabilities) ** 2)) / (rate * (1 - rate)),
+        auc - 0.5 > _LEAST_EVIDENCE * chance,
+        tuple(np.interp(np.linspace(0, 1, 101), taken, roc[1]).tolist()),
+        _calibration(positive, probabilities),
+        share or _HEADLINE_SHARE,
+    )
+
+
+def _calibration(positive: np.ndarray, probabilities: np.ndarray) -> tuple[Bin, ...]:
+    """Bins of about equal rows. Rows of one probability stay together."""
+    _, level_of_row, rows = np.unique(probabilities, return_inverse=True, return_counts=True)
+    middles = (np.cumsum(rows) - rows / 2) / len(positive)
+    bins = (middles * _BANDS).astype(int)[level_of_row]
+    sums = np.bincount(bins), np.bincount(bins, probabilities), np.bincount(bins, positive)
+    return tuple(
+        Bin(int(count), float(predicted / count), float(observed / count))
+        for count, predicted, observed in zip(*sums, strict=True)
+        if count
+    )
