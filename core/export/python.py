@@ -8,39 +8,47 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from unicodedata import normalize
-from zlib import crc32
 
 from core.export import python_readers as readers
-from core.export import readable, spellings
+from core.export import readable
+from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.numbers import is_plain
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
+from core.export.python_language import Python
 from core.model.model import Model
 from core.support.progress import Progress, portion
+from core.table.label_aliases import codes_by_value, truth_aliases
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import WORDINGS_KEPT, RuleList
 from core.tree.schema import Feature
 from core.tree.tree import Tree
-from core.tree.values import Kind, format_value
+from core.tree.values import BLANK, Kind, format_value
 
 _DOCSTRING = '''    """The prediction for a row, given as a dict by column name. A blank is None.
 
     Exactly one rule applies to any row. A missing column raises KeyError, and text with digits that
-    is no number or date raises ValueError.
+    it cannot read raises ValueError.
     """'''
 _IMPORTS = {
     r"\bre\.": "import re",
     r"\bCallable\b": "from collections.abc import Callable",
     r"\bdatetime\b": "from datetime import UTC, datetime",
     r"\blru_cache\b": "from functools import lru_cache",
-    r"\bnan$": "from math import isfinite, isnan, nan",
+    r"\bnan\b(?!\")": "from math import isfinite, isnan, nan",
     r"\bAny\b": "from typing import Any",
     r"\bnormalize\b": "from unicodedata import normalize",
-    r"\bcrc32\b": "from zlib import crc32",
 }
 _READERS: dict[Kind, tuple[Callable[..., object], ...]] = {
-    Kind.CATEGORY: (readers._cell, readers._is_blank, readers._labels),
-    Kind.NUMBER: (readers._cell, readers._is_blank, readers._is_word, readers._number),
-    Kind.DATE: (readers._cell, readers._is_word, readers._date),
+    Kind.CATEGORY: (readers._cell, readers._is_blank, readers._is_number, readers._labels),
+    Kind.NUMBER: (
+        readers._cell,
+        readers._is_blank,
+        readers._is_number,
+        readers._plain,
+        readers._number,
+    ),
+    Kind.DATE: (readers._cell, readers._is_number, readers._date),
 }
 _MOST_INLINE_LABELS = 8
 _WIDTH = 90
@@ -54,12 +62,15 @@ class _Source:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._variables = _variable_names(tree.asked)
+        self._functions: list[str] = []
         self._constants: list[str] = []
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
     def lines(self, model: Model, progress: Progress) -> Iterator[str]:
         functions = dict.fromkeys(f for column in self._variables for f in _READERS[column.kind])
         sources = [inspect.getsource(function).rstrip() for function in functions]
+        readings = [f"    {name} = {self._reading(c)}" for c, name in self._variables.items()]
+        sources += self._functions
         everything = "\n".join(sources)
         # A name in the first two lines could pass for the declaration of an encoding.
         yield "# Written by Gainwood.\n#"
@@ -67,8 +78,7 @@ class _Source:
         yield ""
         yield from (line for use, line in _IMPORTS.items() if re.search(use, everything, re.M))
         yield f"\n\ndef predict(row: dict):\n{_DOCSTRING}"
-        for column, variable in self._variables.items():
-            yield f"    {variable} = {self._reading(column)}"
+        yield from readings
         yield from self._rules(progress)
         yield from (f"\n\n{source}" for source in sources)
         if self._constants:
@@ -95,22 +105,34 @@ class _Source:
             yield f"    if {premise}:\n        {result}"
 
     def _reading(self, column: Feature) -> str:
-        arguments = [f"_cell(row, {column.name!r})"]
+        cell, reader = f"_cell(row, {column.name!r})", f"_read_{self._variables[column]}"
+        notation, labels = column.notation, column.labels
         if column.kind is Kind.CATEGORY:
-            reader = f"_read_{self._variables[column]}"
-            typed = {v: column.labels[code] for code, v in spellings.typed_values(column).items()}
+            marks = {text.strip(): None for text, code in notation.spellings if code == BLANK}
+            aliases = {text: labels[code] for text, code in truth_aliases(column).items()}
+            numbers = {value: labels[code] for value, code in codes_by_value(column).items()}
             self._constants.append(
-                f"{reader} = _labels({list(column.labels)!r}, "
-                f"ignore_case={spellings.ignores_case(column)}, typed={typed!r})"
+                f"{reader} = _labels({list(labels)!r}, ignore_case={notation.ignores_case}, "
+                f"aliases={marks | aliases!r}, numbers={numbers!r})"
             )
-            return f"{reader}({arguments[0]})"
-        if column.kind is Kind.DATE and column.notation.day_first is False:
-            arguments.append("day_first=False")
-        if column.kind is Kind.NUMBER and (pairs := spellings.number_replacements(column)):
-            arguments.append(f"replace={tuple(pairs)!r}")
-        if blanks := spellings.blank_cells(column, r"\d"):
-            arguments.append(f"blanks={tuple(crc32(text.strip().encode()) for text in blanks)}")
-        return f"_{column.kind}({', '.join(arguments)})"
+            return f"{reader}({cell})"
+        if is_plain(column) and not any(re.search(r"\d", text) for text, _ in notation.spellings):
+            return f"_number({cell})"
+        python = Python()
+        reading = CellReader(python, column, "text")
+        unreadable = reading.is_unreadable("value")
+        lines = [
+            f"def {reader}(text: str) -> float:",
+            *(f"{name} = {code}" for code, name in python.steps.items()),
+            f"value = {reading.value}",
+            f"if {unreadable}:",
+            f'    raise ValueError(f"not a {column.kind} in the form of training: {{text!r}}")',
+            "return value",
+        ]
+        self._functions.append("\n    ".join(lines))
+        if column.kind is Kind.DATE:
+            return f"{reader}(str({cell}).strip())"
+        return f"_number({cell}, {reader})"
 
     def _write_test(self, condition: Condition) -> str:
         variable = self._variables[condition.column]

@@ -2,26 +2,27 @@
 
 import math
 from collections.abc import Iterator
-from datetime import datetime
 from functools import cache, lru_cache
-from itertools import chain, product
+from itertools import chain
 from pathlib import Path
 
-from core.export import readable, spellings
+from core.export import readable
+from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.labels import label_texts
+from core.export.cell_reading.numbers import is_plain, plain_value
 from core.export.lines import write_lines
-from core.export.options import DIALECT_TITLES, ExportOptions
-from core.export.sql_dialects import BARE, SYNTAXES, Syntax
+from core.export.options import DIALECT_TITLES, Dialect, ExportOptions
+from core.export.sql_dialects import SYNTAXES, Sql, number_literal
 from core.model.model import Model
 from core.support.progress import Progress, portion
+from core.table.label_aliases import codes_by_value
 from core.table.names import distinct_names
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import WORDINGS_KEPT, Rule, RuleList
 from core.tree.schema import Feature
-from core.tree.tree import Tree
 from core.tree.values import Kind, format_value
 
 _WIDTH = 80
-_EXACT_DIGITS = 15
 _ROW = "gainwood_row"
 
 
@@ -30,51 +31,75 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
         f"{readable.title(model)}. Written by Gainwood for {DIALECT_TITLES[options.dialect]}.",
         *readable.facts(model),
         "It reads a table or view named data. NULL and empty text are blank.",
-        *_warnings(model.tree),
     ]
-    query = _Query(model, SYNTAXES[options.dialect]).lines(progress)
+    query = _Query(model, options.dialect).lines(progress)
     write_lines(path, chain((f"-- {readable.one_line(comment)}" for comment in comments), query))
 
 
-def _warnings(tree: Tree) -> Iterator[str]:
-    for column in tree.asked:
-        if column.kind is not Kind.DATE:
-            continue
-        if spellings.has_time_zones(column):
-            yield f"{column.name} must be a date or ISO text here. Times are compared in UTC."
-        elif shape := spellings.unusual_date(column):
-            yield f"{column.name} must be a date or ISO text here, not text like {shape}."
-
-
 class _Query:
-    def __init__(self, model: Model, syntax: Syntax) -> None:
-        self._tree, self._syntax = model.tree, syntax
+    def __init__(self, model: Model, dialect: Dialect) -> None:
+        self._tree, self._dialect, self._sql = model.tree, dialect, Sql(SYNTAXES[dialect])
         self._names = [column.name for column in model.columns]
-        self._readings = {column: self._reading(column) for column in model.tree.asked}
-        self._row = _ROW if "{row}" in syntax.query else "x"
-        self._label_texts = cache(spellings.label_texts)
-        self._string = cache(syntax.string)
+        self._readings: dict[Feature, str] = {}
+        self._unreadable: list[str] = []
+        for column in model.tree.asked:
+            self._read(column)
+        self._label_texts = cache(label_texts)
+        self._string = cache(self._sql.constant)
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
     def lines(self, progress: Progress) -> Iterator[str]:
-        syntax = self._syntax
         (name,) = distinct_names(["prediction"], self._names)
-        readings = ",\n      ".join(
-            (syntax.reading or "").format(reading=reading, name=syntax.name(column.name))
-            for column, reading in self._readings.items()
-        )
-        prediction = name if name.isidentifier() else syntax.name(name)
-        before, after = (
-            part.format(readings=readings, row=_ROW, prediction=prediction)
-            for part in (syntax.query if self._readings else BARE).split("{case}")
-        )
+        prediction = name if name.isidentifier() else self._sql.name(name)
         rules = RuleList(self._tree, progress=portion(progress, 0, 0.05))
         if len(rules) == 1:
-            yield f"{before}{self._outcome(rules[0])}{after}"
+            yield f"SELECT data.*, {self._outcome(rules[0])} AS {prediction}\nFROM data;"
+            return
+        before, after = self._surroundings(prediction)
+        yield f"{before}CASE"
+        yield from (f"    WHEN {test} THEN NULL  -- unreadable" for test in self._unreadable)
+        yield from self._cases(rules, portion(progress, 0.05, 1))
+        yield f"  END{after}"
+
+    def _surroundings(self, prediction: str) -> tuple[str, str]:
+        """The query before and after its CASE. It reads each column once, and adds no other."""
+        dialect, name, gap = self._dialect, self._sql.name, ",\n      "
+        layers = [
+            gap.join(f"{code} AS {step}" for step, code in layer.items())
+            for layer in self._sql.layers
+        ]
+        if dialect is Dialect.DUCKDB:  # it would run a subquery as a join, which reorders the rows
+            hidden = [_ROW, *(step for layer in self._sql.layers for step in layer)]
+            fields = gap.join(f"{name(c.name)}: {code}" for c, code in self._readings.items())
+            source = "data"
+            for layer in [*layers, f"{{\n      {fields}\n  }} AS {_ROW}"]:
+                source = f"(\n  SELECT *, {layer}\n  FROM {source}\n) AS data"
+            return f"SELECT * EXCLUDE ({', '.join(hidden)}), ", f" AS {prediction}\nFROM {source};"
+        if dialect is Dialect.MYSQL:
+            joins = (
+                f",\n  LATERAL (SELECT\n      {each}) AS x{n}" for n, each in enumerate(layers)
+            )
+            return "SELECT data.*, ", f" AS {prediction}\nFROM data{''.join(joins)};"
+        layers.append(gap.join(f"{code} AS {name(c.name)}" for c, code in self._readings.items()))
+        if dialect is Dialect.SQLITE and len(layers) > 1:  # it has no lateral joins
+            tables = ", ".join(
+                f"x{n} AS (\n    SELECT{' *,' * bool(n)}\n      {layer}\n"
+                f"    {f'FROM x{n - 1} ' * bool(n)}LIMIT 1 OFFSET 0\n  )"  # or it would be inlined
+                for n, layer in enumerate(layers)
+            )
+            before, source = f"WITH {tables}\n  ", f"x{len(layers) - 1} AS x"
         else:
-            yield f"{before}CASE"
-            yield from self._cases(rules, portion(progress, 0.05, 1))
-            yield f"  END{after}"
+            join = " CROSS APPLY " if dialect is Dialect.SQL_SERVER else " CROSS JOIN LATERAL "
+            end = "\n    OFFSET 0  -- or the planner copies these into every rule"
+            end *= dialect is Dialect.POSTGRESQL
+            names = [*(f"x{n}" for n in range(len(layers) - 1)), "x"]
+            pairs = zip(layers, names, strict=True)
+            before = ""
+            source = join.join(f"(\n    SELECT\n      {a}{end}\n  ) AS {b}" for a, b in pairs)
+        return (
+            f"SELECT data.*, (\n  {before}SELECT ",
+            f"\n  FROM {source}\n) AS {prediction}\nFROM data;",
+        )
 
     def _cases(self, rules: RuleList, progress: Progress) -> Iterator[str]:
         """Flat, since SQL Server nests only ten CASEs and SQLite eighteen."""
@@ -91,68 +116,55 @@ class _Query:
 
     def _outcome(self, rule: Rule) -> str:
         if self._tree.schema.is_regression:
-            return _number(self._tree.prediction.item(rule.node), approximate=True)
+            return number_literal(self._tree.prediction.item(rule.node), approximate=True)
         return self._string(rule.outcome)
 
-    # Reading a column: labels become text with '' for blank; numbers and dates have NULL.
-
-    def _reading(self, column: Feature) -> str:
-        syntax = self._syntax
-        value = f"data.{syntax.name(column.name)}"  # SQLite takes an unknown bare name as a string
-        text = syntax.text.format(value=value)
+    def _read(self, column: Feature) -> None:
+        """A label becomes text, with '' for blank. A number or a date has NULL."""
+        sql, call = self._sql, self._sql.call
+        cell = f"data.{sql.name(column.name)}"  # SQLite takes an unknown bare name as a string
+        text = f"COALESCE(TRIM({call('text', cell)}), '')"
         if column.kind is Kind.CATEGORY:
-            text = f"COALESCE(TRIM({text}), '')"
-            return syntax.exact.format(
-                text=f"LOWER({text})" if spellings.ignores_case(column) else text
-            )
-        if column.kind is Kind.DATE:
-            return self._date_reading(column, f"TRIM({text})")
-        plain = syntax.number.format(value=value, text=text)
-        replacements = spellings.number_replacements(column)
-        if not replacements:
-            return plain
-        for old, new in replacements:
-            text = f"REPLACE({text}, {syntax.string(old)}, '{new}')"
-        decorated = syntax.number.format(value=text, text=text)
-        is_text = syntax.is_text.format(value=value)
-        return f"CASE WHEN {is_text}\n        THEN {decorated}\n        ELSE {plain} END"
+            self._readings[column] = self._label_reading(column, text)
+            return
+        text = call("exact", text)
+        if not is_plain(column) or self._dialect is Dialect.SQLITE:
+            text = sql.step(text)
+        # These two would round a number that they turn into text.
+        precise = cell if self._dialect in (Dialect.SQLITE, Dialect.SQL_SERVER) else None
+        reader = CellReader(sql, column, text, precise)
+        value = reader.value
+        if column.kind is Kind.NUMBER and not is_plain(column):
+            value = sql.choose([(call("is_text", cell), value)], plain_value(sql, text, precise))
+        if self._dialect is Dialect.MYSQL and not is_plain(column):
+            value = sql.step(value)
+        self._readings[column] = value
+        self._unreadable.append(reader.is_unreadable(self._value(column)))
 
-    def _date_reading(self, column: Feature, text: str) -> str:
-        """Dates with the year last are put in ISO order, so that no server setting decides."""
-        syntax = self._syntax
+    def _label_reading(self, column: Feature, text: str) -> str:
+        sql = self._sql
+        text = sql.call("exact", f"LOWER({text})" if column.notation.ignores_case else text)
+        if not (codes := codes_by_value(column)):
+            return text
+        text = sql.step(text)
+        labels = {value: self._label(column, column.labels[code]) for value, code in codes.items()}
+        whens = "".join(
+            f"\n        WHEN {number_literal(value)} THEN {label}"
+            for value, label in labels.items()
+        )
+        return sql.step(f"CASE ({plain_value(sql, text)}){whens}\n        ELSE {text} END")
 
-        def part(start: int, length: int) -> str:
-            return f"{syntax.substring}({text}, {start}, {length})"
-
-        separators, moment = spellings.date_separators(column), syntax.moment
-        if syntax.zoned_moment and spellings.has_time_zones(column):
-            moment = syntax.zoned_moment
-        elif syntax.strict_moment and spellings.unusual_date(column):
-            moment = syntax.strict_moment
-        cases = []
-        for mark, first, second in product(separators, (1, 2), (1, 2)):
-            fields = [
-                ["'-0'" if n == 1 else "'-'", part(at, n)]
-                for at, n in ((1, first), (first + 2, second))
-            ]
-            month, day = reversed(fields) if column.notation.day_first is not False else fields
-            year = first + second + 3
-            iso = syntax.joined([part(year, 4), *month, *day, part(year + 4, 30)])
-            pattern = f"{'_' * first}{mark}{'_' * second}{mark}____%"
-            cases.append(f"\n        WHEN {text} LIKE '{pattern}' THEN {moment.format(text=iso)}")
-        as_it_is = moment.format(text=text)
-        return f"CASE{''.join(cases)}\n        ELSE {as_it_is} END" if cases else as_it_is
-
-    # Testing it
+    def _value(self, column: Feature) -> str:
+        if self._dialect is Dialect.MYSQL:  # written out, as MariaDB has no lateral joins
+            return self._readings[column]
+        return f"{_ROW if self._dialect is Dialect.DUCKDB else 'x'}.{self._sql.name(column.name)}"
 
     def _write_test(self, condition: Condition) -> str:
-        column, syntax = condition.column, self._syntax
-        value = (
-            f"{self._row}.{syntax.name(column.name)}" if syntax.reading else self._readings[column]
-        )
+        column = condition.column
+        value = self._value(column)
         if isinstance(condition, Interval):
             limits = [
-                f"{value} {sign} {self._bound(column, bound)}"
+                f"{value} {sign} {_bound(column, bound)}"
                 for sign, bound in ((">", condition.above), ("<=", condition.at_most))
                 if math.isfinite(bound)
             ]
@@ -172,27 +184,15 @@ class _Query:
 
     def _label(self, column: Feature, text: str) -> str:
         text = text.strip(" ")
-        if not spellings.ignores_case(column):
-            return self._syntax.string(text)
+        if not column.notation.ignores_case:
+            return self._sql.constant(text)
         if text.isascii():
-            return self._syntax.string(text.lower())
+            return self._sql.constant(text.lower())
         # Databases differ on the case of other letters, so each lowers both sides itself.
-        return f"LOWER({self._syntax.string(text)})"
-
-    def _bound(self, column: Feature, value: float) -> str:
-        if column.kind is Kind.NUMBER:
-            return _number(value)
-        shortest = format_value(Kind.DATE, value)
-        moment = datetime.fromisoformat(shortest)
-        return self._syntax.moment_literal.format(
-            shortest=shortest.replace("T", " "),
-            day=moment.date().isoformat(),
-            time=moment.time().isoformat("seconds"),
-            microseconds=f"{moment.microsecond:06}",
-        )
+        return f"LOWER({self._sql.constant(text)})"
 
 
-def _number(value: float, approximate: bool = False) -> str:
-    """With an exponent a literal is a float. Without one it is a decimal, cast with less care."""
-    text = format_value(Kind.NUMBER, value)
-    return f"{text}e0" if "e" not in text and (approximate or len(text) > _EXACT_DIGITS) else text
+def _bound(column: Feature, value: float) -> str:
+    if column.kind is Kind.NUMBER:
+        return number_literal(value)
+    return f"{number_literal(value)} /* {format_value(Kind.DATE, value)} */"  # seconds since 1970

@@ -1,148 +1,179 @@
-"""What differs between the databases. In the templates, {value} is a cell and {text} its text."""
+"""What differs between the databases, and SQL as a language to read cells in."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from core.export.cell_reading.language import Cases, Code, Language
 from core.export.options import Dialect
-from core.export.spellings import PLAIN_NUMBER
+from core.table.label_aliases import PLAIN_NUMBER
+from core.tree.values import EXACT_DIGITS, Kind, format_value
 
-# A subquery reads each column once, so that the rules stay short, and adds no column to the result.
-_SUBQUERY = """SELECT data.*, (
-  SELECT {case}
-  FROM (
-    SELECT
-      {readings}%s
-  ) AS x
-) AS {prediction}
-FROM data;"""
-# DuckDB would run that subquery as a join, which holds the table in memory and reorders it.
-_STRUCT = """SELECT * EXCLUDE ({row}), {case} AS {prediction}
-FROM (
-  SELECT *, {{
-      {readings}
-  }} AS {row}
-  FROM data
-) AS scored;"""
-# SQLite has no type for dates: ISO text of one length compares in the same order.
-_PADDED_ISO = (
-    "REPLACE({text}, 'T', ' ') || SUBSTR('0000-00-00 00:00:00.000000', LENGTH({text}) + 1)"
-)
-# A bad JSON path is the one way for a SELECT to stop with a message.
-_STOP = "CAST(json_extract('{{}}', '$ not an ISO date: ' || {text}) AS TEXT)"
-# A plain cast to TIMESTAMP would drop the offset.
-_IN_UTC = (
-    "CASE WHEN {text} ~ '.*:[0-9.]+ ?[-+][0-9:]+' THEN CAST({text} AS TIMESTAMPTZ) AT TIME ZONE"
-    " 'UTC' WHEN {text} ~ '.*[0-9]{{2}}.*' THEN CAST({text} AS TIMESTAMP) END"
-)
-# MariaDB lets no subquery in FROM see the outer row.
-_INLINE = """SELECT data.*, {case} AS {prediction}
-FROM data;"""
-BARE = _INLINE
+_STANDARD = {
+    "part": "SUBSTR({0}, {1}, {2})",
+    "last": "RIGHT({0}, {1})",
+    "inner": "SUBSTR({0}, 1 + {1}, LENGTH({0}) - {1} - {2})",
+    "length": "LENGTH({0})",
+    "replace": "REPLACE({0}, {1}, {2})",
+    "trim": "TRIM({0})",
+    "lower": "LOWER({0})",
+    "number": "CAST({0} AS DOUBLE PRECISION)",
+    "equal": "{0} = {1}",
+    "at_most": "{0} <= {1}",
+    "not": "NOT ({0})",
+    "times": "{0} * {1}",
+    "quotient": "FLOOR({0} / {1})",
+    "none": "NULL",
+    "is_none": "{0} IS NULL",
+    # Beside those of every Language:
+    "text": "CAST({0} AS TEXT)",
+    "exact": "{0}",  # text that compares exactly, whatever the column's collation
+}
+_PLAIN = f"'^{PLAIN_NUMBER}$'".replace("{", "{{").replace("}", "}}")
 
 
 @dataclass(frozen=True)
 class Syntax:
-    query: str
-    text: str
-    is_text: str
-    number: str
-    moment: str  # from ISO text
-    moment_literal: str
+    templates: dict[str, str]
     character: str
-    strict_moment: str | None = None  # where `moment` would take text like 1 Feb 2024 for a blank
-    zoned_moment: str | None = None  # where `moment` knows no time zones
-    reading: str | None = "{reading} AS {name}"  # None: written out wherever it is tested
     quotes: str = '""'
     string_prefix: str = ""
     unsafe: str = r"[\x00-\x08\x0b-\x1f]"  # characters that are written by their number
-    exact: str = "{text}"  # text that compares exactly, whatever the column's collation
-    substring: str = "SUBSTR"
-    joiner: str | None = " || "  # None: CONCAT()
-
-    def name(self, name: str) -> str:
-        opening, closing = self.quotes[0], self.quotes[1]
-        return opening + name.replace(closing, closing * 2) + closing
-
-    def string(self, text: str) -> str:
-        parts = [
-            self.character.format(ord(part))
-            if place % 2
-            else self.string_prefix + "'" + part.replace("'", "''") + "'"
-            for place, part in enumerate(re.split(f"({self.unsafe})", text))
-        ]
-        return parts[0] if len(parts) == 1 else self.joined(parts)
-
-    def joined(self, parts: list[str]) -> str:
-        return f"({self.joiner.join(parts)})" if self.joiner else f"CONCAT({', '.join(parts)})"
+    concat: tuple[str, str, str] = ("(", " || ", ")")
 
 
 SYNTAXES = {
     # The default, so it keeps to what DuckDB and PostgreSQL also understand wherever it can.
     Dialect.SQLITE: Syntax(
-        query=_SUBQUERY % "",
-        text="CAST({value} AS TEXT)",
-        is_text="typeof({value}) IN ('text', 'VARCHAR')",
-        # SQLite would cast any word to 0.
-        number="CASE WHEN LTRIM({text}, '0123456789.+-eE ') = '' AND LTRIM({text}, '.+-eE ') <> ''"
-        " THEN CAST({value} AS DOUBLE PRECISION) END",
-        moment=f"CASE WHEN {{text}} LIKE '____-__-__%' THEN {_PADDED_ISO} END",
-        moment_literal="'{day} {time}.{microseconds}'",
+        _STANDARD
+        | {
+            "last": "SUBSTR({0}, LENGTH({0}) + 1 - {1})",
+            "quotient": "ROUND({0} / {1} - 0.499)",  # some builds lack FLOOR
+            "is_text": "typeof({0}) IN ('text', 'VARCHAR')",
+            # SQLite has no patterns, and would cast 30-35 to 30.
+            "is_number": "(RTRIM(LTRIM(LTRIM(LOWER({0}), '+-'), '0123456789.'), '0123456789')"
+            " IN ('', 'e', 'e+', 'e-') AND LTRIM({0}, '+-.') <> LTRIM({0}, '+-.0123456789')"
+            " AND {0} = RTRIM({0}, 'eE+-') AND SUBSTR({0}, 2, 1) NOT IN ('+', '-')"
+            " AND {0} NOT LIKE '%.%.%')",
+        },
         character="char({})",
-        strict_moment="CASE WHEN ({text} LIKE '____-__-__' OR {text} LIKE '____-__-_____:__%')"
-        f" AND LTRIM(SUBSTR({{text}}, 12), '0123456789:.') = '' THEN {_PADDED_ISO}"
-        f" WHEN {{text}} GLOB '*[0-9][0-9]*' THEN {_STOP} END",
-        zoned_moment="CASE WHEN {text} GLOB '*[0-9][0-9]*'"
-        f" THEN COALESCE(strftime('%Y-%m-%d %H:%M:%f000', {{text}}), {_STOP}) END",
     ),
     Dialect.POSTGRESQL: Syntax(
-        query=_SUBQUERY % "\n    OFFSET 0  -- or the planner copies these into every rule",
-        text="CAST({value} AS TEXT)",
-        is_text="pg_typeof({value}) IN ('text', 'varchar', 'char')",
-        number=f"CASE WHEN {{text}} ~ '^ *{PLAIN_NUMBER} *$'"
-        " THEN CAST({text} AS DOUBLE PRECISION) END",
-        moment=_IN_UTC,
-        moment_literal="TIMESTAMP '{shortest}'",
+        _STANDARD
+        | {
+            "is_text": "pg_typeof({0}) IN ('text', 'varchar', 'char')",
+            "is_number": f"{{0}} ~ {_PLAIN}",
+            "has_digit": "{0} ~ '[0-9]'",
+        },
         character="chr({})",
         unsafe=r"[\x00-\x08\x0b-\x1f\\]",  # a server setting changes what a backslash means
     ),
     Dialect.DUCKDB: Syntax(
-        query=_STRUCT,
-        reading="{name}: {reading}",
-        text="CAST({value} AS TEXT)",
-        is_text="typeof({value}) = 'VARCHAR'",
-        number="CASE WHEN isfinite(TRY_CAST({text} AS DOUBLE)) THEN CAST({text} AS DOUBLE) END",
-        moment=_IN_UTC,
-        moment_literal="TIMESTAMP '{shortest}'",
+        _STANDARD
+        | {
+            "is_text": "typeof({0}) = 'VARCHAR'",
+            "is_number": f"{{0}} ~ {_PLAIN}",
+            "has_digit": "regexp_matches({0}, '[0-9]')",
+            "number": "TRY_CAST({0} AS DOUBLE)",
+        },
         character="chr({})",
     ),
     Dialect.MYSQL: Syntax(
-        query=_INLINE,
-        reading=None,
-        text="CONVERT({value} USING utf8mb4)",
-        is_text="CHARSET({value}) <> 'binary'",
-        number=f"IF({{value}} REGEXP '^ *{PLAIN_NUMBER} *$', {{value}} + 0e0, NULL)",
-        moment="IF({text} REGEXP '[0-9]{{2}}', CAST({text} AS DATETIME(6)), NULL)",
-        moment_literal="'{shortest}'",
+        _STANDARD
+        | {
+            "text": "CONVERT({0} USING utf8mb4)",
+            "exact": "{0} COLLATE utf8mb4_bin",
+            "inner": "SUBSTR({0}, 1 + {1}, CHAR_LENGTH({0}) - {1} - {2})",
+            "length": "CHAR_LENGTH({0})",
+            "is_text": "CHARSET({0}) <> 'binary'",
+            "is_number": f"{{0}} REGEXP {_PLAIN}",
+            "has_digit": "{0} REGEXP '[0-9]'",
+            "number": "({0} + 0e0)",
+        },
         character="CHAR({} USING utf8mb4)",
         quotes="``",
         string_prefix="_utf8mb4",
         unsafe=r"[\x00-\x1f\\]",
-        exact="{text} COLLATE utf8mb4_bin",
-        joiner=None,
+        concat=("CONCAT(", ", ", ")"),
     ),
     Dialect.SQL_SERVER: Syntax(
-        query=_SUBQUERY % "",
-        text="CONVERT(NVARCHAR(4000), {value}, 126)",  # ISO for dates, unrounded for floats
-        is_text="CAST(SQL_VARIANT_PROPERTY({value}, 'BaseType') AS SYSNAME) LIKE '%char'",
-        number="CASE WHEN {text} LIKE '%[0-9]%' THEN TRY_CAST({value} AS FLOAT) END",
-        moment="CASE WHEN {text} LIKE '%[0-9]%' THEN TRY_CAST({text} AS DATETIMEOFFSET) END",
-        moment_literal="'{day}T{time}.{microseconds}'",
+        _STANDARD
+        | {
+            "text": "CONVERT(NVARCHAR(4000), {0}, 126)",  # ISO for dates, unrounded for floats
+            "exact": "{0} COLLATE Latin1_General_100_BIN2",
+            "part": "SUBSTRING({0}, {1}, {2})",
+            "inner": "SUBSTRING({0}, 1 + {1}, LEN({0}) - {1} - {2})",
+            "length": "LEN({0})",
+            # '01' takes the cell's type, and only text keeps the 0.
+            "is_text": "CONVERT(NVARCHAR(50), COALESCE(NULLIF({0}, {0}), '01')) = N'01'",
+            "is_number": "({0} LIKE '%[0-9]%' AND {0} NOT LIKE '%[^-+.eE0-9]%'"
+            " AND TRY_CAST({0} AS FLOAT) IS NOT NULL)",
+            "has_digit": "{0} LIKE '%[0-9]%'",
+            "number": "TRY_CAST({0} AS FLOAT)",
+        },
         character="NCHAR({})",
         quotes="[]",
         string_prefix="N",
         unsafe=r"[\x00-\x1f]",
-        exact="{text} COLLATE Latin1_General_100_BIN2",
-        substring="SUBSTRING",
-        joiner=" + ",
+        concat=("(", " + ", ")"),
     ),
 }
+
+
+class Sql(Language):
+    """`layers` holds the steps by name. Those of a layer use only the layers before it."""
+
+    def __init__(self, syntax: Syntax) -> None:
+        self._syntax, self.templates = syntax, syntax.templates
+        self.lists = {
+            "concat": syntax.concat,
+            "sum": ("(", " + ", ")"),
+            "all": ("(", " AND ", ")"),
+            "any": ("(", " OR ", ")"),
+        }
+        self.layers: list[dict[str, Code]] = []
+        self._names: dict[Code, str] = {}
+        self._layer_of: dict[str, int] = {}
+
+    def name(self, name: str) -> Code:
+        opening, closing = self._syntax.quotes[0], self._syntax.quotes[1]
+        return opening + name.replace(closing, closing * 2) + closing
+
+    def constant(self, value: str | float) -> Code:
+        if not isinstance(value, str):
+            return number_literal(value)
+        syntax = self._syntax
+        parts = [
+            syntax.character.format(ord(part))
+            if place % 2
+            else syntax.string_prefix + "'" + part.replace("'", "''") + "'"
+            for place, part in enumerate(re.split(f"({syntax.unsafe})", value))
+        ]
+        return self.call("concat", *parts)
+
+    def step(self, code: Code, is_number: bool = False) -> Code:
+        if code in self._layer_of:
+            return code
+        if code not in self._names:
+            used = (self._layer_of.get(name, -1) for name in re.findall(r"gainwood_\d+", code))
+            name = self._names[code] = f"gainwood_{len(self._names) + 1}"
+            layer = self._layer_of[name] = max(used, default=-1) + 1
+            self.layers += [{}] * (layer == len(self.layers))
+            self.layers[layer][name] = code
+        return self._names[code]
+
+    def choose(self, cases: Cases, otherwise: Code) -> Code:
+        gap = "\n        " if len(cases) > 1 else " "
+        whens = "".join(f"{gap}WHEN {test} THEN {result}" for test, result in cases)
+        rest = "" if otherwise == "NULL" else f"{gap}ELSE {otherwise}"
+        return f"CASE{whens}{rest} END" if cases else otherwise
+
+    def among(self, code: Code, values: Iterable[str | int]) -> Code:
+        first, *others = map(self.constant, values)
+        return f"{code} IN ({', '.join([first, *others])})" if others else f"{code} = {first}"
+
+
+def number_literal(value: float, approximate: bool = False) -> Code:
+    """With an exponent a literal is a float. Without one it is a decimal, cast with less care."""
+    text = format_value(Kind.NUMBER, value)
+    return f"{text}e0" if "e" not in text and (approximate or len(text) > EXACT_DIGITS) else text

@@ -11,7 +11,8 @@ from xlsxwriter.worksheet import Worksheet
 
 from core.export import readable
 from core.export.options import ExportOptions
-from core.export.workbook_formulas import INSTEAD, MOST_CELL_CHARACTERS, ROW, Formulas
+from core.export.workbook_formulas import INSTEAD, MOST_CELL_CHARACTERS, Formulas
+from core.export.workbook_language import ROW
 from core.files.writers.xlsx_writing import MOST_COLUMNS
 from core.model.model import Model
 from core.support.errors import GainwoodError
@@ -29,6 +30,7 @@ _RESULTS = 3  # columns, to the left of the inputs
 _HELP = (
     "Type or paste rows on the Predict sheet. Its columns are in the order of the training table.",
     "The tree asks only about the columns with a dark heading. An empty cell is blank.",
+    "#N/A means that a number or date is text in a form that training did not have.",
     "For more than the {rows:,} ready rows, select the last whole row and fill it down.",
 )
 
@@ -48,9 +50,9 @@ class _Builder:
         self._columns = model.columns
         self._place = {column: _RESULTS + n for n, column in enumerate(self._columns)}
         self._first_hidden = _RESULTS + len(self._columns)
-        asked = model.tree.asked
-        self._reader_of = {column: self._first_hidden + n for n, column in enumerate(asked)}
-        self._formulas = Formulas({c: xl_col_to_name(n) for c, n in self._reader_of.items()})
+        self._formulas = Formulas(self._first_hidden)
+        for column in model.tree.asked:
+            self._formulas.read(column, xl_col_to_name(self._place[column]) + ROW)
         self._bold = self._style(bold=True, bottom=1)
 
     def build(self, progress: Progress) -> None:
@@ -81,10 +83,7 @@ class _Builder:
             return f'IF(C{ROW}="","",INDEX(Rules!{figures},MATCH(C{ROW},Rules!{numbers},0)))'
 
         is_empty = f"COUNTA({span(_RESULTS, self._first_hidden - 1)})=0"
-        readings = {
-            place: self._formulas.reading(column, xl_col_to_name(self._place[column]) + ROW)
-            for column, place in self._reader_of.items()
-        }
+        readings = dict(enumerate(self._formulas.language.steps, self._first_hidden))
         first_part = self._first_hidden + len(readings)
         parts, length = {}, sum(map(len, readings.values()))
         for place, part in enumerate(self._formulas.parts(rules.each(progress)), first_part):
@@ -95,7 +94,10 @@ class _Builder:
                     f"A tree of {self._tree.leaf_count:,} rules needs more formulas in every row "
                     f"than Excel can work with. {INSTEAD}"
                 )
-        rule = f'IF({is_empty},"",SUM({span(first_part, max(parts))}))'
+        rule = f"SUM({span(first_part, max(parts))})"
+        if unreadable := "+".join(self._formulas.unreadable):
+            rule = f"IF({unreadable}>0,NA(),{rule})"
+        rule = f'IF({is_empty},"",{rule})'
         return {0: of_rule(2), 1: of_rule(5), 2: rule, **readings, **parts}
 
     def _lay_out(self, sheet: Worksheet, last_hidden: int) -> None:
@@ -118,7 +120,7 @@ class _Builder:
         )
         for column, place in self._place.items():
             self._text(
-                sheet, 0, place, column.name, asked if column in self._reader_of else unasked
+                sheet, 0, place, column.name, asked if column in self._tree.asked else unasked
             )
             width, style = min(max(len(column.name) + 3, 12), 30), number
             if column.kind is Kind.CATEGORY:
@@ -172,7 +174,10 @@ class _Builder:
         for row, texts in enumerate(self._formulas.groups, 1):
             for place, text in enumerate(texts):
                 self._text(sheet, row, place, text)
-        for place, column in enumerate(filter(_offers_choices, self._reader_of), 3):
+        for row, (value, label) in enumerate(self._formulas.numbers, 1):
+            sheet.write_number(row, 2, value)
+            self._text(sheet, row, 3, label)
+        for place, column in enumerate(filter(_offers_choices, self._tree.asked), 4):
             for row, text in enumerate([column.name, *column.labels]):
                 self._text(sheet, row, place, text)
             source = f"=Values!{xl_range_abs(1, place, len(column.labels), place)}"

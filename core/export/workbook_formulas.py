@@ -1,22 +1,27 @@
 """The rules as spreadsheet formulas, in functions that every spreadsheet has.
 
-A hidden cell reads each input. Since exactly one rule applies to a row, the sum over the rules of
+Hidden cells read each input. Since exactly one rule applies to a row, the sum over the rules of
 `AND(conditions) * number` is that rule's number, and a sum can be spread over any number of cells.
 """
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cache
 
-from core.export import spellings
+from xlsxwriter.utility import xl_range_abs
+
+from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.labels import label_texts
+from core.export.cell_reading.numbers import plain_value
+from core.export.workbook_language import Spreadsheet
 from core.support.errors import GainwoodError
+from core.table.label_aliases import codes_by_value, truth_aliases
 from core.tree.conditions import Condition, Interval, NoneOf
 from core.tree.rules import Rule
 from core.tree.schema import Feature
 from core.tree.values import Kind, format_value
 
-ROW = "<<row>>"  # stands for the row's number, and is as long as the largest
 MOST_CELL_CHARACTERS = 32_767
 INSTEAD = "Export it as SQL or Python, or make it smaller with the size slider."
 
@@ -29,29 +34,49 @@ _FIRST_SOUND_DATE = (61 - _SERIAL_OF_1970) * 86_400  # Excel counts a 29 Februar
 
 
 class Formulas:
-    """`cells` names the hidden column that reads each input. `groups` fills the Values sheet."""
+    """`language.steps` are the hidden cells. `groups` and `numbers` fill the Values sheet."""
 
-    def __init__(self, cells: Mapping[Feature, str]) -> None:
-        self._cells = cells
+    def __init__(self, first_hidden: int) -> None:
+        self.language = Spreadsheet(first_hidden)
         self.groups: list[tuple[str, str]] = []  # a column's name, and "|label|label|"
-        self._label_texts = cache(spellings.label_texts)
+        self.numbers: list[tuple[float, str]] = []  # a value, and the label that has it
+        self.unreadable: list[str] = []  # cells that are 1 if an input cannot be read
+        self._cells: dict[Feature, str] = {}
+        self._label_texts = cache(label_texts)
         self._trims = cache(_can_trim)
         self._tests = cache(self._write_tests)
 
-    def reading(self, column: Feature, cell: str) -> str:
-        """A number or seconds since 1970, or "" for a blank; a label as "|label|"."""
+    def read(self, column: Feature, cell: str) -> None:
+        """To a number or seconds since 1970, or "" for a blank; a label to "|label|"."""
+        language = self.language
         if column.kind is Kind.CATEGORY:
-            text = f'{cell}&""'
-            if any(isinstance(v, bool) for v in spellings.typed_values(column).values()):
-                # As text, TRUE is WAHR in a German Excel and 1 in LibreOffice.
-                text = f'IF(ISLOGICAL({cell}),IF({cell},"true","false"),{text})'
-            text = f"TRIM({text})" if self._trims(column) else text
-            text = f"LOWER({text})" if spellings.ignores_case(column) else text
-            return f'"|"&SUBSTITUTE(SUBSTITUTE({text},"^","^^"),"|","^!")&"|"'
-        if column.kind is Kind.NUMBER:
-            return f'IF(ISNUMBER({cell}),{cell},IFERROR(VALUE(TRIM({cell}&"")),""))'
-        serial = f'IF(ISNUMBER({cell}),{cell},VALUE(SUBSTITUTE(TRIM({cell}&""),"T"," ")))'
-        return f'IFERROR(ROUND(({serial}-{_SERIAL_OF_1970})*86400,3),"")'
+            self._cells[column] = language.step(self._label_reading(column, cell))
+            return
+        reader = CellReader(language, column, language.step(f'TRIM({cell}&"")'))
+        typed = cell if column.kind is Kind.NUMBER else f"ROUND(({cell}-{_SERIAL_OF_1970})*86400,3)"
+        value = self._cells[column] = language.step(f"IF(ISNUMBER({cell}),{typed},{reader.value})")
+        self.unreadable.append(language.step(f"IF({reader.is_unreadable(value)},1,0)"))
+        if max(map(len, language.steps)) > _MOST_FORMULA_CHARACTERS:
+            raise GainwoodError(
+                f"“{column.name}” is written in more ways than an Excel formula can read. "
+                "Make its cells alike, or export the tree as SQL or Python."
+            )
+
+    def _label_reading(self, column: Feature, cell: str) -> str:
+        text = f'{cell}&""'
+        if truth_aliases(column):
+            # As text, TRUE is WAHR in a German Excel and 1 in LibreOffice.
+            text = f'IF(ISLOGICAL({cell}),IF({cell},"true","false"),{text})'
+        text = f"TRIM({text})" if self._trims(column) else text
+        if codes := codes_by_value(column):
+            first = len(self.numbers) + 1
+            self.numbers += [(value, column.labels[code]) for value, code in codes.items()]
+            values, labels = (xl_range_abs(first, n, len(self.numbers), n) for n in (2, 3))
+            text = self.language.step(text)
+            number = f"IF(ISNUMBER({cell}),{cell},{plain_value(self.language, text)})"
+            text = f"IFERROR(INDEX(Values!{labels},MATCH({number},Values!{values},0)),{text})"
+        text = f"LOWER({text})" if column.notation.ignores_case else text
+        return f'"|"&SUBSTITUTE(SUBSTITUTE({text},"^","^^"),"|","^!")&"|"'
 
     def parts(self, rules: Iterable[Rule]) -> Iterator[str]:
         """Formulas that add up to the number of the rule that applies."""
@@ -74,7 +99,7 @@ class Formulas:
 
     def _write_tests(self, condition: Condition) -> list[str]:
         column = condition.column
-        cell = self._cells[column] + ROW
+        cell = self._cells[column]
         if isinstance(condition, Interval):
             limits = [
                 f"{cell}{sign}{_bound(column, bound)}"
@@ -98,7 +123,7 @@ class Formulas:
         texts = (text for code in codes for text in self._label_texts(column)[code])
         if self._trims(column):
             texts = (re.sub(" +", " ", text).strip(" ") for text in texts)
-        if spellings.ignores_case(column):
+        if column.notation.ignores_case:
             texts = (low for t in texts for low in (t.lower(), "".join(map(str.lower, t))))
         groups: list[str] = []
         for text in dict.fromkeys(texts):
@@ -113,7 +138,7 @@ class Formulas:
 
 def _can_trim(column: Feature) -> bool:
     """TRIM also closes gaps inside a label, which may be all that tells two apart."""
-    return spellings.ignores_case(column) or not any("  " in label for label in column.labels)
+    return column.notation.ignores_case or not any("  " in label for label in column.labels)
 
 
 def _bound(column: Feature, value: float) -> str:

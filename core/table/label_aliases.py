@@ -6,7 +6,8 @@ from collections import Counter
 from core.tree.schema import Feature
 from core.tree.values import EXACT_DIGITS
 
-PLAIN_NUMBER = r"[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]{1,3})?"
+PLAIN_NUMBER = r"[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-2]?[0-9]{1,2})?"
+"""A number as programs write it. A longer exponent would overflow, which stops a query."""
 _TRUTHS = (("true", "false"), ("yes", "no"), ("t", "f"))
 _STORED_TRUTHS = (("true", "1", "1.0"), ("false", "0", "0.0"))
 

@@ -2,6 +2,8 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -15,13 +17,15 @@ def _missing(what):
 
 
 @pytest.fixture(scope="session")
-def pmml_engine():
+def jpmml():
     if not shutil.which("java"):
-        _missing("Java, which pypmml runs on,")
-    import pypmml
+        _missing("Java, which JPMML runs on,")
+    from jpmml_evaluator import make_evaluator
+    from jpmml_evaluator.py4j import Py4JBackend
 
-    yield pypmml.Model
-    pypmml.Model.close()
+    backend = Py4JBackend()  # a process of its own, since Java's signals would upset this one
+    yield partial(make_evaluator, backend=backend)
+    Py4JBackend.destroyGateway()
 
 
 @pytest.fixture(scope="session")
@@ -56,3 +60,29 @@ def postgresql():
                 yield connection
         finally:
             run("pg_ctl", "-w", "-m", "immediate", "stop")
+
+
+@pytest.fixture(scope="session")
+def mysql():
+    """The same for MySQL."""
+    if not (mysqld := shutil.which(os.environ.get("MYSQLD", "mysqld"))):
+        _missing("MySQL, as mysqld on the PATH or in MYSQLD,")
+    import pymysql
+
+    with tempfile.TemporaryDirectory(prefix="gainwood-mysql-") as folder:
+        socket = Path(folder, "socket")
+        command = [mysqld, "--no-defaults", f"--datadir={folder}/data", f"--log-error={folder}/log"]
+        command += ["--user=root"] * (os.geteuid() == 0)
+        command += ["--innodb-flush-method=nosync", "--skip-log-bin", "--performance-schema=off"]
+        subprocess.run([*command, "--initialize-insecure"], check=True)
+        command += [f"--socket={socket}", "--skip-networking", "--mysqlx=off"]
+        with subprocess.Popen(command) as server:
+            try:
+                while not socket.exists() and server.poll() is None:
+                    time.sleep(0.05)
+                with pymysql.connect(unix_socket=str(socket), user="root") as connection:
+                    connection.query("CREATE DATABASE test")
+                    connection.select_db("test")
+                    yield connection
+            finally:
+                server.kill()

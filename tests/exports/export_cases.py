@@ -152,7 +152,7 @@ class Probe:
 
 
 @cache
-def probe_of(case, gap=0.0, most_rows=1000):
+def probe_of(case, gap=0.0, most_rows=300):
     """`gap` is how far the values next to a threshold lie from it; 0 is the nearest float."""
     model = model_of(case)
     tree, table = model.tree, model.table

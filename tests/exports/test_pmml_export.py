@@ -1,35 +1,30 @@
-"""The PMML export, scored by pypmml."""
+"""The PMML export, scored by JPMML."""
 
-import json
 from xml.etree import ElementTree
 
 import pytest
 
 from core.model.training import train
 from core.support.errors import GainwoodError
+from tests.exports.engines import pmml_results
 from tests.exports.export_cases import CASES, TEXTBOOK, exported, model_of, probe_of, table_of
-
-
-def scored(engine, model, rows, folder):
-    scorer = engine.fromFile(str(exported(model, "pmml", folder)))
-    return json.loads(scorer.predict(json.dumps(rows, default=lambda day: day.isoformat())))
 
 
 @pytest.mark.parametrize(
     ("case", "typed"),
-    [(case, True) for case in CASES] + [(case, False) for case in CASES if case != "decorated"],
+    [(case, False) for case in CASES] + [(case, True) for case in CASES if case != "decorated"],
 )
-def test_it_agrees_with_the_app(case, typed, pmml_engine, tmp_path):
+def test_it_agrees_with_the_app(case, typed, jpmml, tmp_path):
     probe = probe_of(case)
-    results = scored(pmml_engine, probe.model, probe.rows(typed), tmp_path)
-    assert [result["prediction"] for result in results] == probe.predictions
-    assert [int(result["rule"]) for result in results] == probe.rules
+    results = pmml_results(jpmml, probe.model, probe.typed if typed else probe.texts, tmp_path)
+    assert results["prediction"].tolist() == probe.predictions
+    assert list(map(int, results["rule"])) == probe.rules
 
 
-def test_it_gives_the_probabilities(pmml_engine, tmp_path):
+def test_it_gives_the_probabilities(jpmml, tmp_path):
     model = train(table_of({"x": list("aaab"), "outcome": list("yynn")}), TEXTBOOK)
-    results = scored(pmml_engine, model, [{"x": "a"}, {"x": "new"}, {"x": "b"}], tmp_path)
-    assert [result["probability(y)"] for result in results] == pytest.approx([2 / 3, 1 / 2, 0])
+    results = pmml_results(jpmml, model, {"x": ["a", "new", "b"]}, tmp_path)
+    assert results["probability(y)"].tolist() == pytest.approx([2 / 3, 1 / 2, 0])
 
 
 def test_a_tree_of_ordinary_depth_keeps_its_shape(tmp_path):

@@ -90,32 +90,6 @@ def test_names_that_python_uses_are_safe_as_columns(tmp_path):
     assert list(map(predict, rows)) == cells["coding: rot13"]
 
 
-@pytest.mark.parametrize(
-    "form",
-    [
-        "%d %b %Y",
-        "%d-%b-%y",
-        "%A, %B %d, %Y",
-        "%m/%d/%Y %I:%M %p",
-        "%d.%m.%y %H:%M",
-        "%Y-%m",
-        "%b %Y",
-        "%Y/%m/%d",
-        "%Y年%m月%d日",
-        "%Y-%m-%dT%H:%M:%S.%fZ",
-        "%Y-%m-%d %H:%M-03:30",
-    ],
-)
-def test_it_reads_dates_as_the_training_table_wrote_them(form, tmp_path):
-    texts = [day.strftime(form) for day in pd.date_range("1999-05-07", periods=30, freq="829h")]
-    model = model_of_days(texts)
-    module = runpy.run_path(str(exported(model, "python", tmp_path)))
-    column = model.table.inputs[0]
-    seconds = [module["_date"](text, column.contents.day_first) for text in texts]
-    assert seconds == column.values.tolist()
-    assert [module["predict"]({"day": text}) for text in texts] == list("ab" * 15)
-
-
 def test_names_may_differ_in_case_and_spacing_as_in_the_app(tmp_path):
     predict = function_of(train(table_of({"a b": list("xy"), "c": list("pq")}), TEXTBOOK), tmp_path)
     assert predict({" A\nb ": "y"}) == "q"

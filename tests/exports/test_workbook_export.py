@@ -2,15 +2,15 @@
 
 import re
 import zipfile
-from datetime import date, datetime
+from functools import partial
 
-import ironcalc
 import openpyxl
 import pytest
 
 from core.export import workbook, workbook_formulas
 from core.model.training import train
 from core.support.errors import GainwoodError
+from tests.exports import engines
 from tests.exports.export_cases import (
     CASES,
     HOSTILE,
@@ -22,37 +22,12 @@ from tests.exports.export_cases import (
 )
 
 ROWS = 5
+calculated = partial(engines.calculated, ready_rows=ROWS)
 
 
 @pytest.fixture(autouse=True)
 def few_ready_rows(monkeypatch):
     monkeypatch.setattr(workbook, "_MOST_READY_ROWS", ROWS)
-
-
-def calculated(model, rows, folder):
-    """Type the rows in, a few at a time, and read (prediction, confidence, rule) from each."""
-    book = ironcalc.load_from_xlsx(str(exported(model, "workbook", folder)), "en", "UTC")
-    places = {column.name: n for n, column in enumerate(model.table.columns, 4)}
-    results = []
-    for start in range(0, len(rows), ROWS):
-        batch = list(enumerate(rows[start : start + ROWS], 2))
-        for number, row in batch:
-            for name, value in ({model.tree.schema.target.name: "?"} | row).items():
-                enter(book, number, places[name], value)
-        book.evaluate()
-        results += [[book.get_cell_value(0, n, place) for place in (1, 2, 3)] for n, _ in batch]
-    return results
-
-
-def enter(book, row, place, value):
-    if isinstance(value, date):
-        elapsed = datetime.fromisoformat(value.isoformat()) - datetime(1899, 12, 30)
-        value = elapsed.total_seconds() / 86_400
-    if value is None:
-        book.clear_cell_contents(0, row, place)
-    else:
-        kind = {str: "text", bool: "bool"}.get(type(value), "number")
-        getattr(book, f"update_cell_with_{kind}")(0, row, place, value)
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -95,7 +70,7 @@ def test_a_group_too_long_for_one_cell_is_spread_over_several(tmp_path, monkeypa
     assert [result[2] for result in results] == probe.rules
 
 
-@pytest.mark.parametrize("case", ["two-way", "deep"])
+@pytest.mark.parametrize("case", ["two-way", "deep", "decorated"])
 def test_formulas_keep_to_the_limits_that_only_excel_enforces(case, tmp_path):
     sheet = openpyxl.load_workbook(exported(model_of(case), "workbook", tmp_path), read_only=True)[
         "Predict"
