@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from xml.sax.saxutils import escape, quoteattr
+from xml.sax.saxutils import quoteattr
 
 from core.export import readable
 from core.export.cell_reading.cells import CellReader
@@ -45,8 +45,11 @@ def _apply(function: str, *arguments: Code) -> Code:
 
 
 def _string(text: str) -> Code:
+    if not text:  # some readers take an empty constant for a missing one
+        return _apply("replace", _string("x"), _string("x()"), _string("$1"))
     quoted(text)
-    return f'<Constant dataType="string">{escape(text, {chr(13): "&#13;"})}</Constant>'
+    text = text.replace("]]>", "]]]]><![CDATA[>")  # outside CDATA, PMML4S loses text before a ]
+    return f'<Constant dataType="string"><![CDATA[{text}]]></Constant>'
 
 
 _TEMPLATES = {
@@ -114,10 +117,14 @@ class _Pmml(Language):
         return self.templates["part"].format(text, start - 1, count)
 
     def among(self, code: Code, values: Iterable[str | int]) -> Code:
+        values = list(values)
+        if isinstance(values[0], int):  # to some readers, isIn tells 2 from 2.0
+            return super().among(code, values)
         return _apply("isIn", code, *map(self.constant, values))
 
     def replace(self, text: Code, old: str, new: str) -> Code:
         pattern = re.sub("[^0-9A-Za-z]", lambda found: f"\\u{ord(found[0]):04x}", old)
+        pattern, new = (pattern, new) if new else (f"{pattern}()", "$1")
         return _apply("replace", text, _string(pattern), _string(new))
 
 

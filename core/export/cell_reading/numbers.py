@@ -73,7 +73,7 @@ def number_value(language: Language, feature: Feature, patterns: list[str], text
 
 def _marks(feature: Feature, patterns: list[str]) -> Iterator[tuple[str, str]]:
     """Each decimal mark and thousands mark to try, the usual ones first."""
-    usual = ".," if feature.notation.decimal == "." else ",."
+    usual = (".", ",") if feature.notation.decimal == "." else (",", ".")
     gaps = [gap for gap in " '’" if any(f"0{gap}000" in pattern for pattern in patterns)]
     for decimal, other in (usual, usual[::-1])[: 1 + feature.notation.is_mixed]:
         yield from ((decimal, grouping) for grouping in (other, *gaps))
