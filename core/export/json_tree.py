@@ -66,7 +66,14 @@ def _evaluation(model: Model) -> dict[str, object] | None:
     scores: dict[str, object] = {"accuracy": model.expected_score, "baseline": model.baseline}
     if model.tree.schema.is_regression:
         scores |= {"accuracy": None, "rmse": model.expected_score}
-    return scores | {"training": model.training_score, "method": model.estimate.method}
+    estimate = model.estimate
+    return scores | {
+        "training": model.training_score,
+        "method": estimate.method,
+        "interval": estimate.interval,
+        "scope": estimate.scope,
+        "beats_guessing": bool(estimate.beats_guessing),
+    }
 
 
 def _branch(condition: Condition | None) -> str:

@@ -4,7 +4,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from core.export.options import ExportOptions
+from core.model.estimate import NO_BETTER
 from core.model.model import Model
+from core.model.splitting import NEW_ROWS
 from core.support.progress import Progress, portion
 from core.support.wording import counted, listed, measurement, percent
 from core.table.column import Role
@@ -52,22 +54,31 @@ def scores(model: Model) -> list[tuple[str, str]]:
     ]
 
 
-def ignored_columns(model: Model) -> list[str]:
+def columns_with_role(model: Model, role: Role) -> list[str]:
     return [
-        f"{column.name} ({column.ignored_reason})" if column.ignored_reason else column.name
+        f"{column.name} ({column.role_reason})" if column.role_reason else column.name
         for column in (model.table.columns if model.table else ())
-        if column.role is Role.IGNORED
+        if column.role is role
     ]
+
+
+def ignored_columns(model: Model) -> list[str]:
+    return columns_with_role(model, Role.IGNORED)
 
 
 def facts(model: Model) -> list[str]:
     """What a reader should know before the rules, a sentence each."""
-    tree = model.tree
-    return [
+    tree, estimate = model.tree, model.estimate
+    sentences = [
         f"{counted(tree.leaf_count, 'rule')}, learnt from {counted(int(tree.rows[0]), 'row')}.",
         f"{model.description}.",
         f"The {measure(model)} is {listed([' '.join(score) for score in scores(model)])}.",
     ]
+    if estimate and estimate.scope != NEW_ROWS:
+        sentences.append(f"It was measured {one_line(estimate.scope)}.")
+    if estimate and not estimate.beats_guessing:
+        sentences.append(f"{NO_BETTER}.")
+    return sentences
 
 
 def glossary(model: Model) -> list[tuple[str, str]]:

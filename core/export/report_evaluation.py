@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from core.export.markup import Html, muted, swatch, table, tag
-from core.export.readable import ignored_columns
+from core.export.readable import columns_with_role
 from core.model.evaluation import ClassEvaluation, column_importance, evaluate
 from core.model.model import ROWS_ARE_GONE, Model
 from core.model.settings import (
@@ -14,6 +14,7 @@ from core.model.settings import (
 )
 from core.support.progress import Progress
 from core.support.wording import counted, listed, measurement, percent
+from core.table.style import Role
 
 _MOST_CLASSES_IN_MATRIX = 30
 _MOST_COLUMNS = 30
@@ -33,6 +34,9 @@ def evaluation(model: Model, colours: Sequence[str], progress: Progress) -> Iter
             yield tag("p", f"{tested}: {right} right, with a 95% interval of {low} to {high}.")
             yield from _class_scores(found, colours)
         else:
+            if bounds := model.estimate and model.estimate.interval:
+                low, high = map(measurement, bounds)
+                tested += f". The RMSE has a 95% interval of {low} to {high}"
             yield tag("p", f"{tested}.")
             errors = [
                 ["RMSE", measurement(found.rmse), "The typical error. Large ones weigh more."],
@@ -94,10 +98,16 @@ def settings(model: Model) -> Html:
     weights = [
         f"{c} {w:.4g}" for c, w in zip(schema.classes, recipe.class_weights or (), strict=False)
     ]
+    method = model.estimate.method if model.estimate else "none"
     rows = [
         ("Target", schema.target.name),
         ("Inputs", listed([column.name for column in schema.inputs], most=100) or "None"),
-        ("Ignored", listed(ignored_columns(model), most=100) or "None"),
+        ("Ignored", listed(columns_with_role(model, Role.IGNORED), most=100) or "None"),
+        *(
+            (role.capitalize(), name)
+            for role in (Role.GROUP, Role.TIME)
+            for name in columns_with_role(model, role)
+        ),
         ("Method", METHOD_TITLES[chosen.method]),
         ("Training", model.method),
         (
@@ -110,7 +120,7 @@ def settings(model: Model) -> Html:
         ("Minimum rows per leaf", f"{recipe.min_leaf_rows:,}"),
         ("Minimum gain", f"{recipe.min_gain:g}"),
         ("Class weights", listed(weights) or "None"),
-        ("Validation", model.estimate.method.capitalize() if model.estimate else "None"),
+        ("Validation", method[0].upper() + method[1:]),
         ("Seed", str(chosen.seed)),
     ]
     return table(["Setting", "Value"], rows)
