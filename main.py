@@ -79,6 +79,11 @@ def _run_command(options: Options) -> None:
 
 def _sentence(error: Exception) -> str:
     if isinstance(error, GainwoodError):
+        from core.table.contradictions import Contradiction
+
+        cause = error if isinstance(error, Contradiction) else error.__cause__
+        if isinstance(cause, Contradiction):  # its own text names Python's keywords
+            return str(error).replace(str(cause), cause.message(Options.spelled))
         return str(error)
     if isinstance(error, MemoryError):
         return "There is not enough memory for this."

@@ -16,10 +16,10 @@ from core.support.wording import listed
 from core.table.table import Table
 from gainwood.frames import Names, column_names, rows_of_classes, table_of
 from gainwood.keywords import Keywords
-from gainwood.model import Data, Model, as_path
+from gainwood.model import CHOICES, Data, Model, as_path
 from gainwood.notices import warn
 
-TRAINING = groups.AMBIGUITIES + groups.COLUMNS + groups.LEARNING + groups.ESTIMATING + groups.CUSTOM
+TRAINING = CHOICES + groups.COLUMNS + groups.LEARNING + groups.ESTIMATING + groups.CUSTOM
 
 
 def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:

@@ -15,11 +15,11 @@ import pandas as pd
 from core.commands import options as groups
 from core.commands.console import aligned
 from core.commands.outputs import check_export, write_export
-from core.commands.source import read_options, with_ambiguities_settled
+from core.commands.source import read_options, reading_choices
 from core.commands.summary import summary
 from core.files.reading import read_table
-from core.model.datasets import loose_name
-from core.model.prediction import predict_table
+from core.model.datasets import loose_name, with_choices
+from core.model.prediction import route_rows
 from core.project import SUFFIX, Project, is_project
 from core.support.errors import GainwoodError
 from core.tree.rules import rule_numbers
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 Data = pd.DataFrame | str | PathLike[str]
 
+CHOICES = (*groups.AMBIGUITIES, groups.PERCENT)
 _MOST_NODES_PRINTED = 200
 
 
@@ -226,12 +227,12 @@ class Model:
         """The node where each row ends, and the rows' index."""
         needed, notices = tuple(feature.name for feature in self._tree.asked), []
         if isinstance(data, pd.DataFrame):
-            chosen, asked = Keywords(options, groups.AMBIGUITIES), set(map(loose_name, needed))
+            chosen, asked = Keywords(options, CHOICES), set(map(loose_name, needed))
             names = column_names(data.columns, self._names).items()
             table = table_of(data, {label: n for label, n in names if loose_name(n) in asked})
             index = data.index
         else:
-            chosen = Keywords(options, groups.READING + groups.AMBIGUITIES)
+            chosen = Keywords(options, groups.READING + CHOICES)
             reading = read_table(
                 as_path(data), replace(read_options(chosen), needed_columns=needed)
             )
@@ -239,9 +240,10 @@ class Model:
             notices = [notice.text for notice in reading.notices if notice.column is None]
         if not needed:
             return np.zeros(len(index), np.intp), index
-        predictions = predict_table(self._model, with_ambiguities_settled(table, chosen))
-        warn([*notices, *predictions.notices], depth=2)
-        return predictions.nodes, index
+        table = with_choices(table, self._tree.asked, reading_choices(chosen))
+        routes = route_rows(self._tree, table)
+        warn([*notices, *routes.notices], depth=2)
+        return routes.nodes, index
 
 
 def as_path(path: object) -> Path:

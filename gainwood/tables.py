@@ -77,7 +77,5 @@ def confusion_matrix(model: Model, classes: pd.Index, order: np.ndarray) -> pd.D
         raise GainwoodError(
             "This tree has no held-out rows: they need folds, hold_out or test_file."
         )
-    counts = pd.DataFrame(evaluation.confusion[:, order], columns=classes.rename("predicted"))
-    unseen = range(len(order), len(counts))  # a test file's classes that training lacks
-    true = pd.Index([*classes, *evaluation.labels[len(order) :]], name="true", tupleize_cols=False)
-    return counts.take([*order, *unseen]).set_axis(true)
+    counts = evaluation.confusion[np.ix_(order, order)]
+    return pd.DataFrame(counts, classes.rename("true"), classes.rename("predicted"))

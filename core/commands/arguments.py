@@ -72,6 +72,7 @@ def _train() -> ArgumentParser:
     parser.add_options("learning", options.LEARNING)
     either = parser.add_argument_group("estimating accuracy").add_mutually_exclusive_group()
     _add_each(either.add_argument, options.ESTIMATING)
+    parser.add_options("reading the test file", [options.PERCENT])
     note = "Each of these selects --method custom, which starts from textbook ID3."
     parser.add_options("the custom method", options.CUSTOM, note)
     parser.add_options("exports", options.EXPORTING)
@@ -87,7 +88,7 @@ def _predict() -> ArgumentParser:
     add("project", metavar="PROJECT", type=Path, help="a .gainwood file with a tree")
     add("file", metavar="FILE", type=Path, help="the rows to score")
     add("-o", "--output", metavar="OUT", type=Path, required=True, help=".csv .tsv .xlsx .parquet")
-    _add_each(add, [options.FORCE])
+    _add_each(add, [options.FORCE, options.PERCENT])
     parser.add_options(*_READING)
     return parser
 
@@ -102,4 +103,4 @@ def _add_each(add: Callable[..., object], group: Iterable[Option]) -> None:
             how = {"action": "store_const", "const": True}
         elif option.repeats:
             how |= {"action": "append", "default": []}
-        add(Options.spelled(option.name), help=option.help, **how)
+        add(Options.spelled(option.name), help=option.help.replace("%", "%%"), **how)

@@ -111,6 +111,7 @@ AMBIGUITIES = (
     Option("decimal", "where 1,234 could be read either way", *_one_of("point", "comma")),
     Option("date_order", "where 01/02/2024 could be read either way", *_one_of("dmy", "mdy")),
 )
+PERCENT = Option("percent", "whether 10% is a plain 10, or 0.1", *_one_of("whole", "fraction"))
 COLUMNS = (
     Option("target", "what to predict (default: the likeliest column)", "COLUMN", str),
     Option("ignore", "leave a column out", "COLUMN", str, repeats=True),

@@ -10,6 +10,7 @@ from core.project import Project, is_project, load_project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.column import Column, Role
+from core.table.contradictions import READINGS, Choices
 from core.table.editing.edits import with_columns
 from core.table.notices import table_notices
 from core.table.roles import restyled
@@ -33,6 +34,11 @@ def read_options(options: Options) -> ReadOptions:
     )
 
 
+def reading_choices(options: Options) -> Choices:
+    """What settles new cells that contradict training."""
+    return {name: getattr(options, name) for name in READINGS}
+
+
 def open_source(path: Path, options: Options, progress: Progress = silent) -> Source:
     if is_project(path):
         return source_of(load_project(path, progress, with_rows=False), options)
@@ -53,10 +59,6 @@ def _with_styles(table: Table, options: Options) -> Table:
         table = _restyled(table, [table.column(name)], kind=kind)
     table = _restyled(table, list(map(table.column, options.keep_case)), fold_case=False)
     table = _restyled(table, list(map(table.column, options.keep_marks)), marks_are_blank=False)
-    return with_ambiguities_settled(table, options)
-
-
-def with_ambiguities_settled(table: Table, options: Options) -> Table:
     if options.decimal:
         unsure = [column for column in table.columns if column.contents.has_two_decimal_readings]
         table = _restyled(table, unsure, decimal="," if options.decimal == "comma" else ".")

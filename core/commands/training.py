@@ -5,15 +5,17 @@ from pathlib import Path
 
 from core.commands.options import Options
 from core.commands.settings import chosen_settings
-from core.commands.source import with_ambiguities_settled
+from core.commands.source import reading_choices
 from core.files.reading import ReadOptions, read_table
+from core.model.datasets import with_choices
 from core.model.model import Model
 from core.model.settings import Task
 from core.model.training import resize, train
 from core.project import Project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion, silent
-from core.table.column import Role
+from core.table.column import Column, Role
+from core.table.features import feature_of
 from core.table.table import Table
 
 
@@ -30,11 +32,14 @@ def trained(
         )
     settings = chosen_settings(options, project.settings)
     if isinstance(options.test_file, Table):
-        test_table = with_ambiguities_settled(options.test_file, options)
+        test_table = options.test_file
     elif options.test_file:
         test_table, about_file = _read_test_file(options.test_file, table, progress)
-        test_table = with_ambiguities_settled(test_table, options)
         notices += about_file
+    if test_table is not None:
+        test_table = with_choices(
+            test_table, map(feature_of, _needed(table)), reading_choices(options)
+        )
     model = train(table, settings, progress, test_table)
     if options.max_rules:
         model = resize(model, options.max_rules)
@@ -42,8 +47,12 @@ def trained(
     return replace(project, settings=settings, model=model, test_table=test_table), model, notices
 
 
+def _needed(training: Table) -> list[Column]:
+    return [column for column in training.columns if column.role in (Role.INPUT, Role.TARGET)]
+
+
 def _read_test_file(path: Path, training: Table, progress: Progress) -> tuple[Table, list[str]]:
-    needed = tuple(c.name for c in training.columns if c.role in (Role.INPUT, Role.TARGET))
+    needed = tuple(column.name for column in _needed(training))
     reading = read_table(path, ReadOptions(needed_columns=needed), portion(progress, 0, 0))
     about_file = [notice.text for notice in reading.notices if notice.column is None]
     return reading.table, [f"{path.name}: {text}" for text in about_file]

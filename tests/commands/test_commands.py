@@ -394,3 +394,15 @@ def test_marks_can_be_kept_as_labels(gainwood):
     Path("t.csv").write_text("job,y\nclerk,a\n?,b\nnurse,a\nclerk,b\n")
     for option, value in (("", None), ("--keep-marks job", "?")):
         assert json.loads(gainwood(f"inspect t.csv --json {option}").out)["values"][1][0] == value
+
+
+@pytest.mark.parametrize(
+    "line", ["predict t.gainwood new.csv -o out.csv", "train t.csv --test-file new.csv"]
+)
+def test_a_contradiction_names_the_option_that_settles_it(gainwood, line):
+    Path("t.csv").write_text("share,y\n10%,low\n90%,high\n")
+    Path("new.csv").write_text("share,y\n20,low\n80,high\n")
+    gainwood("train t.csv -o t.gainwood")
+    assert "Add --percent whole if" in gainwood(line, status=1).err
+    printed = gainwood(f"{line} --percent whole").out
+    assert "100.0% expected" in printed or rows_of("out.csv")[0]["prediction"] == "low"

@@ -102,11 +102,11 @@ def test_a_mistake_is_told_in_terms_of_keywords(tennis, keywords, error, words):
 
 
 def test_scores_on_a_test_frame_are_those_of_its_predictions(penguins):
-    train, test = penguins[penguins.species != "Adelie"][::2], penguins[1::2]
+    train, test = penguins[::2], penguins[1::2]
     model = gainwood.fit(train[::-1], "species", test_file=test)
     predicted = model.predict(test)
     assert model.scores()["expected"] == pytest.approx((predicted == test.species).mean())
-    counts = pd.crosstab(test.species, predicted).loc[["Chinstrap", "Gentoo", "Adelie"]]
+    counts = pd.crosstab(test.species, predicted)
     assert model.confusion_matrix().to_numpy().tolist() == counts.to_numpy().tolist()
 
 
@@ -225,3 +225,11 @@ def test_the_manual_names_every_keyword_and_method():
     names = {option.name for group in groups for option in group}
     names |= {name for name in vars(gainwood.Model) if not name.startswith("_")}
     assert names - set(re.findall(r"`(?:model\.)?(\w+)", manual)) == set()
+
+
+def test_a_contradiction_names_the_keyword_that_settles_it():
+    Path("t.csv").write_text("share,y\n10%,low\n90%,high\n")
+    model, new = gainwood.fit("t.csv"), pd.DataFrame({"share": [20, 80]})
+    with pytest.raises(GainwoodError, match='Add percent="whole" if'):
+        model.predict(new)
+    assert model.predict(new, percent="whole").tolist() == ["low", "high"]
