@@ -27,7 +27,7 @@ from core.tree.values import Kind
 
 READINGS = {
     "decimal": {"point": "1.200 is 1.2", "comma": "1.200 is 1200"},
-    "date_order": {"dmy": "01/02 is 1 February", "mdy": "01/02 is 2 January"},
+    "date_order": {"dmy": "01/02 is 1 Feb", "mdy": "01/02 is 2 Jan"},
     "percent": {"whole": "10 is 10%", "fraction": "0.1 is 10%"},
 }
 """By the name of each choice: its values, and what they mean."""

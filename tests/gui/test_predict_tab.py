@@ -203,6 +203,15 @@ def test_a_typed_label_stays_as_it_was_typed(typed, key, tab, fill, document, se
     assert field.line.text().lower() == tab.case.form.cells["group"].lower() == typed.lower()
 
 
+def test_a_label_keeps_its_case_where_that_matters(tab, fill, document, settle, qtbot):
+    retrained(document, settle, ["gene", "y"], [["AA", "p"], ["aa", "q"]] * 3)
+    fill("gene", "aa")
+    field = tab.case.form.fields["gene"]
+    qtbot.keyClick(QApplication.activePopupWidget() or field.editor, Qt.Key.Key_Return)
+    settle(document)
+    assert (field.line.text(), tab.case.card.outcome.text()) == ("aa", "q")
+
+
 def test_a_case_that_contradicts_training_offers_each_reading(tab, fill, press, document, settle):
     retrained(document, settle, ["rate", "y"], [["5%", "low"], ["75%", "high"]] * 3)
     card = tab.case.card

@@ -29,7 +29,7 @@ class CasePage(QWidget):
         super().__init__()
         self._document = document
         self._has_lit = False
-        self._choices: dict[str, dict[str, str]] = {}  # by column, for as long as the tree lasts
+        self._choices: dict[str, dict[str, str]] = {}  # by column, until its field is emptied
         self.form, self.card = CaseForm(), AnswerCard()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(12, 0, 8, 6)
@@ -65,7 +65,8 @@ class CasePage(QWidget):
         model = self._document.model
         if model is None or not self.isVisible():
             return
-        tree, cells, choices = model.tree, dict(self.form.cells), self._choices
+        tree, cells = model.tree, dict(self.form.cells)
+        choices = self._choices = {name: c for name, c in self._choices.items() if cells.get(name)}
 
         def work(progress: Progress) -> tuple[Answer | Contradiction, list[tuple[Feature, str]]]:
             from core.model.prediction import predict_case

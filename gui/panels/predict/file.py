@@ -172,6 +172,7 @@ class FilePage(QWidget):
             elif isinstance(result, Exception):
                 self._show(reading, model, None)
                 self.choice.offer(result)
+                self.view.hide()
             else:
                 self._show(reading, model, result)
 
@@ -186,6 +187,7 @@ class FilePage(QWidget):
     ) -> None:
         self.reading, self._model = reading, model
         self.choice.offer(None)
+        self.view.show()
         self.rows.show(predictions, model is not None and model.tree.schema.is_regression)
         notices = predictions.notices if predictions else ()
         self.notices.setText(" ".join(notices))

@@ -35,7 +35,7 @@ class Field(QWidget):
         super().__init__()
         self.column = column
         self.label = ElidedLabel(column.name, "muted")
-        editor = _chooser(column.labels) if column.labels else QLineEdit()
+        editor = _chooser(column) if column.labels else QLineEdit()
         line = editor.lineEdit() if isinstance(editor, QComboBox) else editor
         assert line is not None
         self.line = line
@@ -133,9 +133,9 @@ class CaseForm(QScrollArea):
             previous = field.editor
 
 
-def _chooser(labels: Sequence[str]) -> QComboBox:
+def _chooser(column: Feature) -> QComboBox:
     """A list to pick from that also takes a new value. It never measures all its labels."""
-    chooser = QComboBox()
+    chooser, labels = QComboBox(), column.labels
     chooser.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     choices = QListView(uniformItemSizes=True)
     longest = chooser.fontMetrics().horizontalAdvance(max(labels, key=len)[:_MOST_LETTERS])
@@ -147,4 +147,6 @@ def _chooser(labels: Sequence[str]) -> QComboBox:
     chooser.setCurrentIndex(-1)
     if completer := chooser.completer():
         completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+        if not column.notation.ignores_case:  # or Enter would turn aa into AA
+            completer.setCaseSensitivity(Qt.CaseSensitivity.CaseSensitive)
     return chooser

@@ -6,8 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
+from gui.controls.buttons import push_button
+from gui.controls.layouts import hbox, vbox
 from gui.panels.paragraph import Paragraph
 
 if TYPE_CHECKING:
@@ -21,16 +23,10 @@ class ReadingChoice(QWidget):
         super().__init__()
         self._contradiction: Contradiction | None = None
         self.problem = Paragraph("warning")
-        self.buttons = QPushButton(), QPushButton()
-        row = QHBoxLayout()
-        for place, button in enumerate(self.buttons):
-            button.clicked.connect(partial(self._choose, place))
-            row.addWidget(button)
+        self.buttons = [push_button("", partial(self._choose, place)) for place in (0, 1)]
+        row = hbox(*self.buttons)
         row.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self.problem)
-        layout.addLayout(row)
+        vbox(self.problem, row, parent=self).addStretch()
         self.hide()
 
     def offer(self, contradiction: Contradiction | None) -> None:
