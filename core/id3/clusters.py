@@ -23,6 +23,6 @@ def design_effect(values: np.ndarray, clusterings: Sequence[np.ndarray]) -> floa
         if count > 1 and deviations.any():
             between = (np.bincount(clusters, deviations) ** 2).sum() * count / (count - 1)
             effects.append(float(between / (deviations**2).sum()))
-        else:
+        elif count > 1:
             effects.append(len(values) / count)
     return max(effects)

@@ -42,14 +42,13 @@ def find_copies(data: Dataset) -> np.ndarray | None:
 def _row_hashes(columns: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
     total = np.zeros(len(rows), np.uint64)
     for position, values in enumerate(columns):
-        total += _hashes(values[rows], position)
+        total += _hashes(values if len(rows) == len(values) else values[rows], position)
     return total
 
 
 def _hashes(values: np.ndarray, position: int) -> np.ndarray:
     """Different for each column, so that their sum stands for the row."""
-    plain = np.where(np.isnan(values), np.inf, values + 0.0)  # one blank, and one zero
-    return pd.util.hash_array(pd.util.hash_array(plain) + np.uint64(position + 1))
+    return pd.util.hash_array(values) * np.uint64(pow(3, 41 * (position + 1), 2**64))
 
 
 def _equal_pairs(hashes: np.ndarray) -> int:

@@ -7,8 +7,7 @@ import numpy as np
 
 from core.id3.clusters import design_effect
 from core.model.metrics import Z_95, student_95, wilson_interval
-from core.model.splitting import NEW_ROWS, PERIODS
-from core.model.validation import Folds
+from core.model.validation import NEW_ROWS, PERIODS, Folds
 
 NO_BETTER = "No better than guessing"
 
@@ -67,10 +66,12 @@ def _interval(folds: Folds, losses: np.ndarray, is_regression: bool) -> tuple[fl
     rows, mean, drift = float(len(losses)), float(losses.mean()), 0.0
     if folds.units is not None:
         widening = student_95(len(np.unique(folds.units)) - 1) / Z_95
-        rows /= design_effect(losses, [folds.units]) * widening**2
+        # The luck of the rows learnt from counts too (Nadeau and Bengio, 2003).
+        learning = 1 + len(losses) / len(folds.folds[0].fit.rows) * (folds.test_table is None)
+        rows /= design_effect(losses, [folds.units]) * learning * widening**2
     if folds.periods is not None:
-        variance = max(drift_of(losses, folds.periods), folds.past_drift)
         tested = len(np.unique(folds.periods))
+        variance = max(drift_of(losses, folds.periods) if tested > 3 else 0, folds.past_drift)
         drift = student_95(PERIODS - 1) * math.sqrt(variance * (1 + 1 / tested))
     if is_regression:
         # On a log scale, since squared errors are skewed. Halving it gives the root's margin.

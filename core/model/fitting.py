@@ -1,8 +1,5 @@
 """One whole recipe, from rows to a pruned tree, in a form that validation can repeat."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 
 from core.id3.encoding import Encoding
@@ -13,22 +10,10 @@ from core.id3.recipe import Recipe
 from core.id3.tuning import Trial, choose_pruning
 from core.model.settings import Method, Pruning, Settings
 from core.model.splitting import Partition, Splitter, usable
+from core.model.validation import Fit
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
 from core.tree.tree import Tree
-
-
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A grown tree, and how hard to prune it."""
-
-    sequence: PruningSequence
-    alpha: float
-    rows: np.ndarray  # those that the tree was grown on
-
-    @cached_property
-    def tree(self) -> Tree:
-        return self.sequence.at(self.alpha)
 
 
 class Fitter:

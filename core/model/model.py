@@ -12,10 +12,8 @@ from core.id3.encoding import Encoding
 from core.id3.recipe import Recipe
 from core.id3.sample import Sample
 from core.model.estimate import Estimate, estimate_of, score_of
-from core.model.fitting import Fit
 from core.model.settings import Settings
-from core.model.splitting import NEW_ROWS
-from core.model.validation import Folds, HeldOut
+from core.model.validation import NEW_ROWS, Fit, Folds, HeldOut
 from core.support.errors import GainwoodError
 from core.table.table import Table
 from core.tree.schema import Feature

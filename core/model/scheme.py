@@ -3,15 +3,17 @@
 import numpy as np
 
 from core.id3.dataset import Dataset
+from core.model.datasets import read_outcomes, route_table
 from core.model.estimate import drift_of
-from core.model.fitting import Fit
 from core.model.settings import Settings, Validation
-from core.model.splitting import NEW_ROWS, Partition, Splitter, group_numbers
-from core.model.validation import Fold, Folds
+from core.model.splitting import Partition, Splitter, group_numbers
+from core.model.validation import NEW_ROWS, Fit, Fold, Folds
 from core.support.errors import GainwoodError
 from core.support.wording import counted, percent
 from core.table.column import Role
+from core.table.contradictions import Contradiction
 from core.table.table import Table
+from core.tree.values import BLANK
 
 _FEW_GROUPS = 10
 
@@ -89,14 +91,24 @@ class Scheme:
                 return f"{counted(count, 'step')} forward in time"
             return f"{count}-fold cross-validation"
         if self._validation is Validation.SET_ASIDE:
-            return "rows set aside"
+            return "a share set aside"
         return "a hold-out" if is_timed else f"a {percent(self._share)} hold-out"
 
 
 def folds_of_test_file(fit: Fit, table: Table, test_table: Table) -> Folds:
     """A test file's rows. If it has the training table's Group, they count by their groups."""
-    fold = Fold.of_test_table(fit, test_table)
+    tree, refusal = fit.sequence.tree, "The test file cannot be used."
+    try:
+        truth, ends = read_outcomes(tree.schema, test_table), route_table(tree, test_table)
+    except Contradiction as error:
+        raise Contradiction(f"{refusal} {error.problem}", error.column, error.choice) from error
+    except GainwoodError as error:
+        raise GainwoodError(f"{refusal} {error}") from error
+    rows = np.flatnonzero(~np.isnan(truth) if tree.schema.is_regression else truth != BLANK)
+    if len(rows) == 0:
+        raise GainwoodError(f"“{tree.schema.target.name}” is blank in every row of the test file.")
+    fold = Fold(fit, rows, ends[rows], truth[rows])
     names = {column.name for column in table.columns if column.role is Role.GROUP}
     group = next((column for column in test_table.columns if column.name in names), None)
-    units = None if group is None else group_numbers(group, fold.rows)
+    units = None if group is None else group_numbers(group, rows)
     return Folds((fold,), "a separate test file", test_table, units=units)

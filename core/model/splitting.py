@@ -13,6 +13,7 @@ import pandas as pd
 
 from core.id3.dataset import Dataset
 from core.model.copies import find_copies
+from core.model.validation import NEW_ROWS, PERIODS
 from core.support.wording import percent
 from core.table.column import Column, Role
 from core.table.groups import plural_of
@@ -20,9 +21,7 @@ from core.table.table import Table
 from core.table.times import time_ranks
 from core.tree.values import is_blank
 
-NEW_ROWS = "on new rows"
 TUNING_FOLDS = 5
-PERIODS = 10  # the history is cut into tenths, to see how much it varies
 
 _ROWS_FOR_ONE_FOLD = 20_000  # from here on, one held-out part measures well enough
 _UNITS_FOR_ONE_FOLD = 1000

@@ -9,13 +9,13 @@ from core.id3.losses import Loss
 from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.splits import Split, stump
 from core.model.datasets import dataset_of
-from core.model.fitting import Fit
 from core.model.methods import plan_for
 from core.model.model import Model, Source
 from core.model.scheme import Scheme, folds_of_test_file
-from core.model.settings import Method, Settings
+from core.model.settings import Method, Settings, Validation
 from core.model.splitting import Splitter
-from core.model.validation import Fold
+from core.model.validation import Fit, Fold
+from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.table import Table
 from core.tree.tree import Stop, Tree
@@ -69,10 +69,11 @@ def _regrown(model: Model, node: int, must_split: bool, progress: Progress) -> T
     return subtree
 
 
-def scored_on(model: Model, settings: Settings, test_table: Table) -> Model:
+def scored_on(model: Model, test_table: Table) -> Model:
     """A tree made by hand, with its score on a test file that was chosen afterwards."""
     assert model.source is not None
     folds = folds_of_test_file(model.fit, model.source.table, test_table)
+    settings = replace(model.settings, validation=Validation.TEST_FILE)
     return replace(model, settings=settings, folds=folds).ready()
 
 
@@ -126,11 +127,14 @@ def _trained_alpha(model: Model) -> float:
 def _with_tree(model: Model, tree: Tree) -> Model:
     """No recipe gives this tree, so only rows that it never learnt from can still score it."""
     fit = Fit(PruningSequence(tree, model.fit.sequence.loss), UNPRUNED, model.fit.rows)
-    folds = model.folds
-    if folds is None or not folds.scores_own(model.fit):
-        return replace(model, fit=fit, folds=None)
-    if folds.test_table is None:
-        fold = Fold.of_rows(fit, model.sample.data, folds.folds[0].rows)
+    folds, source = model.folds, model.source
+    if folds is None or source is None or not folds.scores_own(model.fit):
+        folds = None
+    elif folds.test_table is None:
+        folds = replace(folds, folds=(Fold.of_rows(fit, source.data, folds.folds[0].rows),))
     else:
-        fold = Fold.of_test_table(fit, folds.test_table)
-    return replace(model, fit=fit, folds=replace(folds, folds=(fold,)))
+        try:
+            folds = folds_of_test_file(fit, source.table, folds.test_table)
+        except GainwoodError:  # the file lacks a column that is now asked about
+            folds = None
+    return replace(model, fit=fit, folds=folds)

@@ -6,8 +6,8 @@ from core.id3 import growth
 from core.id3.dataset import Dataset
 from core.id3.losses import Loss, training_losses
 from core.id3.recipe import Recipe
-from core.model.fitting import Fit
 from core.model.splitting import Splitter
+from core.model.validation import Fit
 from core.support.wording import counted
 from core.tree.shape import Stop
 from core.tree.tree import Tree
@@ -38,7 +38,7 @@ def notices_about(fit: Fit, data: Dataset, splitter: Splitter) -> tuple[str, ...
             notices.append(
                 f"Nothing in this table predicts {target} on rows held out from training."
             )
-    elif len(data.rows) >= _LEAST_ROWS_FOR_A_LEAK and (leak := _leak(tree, data, splitter)):
+    elif leak := _leak(tree, data, splitter):
         notices.append(
             f"{leak} If it is only known after the outcome, it gives the answer away: ignore it "
             "and train again."
@@ -81,7 +81,8 @@ def _class_told_by(blanks: np.ndarray, classes: np.ndarray) -> int | None:
 def _predicts_alone(column: int, tree: Tree, data: Dataset, splitter: Splitter) -> bool:
     """Whether trees on this input alone hardly err on rows that they never saw."""
     losses = training_losses(tree, Loss.ERRORS)
-    if _errs_too_much(losses[tree.column < 0].sum(), losses[0], tree):
+    is_small = len(data.rows) < _LEAST_ROWS_FOR_A_LEAK
+    if is_small or _errs_too_much(losses[tree.column < 0].sum(), losses[0], tree):
         return False
     recipe = Recipe(max_depth=1 if data.schema.inputs[column].kind is Kind.CATEGORY else 8)
     errors = guessing = 0.0

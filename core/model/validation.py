@@ -9,13 +9,26 @@ import numpy as np
 
 from core.id3.dataset import Dataset
 from core.id3.losses import held_out_errors
+from core.id3.pruning import PruningSequence
 from core.id3.sample import Sample
-from core.model.datasets import read_outcomes, route_table
-from core.model.fitting import Fit
-from core.model.splitting import NEW_ROWS
-from core.support.errors import GainwoodError
 from core.table.table import Table
-from core.tree.values import BLANK
+from core.tree.tree import Tree
+
+NEW_ROWS = "on new rows"
+PERIODS = 10  # the history is cut into tenths, to see how much it varies
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A grown tree, and how hard to prune it."""
+
+    sequence: PruningSequence
+    alpha: float
+    rows: np.ndarray  # those that the tree was grown on
+
+    @cached_property
+    def tree(self) -> Tree:
+        return self.sequence.at(self.alpha)
 
 
 @dataclass(frozen=True)
@@ -31,20 +44,6 @@ class Fold:
     def of_rows(cls, fit: Fit, data: Dataset, rows: np.ndarray) -> Fold:
         """For rows of the training table."""
         return cls(fit, rows, data.route(fit.sequence.tree, rows), data.outcomes[rows])
-
-    @classmethod
-    def of_test_table(cls, fit: Fit, table: Table) -> Fold:
-        tree = fit.sequence.tree
-        try:
-            truth = read_outcomes(tree.schema, table)
-            ends = route_table(tree, table)
-        except GainwoodError as error:
-            raise GainwoodError(f"The test file cannot be used. {error}") from error
-        rows = np.flatnonzero(~np.isnan(truth) if tree.schema.is_regression else truth != BLANK)
-        if len(rows) == 0:
-            name = tree.schema.target.name
-            raise GainwoodError(f"“{name}” is blank in every row of the test file.")
-        return cls(fit, rows, ends[rows], truth[rows])
 
 
 @dataclass(frozen=True)

@@ -17,10 +17,9 @@ from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.recipe import Recipe
 from core.model.datasets import dataset_of
 from core.model.estimate import Estimate
-from core.model.fitting import Fit
 from core.model.model import Model, Source
 from core.model.settings import Settings, Task
-from core.model.validation import Fold, Folds
+from core.model.validation import Fit, Fold, Folds
 from core.project.plain import demand, typed
 from core.support.progress import Progress, portion
 from core.table.table import Table

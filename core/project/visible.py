@@ -8,9 +8,9 @@ import numpy as np
 
 from core.id3.pruning import UNPRUNED, PruningSequence
 from core.model.datasets import loose_name
-from core.model.fitting import Fit
 from core.model.model import Model
 from core.model.settings import Settings, Validation
+from core.model.validation import Fit
 from core.project.project import Project
 from core.table.column import Column
 from core.table.features import feature_of

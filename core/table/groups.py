@@ -11,7 +11,7 @@ from core.table.name_words import AMOUNT_WORDS, OUTCOME_WORDS, word_set, words_i
 from core.table.times import is_named_as_time
 from core.tree.values import is_blank
 
-GROUP_REASON = "repeats an id"
+GROUP_REASON = "looks like an id that repeats"
 
 _ENGLISH_INDIVIDUALS = word_set(
     "subject patient customer client user participant person student pupil employee member "
@@ -21,30 +21,30 @@ _ENGLISH_INDIVIDUALS = word_set(
     "vehicle"
 )
 _INDIVIDUALS = _ENGLISH_INDIVIDUALS | word_set(
-    "subj cust pat pt emp acct kunde kunden patienten proband teilnehmer nutzer "
+    "email subj cust pat pt emp acct kunde kunden patienten proband teilnehmer nutzer "
     "benutzer mitarbeiter schüler sujet utilisateur élève cliente paciente usuario "
     "usuário sujeto alumno aluno empleado paziente utente klant patiënt klient "
     "pacjent müşteri hasta pelanggan pasien клиент пациент пользователь 客户 顾客 用户 患者 "
     "病人 会员 学生 员工 顧客 被験者 고객 환자"
 )
-_THINGS = word_set(
+_PLACES = word_set("country state county city")
+_THINGS = _PLACES | word_set(
     "store shop school hospital clinic site farm plot plant tree batch product item order session "
-    "team country city state county"
+    "team"
 )
-_IDS = word_set("id uid uuid guid pid identifier 编号 編號 番号")
-_TAGS = _IDS | word_set("no nr num number nummer numero número code key ref name номер")
+_IDS = word_set("id uid uuid guid pid mrn identifier 编号 編號 番号")
+_TAGS = _IDS | word_set("no nr num number nummer numero número code key ref name номер 号")
 _KINDS = word_set(
     "type kind category cat class status level grade group region zone zip postal postcode "
     "segment channel source method reason plan department dept occupation education race gender "
     "sex color colour language currency country state industry sector age"
 )
-_GLUED = re.compile(
-    rf"({'|'.join(sorted(_INDIVIDUALS | _THINGS))})({'|'.join(sorted(_TAGS | {'号'}))})"
-)
+_GLUED = re.compile(rf"({'|'.join(sorted(_INDIVIDUALS | _THINGS))})({'|'.join(sorted(_TAGS))})")
 
 _FEW, _MANY = 5, 20  # groups: with fewer than a few, a column is a plain category
 _LEAST_REPEATS = 0.05  # of the rows
 _MOST_COLUMNS_COMPARED = 60
+_NARROW = 12  # columns
 _FIRST_ROWS = 64
 
 
@@ -60,10 +60,11 @@ class _Name(IntEnum):
 def likely_group(columns: Sequence[Column], rows: np.ndarray) -> Column | None:
     """The column that best names who or what its rows are about, judged on these sorted rows."""
     found = []
+    last_place = len(columns) if len(columns) <= _NARROW else 1  # for numbers with a plain name
     for position, column in enumerate(columns):
         if not _could_be_codes(column) or (name := _name_of(column)) is None:
             continue
-        if name is _Name.PLAIN and column.kind is Kind.NUMBER and position > 1:
+        if name is _Name.PLAIN and column.kind is Kind.NUMBER and position > last_place:
             continue
         if _holds_groups(column, name, columns, rows):
             # Of nested groups, holding out the larger ones keeps the smaller together too.
@@ -88,7 +89,7 @@ def _words(name: str) -> list[str]:
     words = words_in(name)
     joined = "".join(words)
     if glued := _GLUED.fullmatch(joined):
-        return [glued[1], glued[2].replace("号", "no")]
+        return [glued[1], glued[2]]
     return [joined] if joined in _INDIVIDUALS else words
 
 
@@ -148,21 +149,25 @@ def _holds_groups(column: Column, name: _Name, columns: Sequence[Column], rows: 
     are_numbered = not is_number and _are_numbered(column)
     if name is _Name.INDIVIDUAL and (are_numbered or (is_number and (in_blocks or are_even))):
         return True
-    if name is _Name.PLAIN and not (are_small and (not is_number or _are_codes(different))):
+    if name is _Name.PLAIN and not (
+        are_small and (not is_number or _are_codes(different, len(rows) / len(column)))
+    ):
         return False
     signs = int(in_blocks or are_even)
     if are_small and are_numbered:  # P001 is more surely an id than P1
         signs += 1 + (len({len(label) for label in _some_labels(column)}) == 1)
-    signs += name is _Name.THING and count >= 2 * _FEW and (are_even or (is_number and in_blocks))
-    if name >= _Name.ID or signs or (are_small and count * _MANY >= len(column)):
+    if name is _Name.THING and count >= 2 * _FEW:
+        is_place = not _PLACES.isdisjoint(_words(column.name))
+        signs += are_even or (is_number and in_blocks) or (are_small and not is_place)
+    if name >= _Name.ID or signs or (are_small and count * _MANY >= len(rows)):
         signs += _trait_count(column, columns, rows) * (2 if name >= _Name.ID else 1)
     return signs >= 2
 
 
-def _are_codes(different: np.ndarray) -> bool:
-    """Whether these ascending whole numbers are handed out in turn, or are all equally long."""
+def _are_codes(different: np.ndarray, share: float) -> bool:
+    """Whether these numbers, from a share of the rows, count up or are all equally long."""
     are_long = len(f"{different[0]:.0f}") == len(f"{different[-1]:.0f}") > 3
-    return are_long or np.ptp(different) < 2 * len(different)
+    return are_long or np.ptp(different) * share < 2 * len(different)
 
 
 def _are_numbered(column: Column) -> bool:
@@ -195,9 +200,11 @@ def _trait_count(column: Column, columns: Sequence[Column], rows: np.ndarray) ->
     for of_rows in values[same[:, pairs].mean(axis=1) >= 0.98]:
         of_groups = of_rows[np.append(True, ~is_within)]
         shares = np.unique(of_groups, return_counts=True)[1] / len(of_groups)
-        # Bands of a number, such as age groups, go with it and describe nobody.
-        is_band = column.kind is Kind.NUMBER and (
-            np.count_nonzero(of_groups[1:] != of_groups[:-1]) < len(shares)
+        # A number's bands or logarithm go with it, and describe nobody.
+        rises, falls = of_groups[1:] > of_groups[:-1], of_groups[1:] < of_groups[:-1]
+        is_band = not (rises.any() and falls.any()) or (
+            np.count_nonzero(rises | falls) < len(shares) < len(of_groups) / 2
         )
-        traits += not is_band and (shares**2).sum() ** repeated < 1e-3
+        is_beyond_chance = (shares**2).sum() ** repeated < 1e-3
+        traits += is_beyond_chance and not (is_band and column.kind is Kind.NUMBER)
     return traits

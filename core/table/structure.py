@@ -24,7 +24,7 @@ def guess_structure(
     >>> patient = Column.from_text("patient", [f"P{row // 4}" for row in range(40)])
     >>> dose, pulse = (Column.from_text(name, list("1234") * 10) for name in ("dose", "pulse"))
     >>> guess_structure([patient, dose, pulse])
-    {'patient': (<Role.GROUP: 'group'>, 'repeats an id')}
+    {'patient': (<Role.GROUP: 'group'>, 'looks like an id that repeats')}
     """
     count = len(columns[0]) if columns else 0
     if count < _LEAST_ROWS_FOR_A_GROUP:

@@ -8,7 +8,7 @@ import numpy as np
 from core.table.column import Column, Kind, Role
 from core.table.name_words import word_set, words_in
 
-TIME_REASON = "orders the rows"
+TIME_REASON = "puts the rows in order"
 
 _PARTS = (  # of a date, the largest first
     "year yr yyyy jahr année annee año ano anno jaar rok год 年 年份 년",

@@ -83,9 +83,13 @@ class Trainer(QObject):
 
     def follow_change(self) -> None:
         """Let the tree follow the table and settings, unless that would undo the user's splits."""
-        if not self.retrains or self._made_by_hand() or (self.busy and self._by_hand):
+        if self.busy and self._by_hand:
             return
-        if self.stale or (self.trained is None and self.busy):
+        if self._made_by_hand():
+            self._score_on_test_file()
+        elif not self.retrains:
+            return
+        elif self.stale or (self.trained is None and self.busy):
             self.train(asked=self.trained is None)
         else:  # an undo went back to what the tree was trained on
             self._jobs.cancel(JOB)
@@ -143,7 +147,10 @@ class Trainer(QObject):
             return
 
         def done(model: Model) -> None:
-            if model is not trained.model:
+            if model.settings != trained.model.settings:  # it was trained again with others
+                again = replace(trained.with_model(model), settings=model.settings)
+                self._record(title, model.settings, self.test_table, again)
+            elif model is not trained.model:
                 self._record_tree(title, trained.with_model(model), merging)
 
         def retry() -> None:
@@ -168,7 +175,8 @@ class Trainer(QObject):
         def work(progress: Progress) -> Trained:
             from core.model.steering import start_steps
 
-            return Trained(start_steps(state.table, settings), state.version, settings, test_table)
+            root = start_steps(state.table, settings, test_table)
+            return Trained(root, state.version, settings, test_table)
 
         def done(root: Trained) -> None:
             self._record_tree("Step by step", root)
@@ -204,6 +212,29 @@ class Trainer(QObject):
 
         self._by_hand = title
         self._jobs.start(JOB, work, finish, title, stopped=self._waiting.clear)
+
+    def _score_on_test_file(self) -> None:
+        """Let a tree made by hand follow the choice of a test file, which needs no training."""
+        trained, table, by_file = self.trained, self.test_table, Validation.TEST_FILE
+        if self.busy or not (trained and trained.model.source and table):
+            return
+        is_scored = trained.test_table is table and trained.settings.validation is by_file
+        if is_scored or self.settings.validation is not by_file:
+            return
+
+        def work(progress: Progress) -> Model:
+            from core.model.steering import scored_on
+
+            return scored_on(trained.model, table)
+
+        def done(model: Model) -> None:
+            if self.test_table is table and self.settings.validation is by_file:
+                scored = Trained(model, trained.version, model.settings, table)
+                self._restore(self.settings, table, scored)
+            self.follow_change()
+
+        self._by_hand = ""
+        self._jobs.start(JOB, work, done, "Scoring the tree")
 
     def _made_by_hand(self) -> bool:
         model = self.trained.model if self.trained else None

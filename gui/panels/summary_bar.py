@@ -1,20 +1,20 @@
 """The lines above the canvas: how large the tree is, how good, and how it came about."""
 
-from __future__ import annotations
+from dataclasses import replace
 
-from typing import TYPE_CHECKING
+from PySide6.QtWidgets import QWidget
 
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QVBoxLayout, QWidget
-
+from core.model.estimate import NO_BETTER, Estimate
+from core.model.model import ROWS_ARE_GONE, Model
 from core.model.settings import Validation
+from core.support.progress import Progress
 from core.support.wording import counted, measurement, percent
+from gui.controls.buttons import push_button
+from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
 from gui.panels.size_slider import SizeSlider
-
-if TYPE_CHECKING:
-    from core.model.model import Model
 
 _RMSE = "The typical size of a miss (root mean squared error)"
 
@@ -30,23 +30,29 @@ class SummaryBar(QWidget):
         self.expected, self.training, self.baseline = _Statistic(), _Statistic(), _Statistic()
         self.description = ElidedLabel(role="muted")
         self.slider = SizeSlider(document)
+        self.verdict = plain_label(NO_BETTER, "warning")
+        self.verdict.setToolTip(
+            plain_tip("On held-out rows, its lead over always guessing the same is nil, or luck.")
+        )
+        self.set_aside = push_button(
+            "Set rows aside and start again",
+            self._set_rows_aside,
+            "link",
+            plain_tip(
+                "Train again without some rows, which then score every change that you make. "
+                "Undo brings back this tree."
+            ),
+        )
         self.notices = _Notices()
-
-        figures = QHBoxLayout()
-        figures.setSpacing(18)
-        for widget in self.rules, self.expected, self.training, self.baseline:
-            figures.addWidget(widget)
-        figures.addStretch()
-        origin = QHBoxLayout()
-        origin.setSpacing(12)
-        origin.addWidget(self.description, 1)
-        origin.addWidget(self.slider)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(16, 6, 12, 0)
-        layout.setSpacing(1)
-        layout.addLayout(figures)
-        layout.addLayout(origin)
-        layout.addWidget(self.notices)
+        figures = self.rules, self.expected, self.verdict, self.training, self.baseline
+        vbox(
+            hbox(*figures, Stretch(), spacing=18),
+            hbox((self.description, 1), self.slider, self.set_aside, spacing=12),
+            self.notices,
+            parent=self,
+            margins=(16, 6, 12, 0),
+            spacing=1,
+        )
         document.model_changed.connect(self._show_model)
         self._show_model()
 
@@ -58,75 +64,84 @@ class SummaryBar(QWidget):
         self.rules.setText(counted(model.tree.leaf_count, "rule"))
         self.description.setText(model.description)
         self.notices.show_notices(model.notices)
-        if model.tree.schema.is_regression:
-            self._show_errors(model)
-        else:
-            self._show_accuracies(model)
+        estimate = model.estimate
+        self.verdict.setVisible(estimate is not None and not estimate.beats_guessing)
+        offers = model.hand_edited and estimate is None and model.source is not None
+        self.set_aside.setVisible(offers)
+        self.slider.setVisible(not offers)
+        self._show_scores(model)
 
-    def _show_accuracies(self, model: Model) -> None:
-        tree = model.tree
-        if model.estimate is None:
+    def _show_scores(self, model: Model) -> None:
+        tree, estimate = model.tree, model.estimate
+        numbers = tree.schema.is_regression
+        measure, unit = (_RMSE, "RMSE") if numbers else ("The accuracy", "right")
+        if estimate is None:
             self.expected.say("Not tested", "on new rows", why_not_validated(model))
         else:
+            likely = f" Its 95% interval is {span}." if (span := _span(estimate, numbers)) else ""
             self.expected.say(
-                percent(model.estimate.score, 1),
-                "right on new rows",
-                f"The accuracy to expect on new rows, measured by {model.estimate.method}.",
+                _figure(estimate.score, numbers),
+                f"{unit} {estimate.scope}",
+                f"{measure} to expect on new rows, measured by {estimate.method}.{likely}",
             )
         self.training.say(
-            percent(model.training_score, 1),
-            "in training",
-            "The accuracy on the rows that the tree learnt from, which flatters it.",
+            _figure(model.training_score, numbers),
+            "RMSE in training" if numbers and estimate is None else "in training",
+            f"{measure} on the rows that the tree learnt from, which flatters it.",
         )
-        commonest = tree.schema.classes[tree.counts[0].argmax()]
+        guess = "the mean" if numbers else "the commonest class"
         self.baseline.say(
-            percent(model.baseline, 1),
+            _figure(model.baseline, numbers),
             "by guessing",
-            f"The accuracy of always guessing the commonest class, “{commonest}”.",
+            f"{measure} of always guessing {guess}.",
         )
 
-    def _show_errors(self, model: Model) -> None:
-        if model.estimate is None:
-            self.expected.say("Not tested", "on new rows", why_not_validated(model))
-        else:
-            self.expected.say(
-                measurement(model.estimate.score),
-                "RMSE on new rows",
-                f"{_RMSE} to expect on new rows, measured by {model.estimate.method}.",
-            )
-        self.training.say(
-            measurement(model.training_score),
-            "RMSE in training" if model.expected_score is None else "in training",
-            f"{_RMSE} on the rows that the tree learnt from, which flatters it.",
-        )
-        self.baseline.say(
-            measurement(model.baseline), "by guessing", f"{_RMSE} of always guessing the mean."
-        )
+    def _set_rows_aside(self) -> None:
+        settings = replace(self._document.settings, validation=Validation.SET_ASIDE)
+
+        def start_again(model: Model, progress: Progress) -> Model:
+            from core.model.training import train
+
+            return train(model.table, settings, progress).ready() if model.table else model
+
+        self._document.steer("Set rows aside", start_again)
+
+
+def estimate_in_words(estimate: Estimate, is_regression: bool) -> str:
+    """Such as "84.2% right (80% to 88%)"."""
+    score = _figure(estimate.score, is_regression)
+    words = f"RMSE {score}" if is_regression else f"{score} right"
+    return f"{words} ({span})" if (span := _span(estimate, is_regression)) else words
+
+
+def _figure(score: float, is_regression: bool, decimals: int = 1) -> str:
+    return measurement(score) if is_regression else percent(score, decimals)
+
+
+def _span(estimate: Estimate, is_regression: bool) -> str:
+    return " to ".join(_figure(end, is_regression, 0) for end in estimate.interval or ())
 
 
 def why_not_validated(model: Model) -> str:
-    from core.model.model import ROWS_ARE_GONE
-
     if model.source is None:
         return ROWS_ARE_GONE
     if model.hand_edited:
-        return "No held-out rows describe a tree that was changed by hand. Undo, or train again."
+        return (
+            "A tree that was changed by hand is scored on rows set aside before the changes, or "
+            "on a test file that has every column that it asks about."
+        )
     if model.settings.validation is Validation.NONE:
         return "Validation is off. Choose a kind in the Evaluation tab."
     if model.tree.rows[0] < 2:
         return "There are too few rows to hold any out."
-    return "Click Train to test the tree on held-out rows."
+    return "No held-out rows have tested this tree. Click Train, and see any notice above it."
 
 
 class _Statistic(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.value, self.caption = plain_label(role="strong"), ElidedLabel(role="muted")
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addWidget(self.value)
-        layout.addWidget(self.caption)
+        hbox(self.value, self.caption, parent=self, spacing=4)
 
     def say(self, value: str, caption: str, help: str) -> None:
         self.value.setText(value)
@@ -143,13 +158,9 @@ class _Notices(QWidget):
         self._dismissed: tuple[str, ...] = ()
         self._notices: tuple[str, ...] = ()
         self.text = Paragraph("notice")
-        self.dismiss = with_role(QPushButton("Hide"), "link")
+        self.dismiss = push_button("Hide", self._put_away, "link")
         self.dismiss.setAccessibleName("Hide the notices")
-        self.dismiss.clicked.connect(self._put_away)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 3, 0, 2)
-        layout.addWidget(self.text, 1)
-        layout.addWidget(self.dismiss)
+        hbox((self.text, 1), self.dismiss, parent=self, margins=(0, 3, 0, 2))
 
     def show_notices(self, notices: tuple[str, ...]) -> None:
         if notices != self._dismissed:

@@ -19,8 +19,8 @@ from gui.table.filters import narrow
 
 
 def set_role(document: Document, columns: Sequence[Column], role: Role) -> None:
-    """Use or ignore columns. Among several, the target keeps its role."""
-    names = [c.name for c in columns if len(columns) == 1 or c.role is not Role.TARGET]
+    """Use or ignore columns. Among several, the Target, Group and Time keep their roles."""
+    names = [c.name for c in columns if len(columns) == 1 or c.role in (Role.INPUT, Role.IGNORED)]
     what = names[0] if len(names) == 1 else counted(len(names), "column")
     title = f"{'Use' if role is Role.INPUT else 'Ignore'} {what}"
     document.edit(SetRoles(title, dict.fromkeys(names, (role, ""))))

@@ -55,7 +55,7 @@ class ColumnRows(QAbstractListModel):
         if column.role is Role.IGNORED:
             return column.ignored_reason or "ignored"
         if column.role is not Role.INPUT:
-            return f"{column.role}: {column.role_reason}" if column.role_reason else column.role
+            return column.role
         if column.missing == len(column):
             return EMPTY_REASON
         gain = self.gains.get(column.name)
@@ -83,7 +83,8 @@ class ColumnRows(QAbstractListModel):
         if role == _ROLE.ToolTipRole:
             return plain_tip(column_summary(column))
         if role == _ROLE.AccessibleTextRole:
-            return f"{column.name}, {column.kind}, {column.role}, {self.remark(column)}"
+            remark = column.role_reason or self.remark(column)
+            return f"{column.name}, {column.kind}, {column.role}, {remark}"
         return None
 
     def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
@@ -134,6 +135,10 @@ class ColumnRowPainter(QStyledItemDelegate):
             room.adjust(0, 0, -max(38, metrics.horizontalAdvance(remark) + 4), 0)
             longest_name = option.fontMetrics.horizontalAdvance(self._rows.longest_input_name)
             room = _paint_gain(painter, room, gain / (self._rows.best_gain or 1), longest_name)
+        if column.role in (Role.GROUP, Role.TIME) and column.role_reason:
+            painter.setFont(self._tiny)
+            painter.drawText(rect.adjusted(TICK_ROOM, 14, -MARGIN, 0), ONE_LINE, column.role_reason)
+            room.adjust(0, 0, 0, -11)
         self._paint_name(painter, room, column)
         painter.restore()
 

@@ -30,6 +30,8 @@ def column_summary(column: Column) -> str:
         facts.append(counted(column.label_count, "label"))
     facts.append(counted(column.missing, "blank cell") if column.missing else "no blank cells")
     reason = f" It {column.role_reason}." if column.role_reason else ""
+    if column.role in (Role.GROUP, Role.TIME):
+        reason += " Tick it to make it an input."
     role = f"{column.role.capitalize()}: {ROLE_HELP[column.role]}{reason}"
     notices = [notice.text for notice in column.notices]
     return "\n".join([column.name, ", ".join(facts), role, *notices])

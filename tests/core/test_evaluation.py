@@ -14,6 +14,7 @@ from core.model.settings import Method, Settings, Validation
 from core.model.steering import make_leaf
 from core.model.training import train
 from core.table.table import Table
+from core.tree.values import NEW
 
 SHALLOW = Settings(method=Method.CUSTOM, max_depth=3)
 
@@ -84,10 +85,12 @@ def test_cells_hold_their_rows_and_mistakes_come_fullest_first():
     assert set(frame.y[found.rows_in(*cells[0])]) == {found.labels[cells[0][0]]}
 
 
-def test_a_class_only_in_the_test_file_counts_as_wrong():
+def test_a_class_only_in_the_test_file_of_a_version_1_project_counts_as_wrong():
     table = Table.from_rows(["x", "y"], [["a", "p"], ["b", "q"]] * 3)
-    test = Table.from_rows(["x", "y"], [["a", "p"], ["a", "new"]])
-    found = evaluate(train(table, Settings(validation=Validation.TEST_FILE), test_table=test))
+    test = Table.from_rows(["x", "y"], [["a", "p"], ["a", "q"]])
+    model = train(table, Settings(validation=Validation.TEST_FILE), test_table=test)
+    model.folds.folds[0].truth[1] = NEW
+    found = evaluate(model)
     assert found.labels == ("p", "q", UNSEEN_CLASS)
     assert found.accuracy == found.scores[0].precision == 0.5
     assert math.isnan(found.scores[1].recall)

@@ -95,6 +95,15 @@ MODELS = {
     ),
     "resized": lambda table: resize(train(table), 3),
     "steered": lambda table: make_leaf(train(table), 1),
+    "steered, with rows set aside": lambda table: make_leaf(
+        train(table, Settings(validation=Validation.SET_ASIDE)), 1
+    ),
+    "steered, with a test file": lambda table: make_leaf(
+        train(table, TESTED, test_table=table.take(np.arange(99, 200))), 1
+    ),
+    "by group and time": lambda table: train(
+        table.with_role("flipper_length_mm", Role.GROUP).with_role("body_mass_g", Role.TIME)
+    ),
     "stepping": lambda table: next_step(start_steps(table, Settings()))[0],
 }
 

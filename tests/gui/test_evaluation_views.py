@@ -55,7 +55,7 @@ def test_a_hand_edited_tree_shows_no_validated_figure(bar, tab, open_example, se
     close_node(document, 1)
     settle(document)
     assert bar.expected.value.text() == "Not tested"
-    assert not bar.slider.isEnabled()
+    assert bar.slider.isHidden()
     assert tab.headline.text() == ""
     for title in "Confusion", "Per class", "ROC curve", "Tree size":
         open_view(tab, title)

@@ -10,13 +10,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QStackedLayout, QVBoxLayout, QWidget
 
 from core.support.progress import Progress
-from core.support.wording import counted, percent
-from gui.controls.widgets import ElidedLabel, EmptyState, with_role
+from core.support.wording import counted
+from gui.controls.widgets import ElidedLabel, EmptyState, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
-from gui.panels.summary_bar import why_not_validated
+from gui.panels.summary_bar import estimate_in_words, why_not_validated
 
 if TYPE_CHECKING:
     from core.model.evaluation import Evaluation
@@ -127,19 +127,13 @@ class EvaluationTab(QWidget):
         self._show_page()
 
     def _show_headline(self) -> None:
-        evaluation = self._findings and self._findings.evaluation
-        if not evaluation:
+        model = self._findings and self._findings.model
+        if not (model and model.estimate and model.held_out):
             self.headline.setText("")
             return
-        from core.model.evaluation import ClassEvaluation
-
-        held_out = evaluation.held_out
-        text = f"{counted(len(held_out.rows), 'row')}, {held_out.method}"
-        self.headline.setToolTip("")
-        if isinstance(evaluation, ClassEvaluation):
-            low, high = map(percent, evaluation.accuracy_interval)
-            text = f"{percent(evaluation.accuracy, 1)} right ({low} to {high}) · {text}"
-            self.headline.setToolTip("The accuracy on held-out rows, and its 95% interval.")
+        figure = estimate_in_words(model.estimate, model.tree.schema.is_regression)
+        text = f"{figure} · {counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
+        self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
         self.headline.setText(f"Out of date: {text}" if self._document.stale else text)
         with_role(self.headline, "warning" if self._document.stale else "muted")
 

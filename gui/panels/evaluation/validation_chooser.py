@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
@@ -11,23 +13,25 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWi
 from core.model.settings import Validation
 from core.support.progress import Progress
 from core.support.wording import counted
-from gui.controls import file_dialogs
+from core.table.contradictions import Contradiction, settled
+from core.table.editing.edits import with_columns
+from core.table.table import Table
+from gui.controls import file_dialogs, questions
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
-
-if TYPE_CHECKING:
-    from core.table.table import Table
 
 _CHOICES = {
     Validation.AUTO: "Automatic",
     Validation.FOLDS: "Cross-validation",
     Validation.HOLD_OUT: "Hold-out",
+    Validation.SET_ASIDE: "Rows set aside",
     Validation.TEST_FILE: "Test file",
     Validation.NONE: "None",
 }
 _HELP = (
     "Which rows test the tree. Automatic uses cross-validation, or a hold-out share once the "
-    "table is large."
+    "table is large. Rows set aside are kept from the tree itself, so they also score the changes "
+    "that you make by hand."
 )
 
 
@@ -69,7 +73,7 @@ class ValidationChooser(QWidget):
             self.share.setValue(round(settings.hold_out * 100))
         self.kind.setCurrentText(_CHOICES[settings.validation])
         self.folds.setVisible(settings.validation is Validation.FOLDS)
-        self.share.setVisible(settings.validation is Validation.HOLD_OUT)
+        self.share.setVisible(settings.validation in (Validation.HOLD_OUT, Validation.SET_ASIDE))
         self.file.setVisible(settings.validation is Validation.TEST_FILE)
         chosen = "" if test_table is None else f"{counted(test_table.row_count, 'row')} · "
         self.file.setText(f"{chosen}Choose…")
@@ -82,29 +86,48 @@ class ValidationChooser(QWidget):
             self._change(validation=validation)
 
     def _choose_file(self) -> None:
-        from core.files.reading import READABLE_SUFFIXES, read_table
+        from core.files.reading import READABLE_SUFFIXES, ReadOptions, read_table
 
         self._show_settings()  # the choice stands only once the file has been read
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
         path = file_dialogs.ask_open_path(self, "Choose a Test File", f"Tables ({patterns})")
         if path is None:
             return
+        model = self._document.model
+        needed = (*model.tree.asked, model.tree.schema.target) if model else ()
+        options = ReadOptions(needed_columns=tuple(feature.name for feature in needed))
+        self._use(lambda progress: read_table(path, options, progress).table, path.name)
+
+    def _use(self, read: Callable[[Progress], Table], name: str) -> None:
+        """Take a table for the test file, unless the tree cannot be scored on it."""
         table, model = self._document.table, self._document.model
 
-        def read(progress: Progress) -> Table:
-            from core.model.datasets import matching_columns
+        def work(progress: Progress) -> tuple[Table, Contradiction | None]:
+            from core.model.datasets import read_outcomes, route_table
 
-            test_table = read_table(path, progress=progress).table
-            if model is not None:  # a file that lacks columns is refused now, with their names
-                matching_columns([*model.tree.asked, model.tree.schema.target], test_table)
-            return test_table
+            test_table = read(progress)
+            try:
+                if model is not None:
+                    route_table(model.tree, test_table)
+                    read_outcomes(model.tree.schema, test_table)
+            except Contradiction as contradiction:
+                return test_table, contradiction
+            return test_table, None
 
-        def use(test_table: Table) -> None:
-            if self._document.table is table:
+        def done(outcome: tuple[Table, Contradiction | None]) -> None:
+            test_table, doubt = outcome
+            if self._document.table is not table:
+                return
+            if doubt is None:
                 self._document.set_test_table(test_table)
                 self._change(validation=Validation.TEST_FILE)
+                return
+            values = {meaning: value for value, meaning in doubt.readings.items()}
+            if meaning := questions.ask(self, doubt.problem, "Which is meant?", list(values)):
+                settle = partial(settled, test_table.column(doubt.column), doubt.choice)
+                self._use(lambda _: with_columns(test_table, [settle(values[meaning])]), name)
 
-        self._document.jobs.start("test file", read, use, f"Reading {path.name}")
+        self._document.jobs.start("test file", work, done, f"Reading {name}")
 
     def _change(self, **changes: Any) -> None:
         document = self._document

@@ -158,9 +158,14 @@ def _general_form() -> Form:
         "task",
         "A number target is",
         Choice(
-            {Task.AUTO: "Judged by its values", Task.CLASSES: "Classes", Task.NUMBER: "A quantity"}
+            {
+                Task.AUTO: "Judged by its values and name",
+                Task.CLASSES: "Classes",
+                Task.NUMBER: "A quantity",
+            }
         ),
-        "A few different numbers, such as 0 and 1, are classes; many are a quantity to estimate.",
+        "Codes such as 0 and 1, or numbers under a name such as “class”, are classes. Other "
+        "numbers are a quantity to estimate.",
     )
     form.add("seed", "Seed", Count(0), "The same seed deals the rows into the same folds.")
     return form
