@@ -13,6 +13,7 @@ from core.commands.training import trained
 from core.project import Project, load_project
 from core.support.errors import GainwoodError
 from core.support.wording import listed
+from core.table.column import Role
 from core.table.table import Table
 from gainwood.frames import Names, column_names, rows_of_classes, table_of
 from gainwood.keywords import Keywords
@@ -45,6 +46,8 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
             The best tree with at most this many leaves.
         ignore, use : column label or list of them
             Leave columns out, or take in those that start ignored, such as ids.
+        group, time : column label
+            Rows that share the group are held out together; the latest rows are held out.
         kind : dict from column label to {"category", "number", "date"}
         folds : int
             Of the cross-validation behind `Model.scores`; 0 skips it. Or else give `hold_out`, a
@@ -114,8 +117,10 @@ def load(path: str | PathLike[str]) -> Model:
 
 
 def _guessed_roles(table: Table) -> list[str]:
-    if not (guessed := [column for column in table.columns if column.ignored_reason]):
+    if not (guessed := [column for column in table.columns if column.role_reason]):
         return []
-    reasons = listed([f"“{c.name}” ({c.ignored_reason})" for c in guessed], most=8)
-    use, ignore = (Keywords.spelled(name, guessed[0].name) for name in ("use", "ignore"))
-    return [f"Not among the inputs: {reasons}. Overrule that with {use}, or agree with {ignore}."]
+    reasons = listed([f"“{c.name}” ({c.role}: {c.role_reason})" for c in guessed], most=8)
+    first = guessed[0]
+    use = Keywords.spelled("use", first.name)
+    agree = Keywords.spelled("ignore" if first.role is Role.IGNORED else first.role, first.name)
+    return [f"Not among the inputs: {reasons}. Overrule that with {use}, or agree with {agree}."]

@@ -49,6 +49,8 @@ class Model:
         The name of the column that it predicts.
     classes : Index
         The target's values, sorted. Empty if the target is a quantity.
+    estimate : Estimate or None
+        The expected score, with the `method` that found it and whether it `beats_guessing`.
     notices : list of str
         What training skipped or guessed.
 
@@ -86,6 +88,7 @@ class Model:
         self._sorted = np.argsort(pd.factorize(classes, sort=True)[0])
         self.target = self._tree.schema.target.name
         self.classes = pd.Index(self._classes.take(self._sorted).tolist(), tupleize_cols=False)
+        self.estimate = self._model.estimate
         self.notices = list(notices)
 
     # New rows
@@ -166,9 +169,9 @@ class Model:
     def scores(self) -> pd.Series:
         """The accuracy, or the RMSE of a quantity.
 
-        `expected` is on held-out rows, `training` on those that it learnt from, and `baseline`
-        when always guessing the same. `auc`, or `mae` and `r2`, are on held-out rows too. What was
-        not estimated is NaN.
+        `expected` is on held-out rows, with a 95% interval from `low` to `high`. `training` is on
+        the rows that it learnt from, and `baseline` when always guessing the same. `auc`, or `mae`
+        and `r2`, are on held-out rows too. What was not estimated is NaN.
         """
         return tables.scores(self._model)
 

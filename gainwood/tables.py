@@ -45,7 +45,7 @@ def _threshold(kind: Kind, value: float | None) -> object:
 
 def columns(model: Model) -> pd.DataFrame:
     if model.table:
-        rows = [(c.name, c.kind, c.role, c.ignored_reason) for c in model.table.columns]
+        rows = [(c.name, c.kind, c.role, c.role_reason) for c in model.table.columns]
     else:
         schema = model.tree.schema
         rows = [(feature.name, feature.kind, Role.INPUT, "") for feature in schema.inputs]
@@ -60,8 +60,11 @@ def columns(model: Model) -> pd.DataFrame:
 
 def scores(model: Model) -> pd.Series:
     evaluation, is_regression = evaluate(model), model.tree.schema.is_regression
+    low, high = (model.estimate and model.estimate.interval) or (None, None)
     figures = {
         "expected": model.expected_score,
+        "low": low,
+        "high": high,
         "training": model.training_score,
         "baseline": model.baseline,
     }

@@ -65,7 +65,7 @@ def _print_text(name: str, source: Source, values: list[tuple[Cell, ...]]) -> No
 
 
 def _facts(column: Column) -> tuple[str, ...]:
-    role = f"{column.role}: {column.ignored_reason}" if column.ignored_reason else column.role
+    role = f"{column.role}: {column.role_reason}" if column.role_reason else column.role
     return column.name, column.kind, f"{column.missing:,}", role
 
 

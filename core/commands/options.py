@@ -115,7 +115,9 @@ PERCENT = Option("percent", "whether 10% is a plain 10, or 0.1", *_one_of("whole
 COLUMNS = (
     Option("target", "what to predict (default: the likeliest column)", "COLUMN", str),
     Option("ignore", "leave a column out", "COLUMN", str, repeats=True),
-    Option("use", "take in a column that starts ignored", "COLUMN", str, repeats=True),
+    Option("use", "make an input of an ignored, Group or Time column", "COLUMN", str, repeats=True),
+    Option("group", "rows that share it are held out together", "COLUMN", str),
+    Option("time", "the latest rows are held out", "COLUMN", str),
     Option("kind", listed([*Kind], "or"), "COLUMN=KIND", _pair(_one_of(*Kind)[1]), repeats=True),
     Option("keep_case", "tell the labels Yes and yes apart", "COLUMN", str, repeats=True),
     Option("keep_marks", "read ? and - as labels, not as blanks", "COLUMN", str, repeats=True),

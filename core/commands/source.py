@@ -17,6 +17,8 @@ from core.table.roles import restyled
 from core.table.table import Table
 from core.table.target import likely_targets
 
+_STRUCTURE = (Role.GROUP, Role.TIME)
+
 
 class Source(NamedTuple):
     project: Project
@@ -75,12 +77,19 @@ def _restyled(table: Table, columns: list[Column], **choices: Any) -> Table:
 def _with_roles(table: Table, options: Options) -> Table:
     if clash := set(options.ignore) & {options.target, *options.use}:
         raise GainwoodError(f"The column “{min(clash)}” cannot be both ignored and used.")
-    if options.target is not None:
-        table = table.with_target(options.target)
-    roles = [table.column(name).with_role(Role.IGNORED) for name in options.ignore]
+    had_target = table.target is not None
+    named = {role: getattr(options, role) for role in (Role.TARGET, *_STRUCTURE)}
+    for role, name in named.items():
+        if name is None:
+            continue
+        if role in _STRUCTURE and [*named.values(), *options.use].count(name) > 1:
+            raise GainwoodError(f"The column “{name}” cannot be the {role} and have another role.")
+        table = table.with_role(name, role)
+    # A Group or a Time is no input already, and the estimate would be wrong without its role.
+    ignored = [c for c in map(table.column, options.ignore) if c.role not in _STRUCTURE]
     used = [column for column in map(table.column, options.use) if column is not table.target]
-    roles += [column.with_role(Role.INPUT) for column in used]
-    had_target, table = table.target is not None, with_columns(table, roles)
+    roles = [column.with_role(Role.IGNORED) for column in ignored]
+    table = with_columns(table, roles + [column.with_role(Role.INPUT) for column in used])
     if had_target and table.target is None:
         likeliest = likely_targets(table.inputs)
         table = table.with_target(likeliest[0].name) if likeliest else table

@@ -1,8 +1,10 @@
 """A model in a few titled lines."""
 
 from core.export import readable
+from core.model.estimate import NO_BETTER
 from core.model.model import Model
-from core.support.wording import counted, listed
+from core.support.wording import counted, listed, measurement, percent
+from core.table.column import Role
 
 
 def summary(model: Model) -> list[tuple[str, str]]:
@@ -15,8 +17,9 @@ def summary(model: Model) -> list[tuple[str, str]]:
         ("Target", f"{schema.target.name} ({outcomes})"),
         ("Table", f"{counted(rows, 'row')}, {counted(len(schema.inputs), 'input')}"),
     ]
-    if ignored := readable.ignored_columns(model):
-        lines.append(("Ignored", listed(ignored, most=8)))
+    for role in (Role.IGNORED, Role.GROUP, Role.TIME):
+        if columns := readable.columns_with_role(model, role):
+            lines.append((role.capitalize(), listed(columns, most=8)))
     shape = f"{counted(tree.leaf_count, 'rule')}, depth {tree.depth.max():,}"
     if (question := tree.question(0)) is not None:
         shape += f", first asks {question.name}"
@@ -25,7 +28,14 @@ def summary(model: Model) -> list[tuple[str, str]]:
 
 def _scores(model: Model) -> list[tuple[str, str]]:
     lines = [f"{score} {meaning}" for score, meaning in readable.scores(model)]
-    if model.estimate is not None:
-        lines[0] += f" ({model.estimate.method})"
-    title = "RMSE" if model.tree.schema.is_regression else "Accuracy"
+    is_regression = model.tree.schema.is_regression
+    if estimate := model.estimate:
+        lines[0] += f" ({estimate.method})"
+        if estimate.interval:
+            low, high = (
+                measurement(x) if is_regression else percent(x, 1) for x in estimate.interval
+            )
+            verdict = "" if estimate.beats_guessing else f". {NO_BETTER}"
+            lines.insert(1, f"between {low} and {high}, with 95% confidence{verdict}")
+    title = "RMSE" if is_regression else "Accuracy"
     return [(title, lines[0]), *(("", line) for line in lines[1:])]

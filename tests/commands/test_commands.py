@@ -8,6 +8,7 @@ import subprocess
 import sys
 from dataclasses import fields
 from pathlib import Path
+from random import Random
 
 import openpyxl
 import pytest
@@ -406,3 +407,39 @@ def test_a_contradiction_names_the_option_that_settles_it(gainwood, line):
     assert "Add --percent whole if" in gainwood(line, status=1).err
     printed = gainwood(f"{line} --percent whole").out
     assert "100.0% expected" in printed or rows_of("out.csv")[0]["prediction"] == "low"
+
+
+@pytest.fixture
+def visits():
+    """Each client's own height and a coin flip, eight times over."""
+    random = Random(0)
+    clients = [(f"C{n}", random.random(), random.choice("ab")) for n in range(60)]
+    rows = [f"{c},{h:.4f},{random.random():.4f},{y}" for c, h, y in clients for _ in range(8)]
+    Path("visits.csv").write_text("\n".join(["client_id,height,wait,outcome", *rows]))
+
+
+@pytest.mark.parametrize(
+    ("options", "roles"),
+    [
+        ("", "group input input target"),
+        ("--ignore client_id", "group input input target"),
+        ("--use client_id", "input input input target"),
+        ("--group height --ignore client_id --time wait", "ignored group time target"),
+    ],
+)
+def test_group_and_time(gainwood, visits, options, roles):
+    columns = json.loads(gainwood(f"inspect visits.csv --json {options}").out)["columns"]
+    assert [column["role"] for column in columns] == roles.split()
+
+
+def test_the_summary_of_grouped_rows_is_honest(gainwood, visits):
+    summary = gainwood("train visits.csv --ignore client_id").out
+    assert re.search(r"^Group +client_id", summary, re.MULTILINE)
+    assert float(re.findall(r"([\d.]+)% expected", summary)[0]) < 70
+    assert "No better than guessing" in summary
+    for options in (
+        "--group wait --time wait",
+        "--target wait --time wait",
+        "--group wait --use wait",
+    ):
+        assert "another role" in gainwood(f"train visits.csv {options}", status=1).err

@@ -117,7 +117,9 @@ def test_the_frame_and_the_model_do_not_change_each_other():
 
 def test_a_guessed_role_is_told_and_can_be_overruled():
     frame = pd.read_csv("play_tennis.csv")
-    with pytest.warns(GainwoodWarning, match='“Day” .looks like an id.*use="Day"') as caught:
+    with pytest.warns(
+        GainwoodWarning, match='“Day” .ignored: looks like an id.*use="Day"'
+    ) as caught:
         model = gainwood.fit(frame, "Play tennis")
     assert caught[0].filename == __file__
     assert model.notices == [str(caught[0].message)]
@@ -152,3 +154,17 @@ def test_a_tree_from_a_frame_scores_that_frames_csv():
     model = gainwood.fit(frame.assign(y=list("abcd")), "y", folds=0)
     frame.to_csv("new.csv", index=False)
     assert model.predict("new.csv").tolist() == list("abcd")
+
+
+def test_a_guessed_group_is_told_and_can_be_agreed_with():
+    random = np.random.default_rng(0)
+    clients = pd.DataFrame({"client_id": [f"C{n}" for n in range(60)], "height": random.random(60)})
+    visits = pd.concat([clients.assign(y=random.random(60) < 0.5)] * 8)
+    visits["wait"] = random.random(len(visits))
+    with pytest.warns(GainwoodWarning) as caught:
+        guessed = gainwood.fit(visits, "y", method="id3")
+    assert 'agree with group="client_id"' in str(caught[0].message)
+    agreed = gainwood.fit(visits, "y", method="id3", group="client_id")
+    assert_series_equal(agreed.scores(), guessed.scores())
+    assert agreed.scores()["low"] < 0.5 < agreed.scores()["high"]
+    assert not agreed.estimate.beats_guessing

@@ -133,7 +133,7 @@ def test_exported_sql_agrees(penguins):
     model = gainwood.fit(penguins, "species")
     model.export("rules.sql", dialect="sqlite")
     query, database = Path("rules.sql").read_text("utf-8"), sqlite3.connect(":memory:")
-    penguins.to_sql(re.findall(r'FROM "?(\w+)', query)[0], database)
+    penguins.to_sql("data", database)
     assert pd.read_sql(query, database)["prediction"].tolist() == [*model.predict(penguins)]
     database.close()
 
