@@ -70,6 +70,7 @@ def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = 
     progress(0, "Reading the file")
     try:
         grid = _read_grid(path, options, portion(progress, 0, 0.6))
+        grid.file_name = path.stem
         reading = _reading(grid, portion(progress, 0.6, 1), path.suffix.lower() == ".tab")
         return replace(reading, path=path)
     except MemoryError as error:

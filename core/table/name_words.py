@@ -11,15 +11,17 @@ TARGET_WORDS = word_set(
     "target label labels outcome response result results decision output prediction ziel "
     "zielvariable ergebnis entscheidung cible étiquette résultat resultat décision objetivo "
     "etiqueta resultado decisión alvo rótulo rotulo decisão decisao risultato esito uitkomst "
-    "resultaat wynik decyzja sonuç sonuc karar hedef hasil keputusan результат решение метка цель "
-    "目标 目標 标签 標籤 结果 結果 决策 目的変数 ラベル 결과 타겟"
+    "resultaat wynik decyzja sonuç sonuc karar hedef hasil keputusan targets verdict "
+    "recommendation respuesta resposta salida saída decisione etiket результат решение метка цель "
+    "目标 目標 标签 標籤 结果 結果 决策 目的変数 ラベル 결과 타겟 判定"
 )
 """The field's own words for what is predicted."""
 
 CLASS_WORDS = word_set(
     "class classes classification diagnosis prognosis species sentiment klasse diagnose classe "
     "clase clasificación clasificacion diagnóstico diagnostico diagnostic especie espécie espèce "
-    "klasa sınıf sinif kelas klasifikasi класс диагноз 类别 類別 分类 分類 诊断 クラス 클래스"
+    "klasa sınıf sinif kelas klasifikasi classlabel classname classificação diagnosi diagnoza "
+    "diagnosa класс диагноз 类别 類別 分类 分類 诊断 クラス 클래스 診断 진단"
 )
 """They say as much, and that numbers under them are codes."""
 
@@ -28,7 +30,8 @@ EVENT_WORDS = word_set(
     "fraudulent spam approved approval accepted admitted purchased bought buys subscribed "
     "converted clicked responded play passed winner malignant hired promoted readmitted bankrupt "
     "mortality deny denied rejected überlebt gekündigt spielen survécu jouer sobrevivió sobrevivio "
-    "aprobado compra jugar abandono sobreviveu aprovado jogar sopravvissuto lulus выжил отток 流失 "
+    "aprobado compra jugar abandono sobreviveu aprovado jogar sopravvissuto lulus survives "
+    "defaulter accept enrolled dropout juega joga spelen kelulusan diterima выжил отток 流失 "
     "违约 生存 合格 생존"
 )
 """Things that happen to a case, which people set out to foresee."""
@@ -36,27 +39,37 @@ EVENT_WORDS = word_set(
 CONDITION_WORDS = word_set(
     "default dead left admit purchase buy pass failed failure success won win disease cancer risk "
     "cancelled canceled placed eligible paid stroke recurrence relapse severity satisfaction "
-    "satisfied placement delayed riesgo risco 是否"
+    "satisfied placement delayed riesgo risco approve fail fault defect defective attack anomaly "
+    "disorder eligibility risiko risque rischio enfermedad doença penyakit 是否"
 )
 """The same, but also found among the inputs."""
 
 ESTIMATED_WORDS = word_set(
     "price sales salary wage tip mpg charges profit revenue preis prix precio ventas preço preco "
-    "prezzo salario salário fiyat harga цена 价格 销量 価格 가격"
+    "prezzo salario salário fiyat harga prices rent yield demand consumption emissions "
+    "marks miete gehalt umsatz loyer salaire ventes alquiler sueldo aluguel vendas prijs cena maaş "
+    "maas gaji цена 价格 销量 価格 가격 房价 售价 工资"
 )
 """The quantities that people most often estimate."""
 
 VERDICT_WORDS = word_set(
     "quality score rating grade value performance status type category qualität qualité calidad "
-    "categoría categoria tipo 等级"
+    "categoría categoria tipo level condition total final overall kategori kategorie "
+    "estado durum 等级"
 )
 """As often an input as the outcome."""
+
+OUTCOME_LABELS = EVENT_WORDS | word_set(
+    "positive negative benign bad abnormal healthy sick pass fail success failure win lose"
+)
+"""Labels that are verdicts, whatever their column is called."""
 
 BACKGROUND_WORDS = word_set(
     "sex gender age race ethnicity marital married education year month day weekday hour time date "
     "region country state city zip latitude longitude id name freq frequency fold split geschlecht "
-    "alter jahr sexe âge année sexo género genero edad año idade ano sesso età пол возраст 性别 "
-    "年龄 性別 年齢 성별 나이"
+    "alter jahr sexe âge année sexo género genero edad año idade ano sesso età male female season "
+    "location previous past last cinsiyet yaş umur usia kelamin wiek płeć пол возраст 性别 年龄 "
+    "性別 年齢 성별 나이"
 )
 """Who, when and where: known before any outcome is."""
 

@@ -42,11 +42,12 @@ def with_guessed_roles(
     columns: Sequence[Column],
     declared: Mapping[str, Role] = MappingProxyType({}),
     likely_target: str | None = None,
+    file_name: str = "",
 ) -> tuple[Column, ...]:
     """Ids, names, free text and empty columns are ignored, and the likeliest other is the target.
 
     A Group or Time is found first, and so is never taken for the target. Roles that the file has
-    `declared` are obeyed. Its format's `likely_target` is only evidence.
+    `declared` are obeyed. Its format's `likely_target` and its name are only evidence.
     """
     reasons = [reason_to_ignore(column) for column in columns]
     # Without an id's name, 1, 2, 3… is a row number only if something else is left to learn from.
@@ -63,7 +64,8 @@ def with_guessed_roles(
     structure = guess_structure(columns, ignored=roles)
     roles |= {name: role for name, role in structure.items() if name not in declared}
     targets = [column for column in usable if declared.get(column.name) is Role.TARGET]
-    targets = [c for c in targets or likely_targets(usable, likely_target) if c.name not in roles]
+    targets = targets or likely_targets(usable, likely_target, file_name)
+    targets = [column for column in targets if column.name not in roles]
     if targets:
         roles[targets[0].name] = Role.TARGET, ""
     return tuple(column.with_role(*roles.get(column.name, (Role.INPUT, ""))) for column in columns)
@@ -91,6 +93,8 @@ def reason_to_ignore(column: Column) -> str:
         return _reason_to_ignore_labels(column, name, filled)
     if column.style.stored_as in ("int64", "uint64") and _are_long_ids(column):
         return ID_REASON
+    if column.units and _are_lettered_ids(column):
+        return ID_REASON
     if column.kind is Kind.NUMBER and filled > 1 and _ID_NAME.search(name):
         values = column.values[~np.isnan(column.values)]
         # "Quality index" and "atomic number" are measurements, though they end like ids.
@@ -111,6 +115,17 @@ def _are_long_ids(column: Column) -> bool:
         return False
     cells = column.text_at(slice(_SAMPLE_ROWS))
     return len(cells.unique()) > MOSTLY_DIFFERENT * len(cells)
+
+
+def _are_lettered_ids(column: Column) -> bool:
+    """10023A, 10024A…: unlike measurements in a unit, they are long, of one length, and differ."""
+    cells = [cell for cell in column.text_at(slice(_SAMPLE_ROWS)).to_pylist() if cell]
+    return (
+        not any(power for _, power in column.units)  # 12500K is an amount
+        and all(re.fullmatch(r"\d{5,}[A-Z]{1,2}", cell) for cell in cells)
+        and len(set(map(len, cells))) == 1
+        and len(set(cells)) > MOSTLY_DIFFERENT * len(cells)
+    )
 
 
 def _rises_or_is_long(values: np.ndarray) -> bool:

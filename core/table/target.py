@@ -12,38 +12,59 @@ from core.table.name_words import (
     CONDITION_WORDS,
     ESTIMATED_WORDS,
     EVENT_WORDS,
+    OUTCOME_LABELS,
     OUTCOME_WORDS,
     TARGET_WORDS,
     VERDICT_WORDS,
     words_in,
 )
 
-# The points are roughly log odds, set on public tables: docs/columns.md has the method.
-_WORD_POINTS = {
-    **dict.fromkeys(VERDICT_WORDS, 1.5),
-    **dict.fromkeys(CONDITION_WORDS, 3.5),
-    **dict.fromkeys(ESTIMATED_WORDS, 5.0),
-    **dict.fromkeys(EVENT_WORDS, 5.5),
-    **dict.fromkeys(CLASS_WORDS, 6.0),
-    **dict.fromkeys(TARGET_WORDS, 7.0),
+# The points are log odds, checked on public tables: docs/columns.md has the method.
+_POINTS = {
+    "target word": 7.0,
+    "class word": 5.5,
+    "event word": 6.0,
+    "condition word": 3.5,
+    "estimated word": 5.0,
+    "verdict word": 1.5,
+    "background word": -3.5,
+    "in the file's name": 2.5,
+    "outside a series": 2.0,
+    "outcome labels": 2.0,
+    "last": 4.0,
+    "last of a series": 2.5,
+    "first": 1.8,
+    "customary": 3.0,
+    "two values": 2.0,
+    "predicted": 1.0,
+    "rare classes": 4.5,
 }
-_BACKGROUND = -3.0
-_LAST, _FIRST, _BY_FORMAT = 3.5, 2.5, 3.0
-_TWO_CLASSES, _ONLY_CLASSES = 1.5, 3.5
-_PREDICTED = 1.5
-_LAST_CLASSES = 0.5
-_HAS_BLANKS = -0.7
+_WORDS = {
+    "target word": TARGET_WORDS,
+    "class word": CLASS_WORDS,
+    "event word": EVENT_WORDS,
+    "condition word": CONDITION_WORDS,
+    "estimated word": ESTIMATED_WORDS,
+    "verdict word": VERDICT_WORDS,
+}
 _UNFIT = -100.0
 
-_FEW_VALUES, _FEW_ROWS = 10, 5
+_FEW_VALUES, _FEW_LABELS, _FEW_ROWS = 10, 5, 5
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 256, 40
 _BINS = 4
+_STEM_LETTERS = 5
+
+Evidence = dict[str, np.ndarray]
+"""For each key of `_POINTS`, how far it holds of each column. 1 is in full."""
 
 
-def likely_targets(columns: Sequence[Column], by_format: str | None = None) -> list[Column]:
+def likely_targets(
+    columns: Sequence[Column], by_format: str | None = None, file_name: str = ""
+) -> list[Column]:
     """Up to 40 of these columns that could be predicted, the likeliest first.
 
     `by_format` names the column where the file's format customarily has the target.
+    `file_name` is without its suffix.
 
     >>> survived = Column.from_text("Survived", ["1", "0", "0", "1"])
     >>> port = Column.from_text("Embarked", ["S", "C", "S", "Q"])
@@ -53,25 +74,8 @@ def likely_targets(columns: Sequence[Column], by_format: str | None = None) -> l
     columns = _shortlist([column for column in columns if column.kind is not Kind.DATE])
     if len(columns) < 2 or not len(columns[0]):
         return columns[::-1]
-    sample = _sample(columns)
-    rows, blanks = len(columns[0]), np.array([column.missing for column in columns])
-    counts = np.array(list(map(_value_count, columns, sample)))
-    are_labels = np.array([column.kind is Kind.CATEGORY for column in columns])
-    are_classes = are_labels | ((counts <= _FEW_VALUES) & (counts * 2 <= rows)) | (rows < _FEW_ROWS)
-    predicted = _predictability(sample)
-
-    by_name = _name_points(columns, are_classes)
-    points = by_name + _PREDICTED * predicted
-    points += _TWO_CLASSES * ((counts == 2) & (rows >= _FEW_ROWS)) + _HAS_BLANKS * (blanks > 0)
-    # Classes stand out among measurements that tell them apart, but not beside a single column.
-    stand_out = are_classes & (len(columns) > 2)
-    points += _ONLY_CLASSES * predicted * stand_out / max(stand_out.sum(), 1)
-    points += _BY_FORMAT * np.array([column.name == by_format for column in columns])
-    are_unfit = (blanks * 4 > rows * 3) | ((counts == 1) & (by_name <= 0) & (rows >= _FEW_ROWS))
-    points += _UNFIT * are_unfit
-    if len(fit := np.flatnonzero(~are_unfit)):
-        points[fit[0]] += _FIRST * stand_out[fit[0]]
-        points[fit[-1]] += _LAST + _LAST_CLASSES * are_classes[fit[-1]]
+    evidence, are_unfit = _evidence(columns, by_format, file_name)
+    points = _UNFIT * are_unfit + sum(_POINTS[key] * holds for key, holds in evidence.items())
     return [columns[position] for position in np.argsort(points, kind="stable")[::-1]]
 
 
@@ -82,31 +86,92 @@ def _shortlist(columns: list[Column]) -> list[Column]:
     promise = np.array([float(column.kind is Kind.CATEGORY) for column in columns])
     for position, column in enumerate(columns):
         if not OUTCOME_WORDS.isdisjoint(words := words_in(column.name)) or words == ["y"]:
-            promise[position] += 2 + max(_WORD_POINTS.get(word, 0) for word in words) / len(words)
+            worth = [_POINTS[key] for key, known in _WORDS.items() if not known.isdisjoint(words)]
+            promise[position] += 2 + max(worth, default=0) / len(words)
     promise[:3] = promise[-3:] = np.inf
     chosen = np.argsort(-promise, kind="stable")[:_SAMPLE_COLUMNS]
     return [columns[position] for position in np.sort(chosen)]
 
 
-def _name_points(columns: list[Column], are_classes: np.ndarray) -> np.ndarray:
+def _evidence(
+    columns: list[Column], by_format: str | None, file_name: str
+) -> tuple[Evidence, np.ndarray]:
+    """All the evidence, and which columns are too empty or constant to be predicted."""
+    sample = _sample(columns)
+    rows, blanks = len(columns[0]), np.array([column.missing for column in columns])
+    counts = np.array(list(map(_value_count, columns, sample)))
+    are_labels = np.array([column.kind is Kind.CATEGORY for column in columns])
+    are_classes = are_labels | ((counts <= _FEW_VALUES) & (counts * 2 <= rows)) | (rows < _FEW_ROWS)
+    predicted = _predictability(sample)
     names = [[word for word in words_in(c.name) if not word.isdigit()] for c in columns]
+    by_word = _word_evidence(names, are_classes)
+
+    is_constant = (counts == 1) & (sum(by_word.values()) == 0) & (rows >= _FEW_ROWS)
+    are_unfit = (blanks * 4 > rows * 3) | is_constant
+    place = np.cumsum(~are_unfit)
+    is_last = ~are_unfit & (place == place[-1])
+    # Beside a single other column, neither the first place nor having classes stands out.
+    has_rivals = len(columns) > 2
+    in_series = np.array([names.count(words) > 2 for words in names])  # x1, x2, x3…
+    return by_word | {
+        "background word": np.array([not BACKGROUND_WORDS.isdisjoint(words) for words in names]),
+        "in the file's name": _likeness(names, words_in(file_name)),
+        "outside a series": _shared(~in_series) * in_series.mean(),
+        "outcome labels": _shared(np.array(list(map(_has_outcome_labels, columns)))),
+        "last": is_last,
+        "last of a series": is_last * in_series.all(),
+        "first": ~are_unfit & (place == 1) & has_rivals,
+        "customary": np.array([column.name == by_format for column in columns]),
+        "two values": (counts == 2) & (rows >= _FEW_ROWS),
+        "predicted": predicted,
+        "rare classes": predicted * _shared(are_classes) * has_rivals,
+    }, are_unfit
+
+
+def _shared(holds: np.ndarray) -> np.ndarray:
+    """What holds of several columns says less of each."""
+    return holds / max(np.count_nonzero(holds), 1)
+
+
+def _word_evidence(names: list[list[str]], are_classes: np.ndarray) -> Evidence:
+    """Each name counts for its most telling word."""
     uses = Counter(word for words in names for word in set(words))
     has_coordinates = ["z"] in names or (["x"] in names and names[-1] != ["y"] != names[0])
-    # Beside "Survived", a class is one of travel or of school.
-    worth = _WORD_POINTS if EVENT_WORDS.isdisjoint(uses) else _WORD_POINTS | {"class": 3.0}
-
-    def points(words: list[str], has_classes: bool) -> float:
-        if words == ["y"]:
-            return 0 if has_coordinates else _WORD_POINTS["class"] / names.count(words)
-        telling = [0.0]
-        for word in OUTCOME_WORDS.intersection(words) - (ESTIMATED_WORDS if has_classes else set()):
+    evidence = {key: np.zeros(len(names)) for key in _WORDS}
+    for position, words in enumerate(names):
+        shares = []
+        if words == ["y"] and not has_coordinates:
+            shares.append(("class word", 1 / names.count(words)))
+        for word in words:
+            key = next((key for key, known in _WORDS.items() if word in known), None)
+            if key is None or (key == "estimated word" and are_classes[position]):
+                continue
+            if word == "class" and not EVENT_WORDS.isdisjoint(uses):
+                key = "condition word"  # beside "Survived", a class is one of travel or of school
             # A word says less within a longer name, and little if other names have it too.
-            share = 1 / names.count(words) if len(words) == 1 else 0.85 / uses[word] ** 2
-            share *= 0.85 ** max(len(words) - 2, 0)
-            telling.append(worth[word] * share)
-        return max(telling) + _BACKGROUND * (not BACKGROUND_WORDS.isdisjoint(words))
+            share = 1 / (names.count(words) if len(words) == 1 else uses[word] ** 2)
+            shares.append((key, share * 0.85 ** (len(words) - 1)))
+        if shares:
+            key, share = max(shares, key=lambda pair: _POINTS[pair[0]] * pair[1])
+            evidence[key][position] = share
+    return evidence
 
-    return np.array(list(map(points, names, are_classes)))
+
+def _likeness(names: list[list[str]], title: list[str]) -> np.ndarray:
+    """The share of each name's words that the title has too: "prices" counts for "price"."""
+
+    def stem(word: str) -> str:
+        return word[:_STEM_LETTERS].removesuffix("s")
+
+    stems = {stem(word) for word in title if len(word) > 2}
+    shares = [sum(stem(word) in stems for word in words) / max(len(words), 1) for words in names]
+    return _shared(np.array(shares))
+
+
+def _has_outcome_labels(column: Column) -> bool:
+    if column.kind is not Kind.CATEGORY or column.label_count > _FEW_LABELS:
+        return False
+    return any(not OUTCOME_LABELS.isdisjoint(words_in(label)) for label in column.labels)
 
 
 def _value_count(column: Column, sample: np.ndarray) -> int:

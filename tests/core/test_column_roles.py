@@ -30,6 +30,7 @@ def table_with(name, cells, position=0):
         ("CustomerID", RANDOM.permutation(5000)[:40], "id"),
         ("Invoice No.", RANDOM.permutation(5000)[:40] + 10_000, "id"),
         ("ref", [f"{n * 7919:x}-k" for n in range(100)], "most rows"),
+        ("parcel", [f"{10023 + 7 * n}A" for n in range(30)], "id"),
         ("Name", ["Ann", "Bo", "Cy", "Di"], "names"),
         ("why", [f"it was late for reason {'x' * n}" for n in range(20)], "free text"),
         ("Notes", ["call back", *[""] * 20], "free text"),
@@ -65,6 +66,13 @@ def test_measurements_and_real_categories_are_inputs(name, cells):
 def test_typed_whole_numbers_too_long_for_a_float_are_ids():
     assert reason_to_ignore(Column.from_cells("ref", pa.array(2**60 + np.arange(50)))) == ID_REASON
     assert not reason_to_ignore(Column.from_cells("ref", pa.array(2**40 + np.arange(50))))
+
+
+@pytest.mark.parametrize(("start", "unit"), [(100, "A"), (9990, "W"), (10023, " V"), (10023, "K")])
+def test_measurements_with_a_letter_for_their_unit_are_no_ids(start, unit):
+    column = Column.from_text("load", [f"{start + 7 * n}{unit}" for n in range(30)])
+    assert column.units
+    assert not reason_to_ignore(column)
 
 
 def test_a_count_is_kept_when_nothing_else_is_left_to_learn_from():

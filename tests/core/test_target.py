@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from core.files.reading import read_table
 from core.table.column import Column, Role
 from core.table.roles import DECLARED_REASON, with_guessed_roles
 from core.table.target import likely_targets
@@ -50,8 +51,8 @@ def test_classes_that_the_measurements_tell_apart_win_in_any_place():
 def test_a_yes_or_no_that_nothing_predicts_does_not_displace_the_last_column():
     random = np.random.default_rng(2)
     area, rooms, garden = random.normal(size=ROWS), random.normal(size=ROWS), labels(random, "yn")
-    columns = columns_of(area=area, garden=garden, rooms=rooms, miete=area + rooms)
-    assert target_of(columns) == "miete"
+    columns = columns_of(area=area, garden=garden, rooms=rooms, worth=area + rooms)
+    assert target_of(columns) == "worth"
 
 
 def test_of_two_columns_without_telling_names_the_second_is_the_target():
@@ -80,3 +81,34 @@ def test_what_the_file_declares():
     guessed = with_guessed_roles(columns, {"a": Role.TARGET, "b": Role.INPUT, "c": Role.IGNORED})
     assert [column.role for column in guessed] == ["target", "input", "input", "ignored"]
     assert guessed[3].ignored_reason == DECLARED_REASON
+
+
+def test_the_name_of_the_file_decides_between_plain_columns(tmp_path):
+    rows = np.random.default_rng(5).normal(size=(ROWS, 3)).round(2)
+    text = "hardness,carbon,heat\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+    for name, target in [("steel.csv", "heat"), ("SteelHardness_2024.csv", "hardness")]:
+        (tmp_path / name).write_text(text)
+        assert read_table(tmp_path / name).table.target.name == target
+
+
+def test_the_one_name_outside_a_numbered_series_is_the_target():
+    random = np.random.default_rng(6)
+    probes = {f"probe_{number}": random.normal(size=ROWS) for number in range(30)}
+    total = sum(probes.values())
+    assert target_of(columns_of(viscosity=total, **probes)) == "viscosity"
+
+
+def test_place_counts_for_more_where_no_column_has_a_name():
+    random = np.random.default_rng(7)
+    kinds = random.integers(3, size=ROWS)
+    cells = [kinds, 2 - kinds, *(kinds + random.normal(size=ROWS) for _ in range(4))]
+    unnamed = {f"Column {number}": values for number, values in enumerate(cells, 1)}
+    assert target_of(columns_of(**unnamed)) == "Column 6"
+    assert target_of(columns_of(**dict(zip("abcdef", cells, strict=True)))) == "a"
+
+
+@pytest.mark.parametrize(("values", "target"), [(["good", "bad"], "lot"), (["red", "tan"], "dye")])
+def test_labels_that_are_verdicts_count(values, target):
+    random = np.random.default_rng(8)
+    columns = columns_of(lot=labels(random, values), oven=labels(random, "abc"))
+    assert target_of(columns + columns_of(dye=labels(random, "pqr"))) == target

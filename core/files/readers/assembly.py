@@ -32,7 +32,7 @@ def assemble(grid: Grid, progress: Progress = silent) -> Table:
         columns.append(column)
         progress(len(columns) / len(names), "Reading the columns")
     columns = _with_file_habits(columns, grid.likely_decimal)
-    return Table(with_guessed_roles(columns, grid.roles, grid.likely_target))
+    return Table(with_guessed_roles(columns, grid.roles, grid.likely_target, grid.file_name))
 
 
 def _with_file_habits(columns: list[Column], likely_decimal: str | None) -> list[Column]:

@@ -36,6 +36,8 @@ class Grid:
     """Those that the format declares, by name."""
     likely_target: str | None = None
     """The column that is the target by the format's custom."""
+    file_name: str = ""
+    """Without its suffix. It often says what is to be predicted."""
     likely_decimal: str | None = None
     first_row: int = 1
     """The number that a spreadsheet shows for the first row."""
