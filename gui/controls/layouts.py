@@ -1,9 +1,9 @@
-"""Rows and columns of widgets, written in the order in which they are seen."""
+"""Rows, columns and pages of widgets, written in the order in which they are seen."""
 
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QScrollArea, QStackedLayout, QWidget
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,21 @@ def vbox(
     *items: Item, parent: QWidget | None = None, margins: Margins = _NO_MARGINS, spacing: int = -1
 ) -> QBoxLayout:
     return _filled(QBoxLayout(QBoxLayout.Direction.TopToBottom, parent), items, margins, spacing)
+
+
+def stacked(*pages: QWidget) -> QStackedLayout:
+    layout = QStackedLayout()
+    for page in pages:
+        layout.addWidget(page)
+    return layout
+
+
+def scrolling(area: QScrollArea, page: QWidget) -> QScrollArea:
+    """Put a page in the area. It takes the area's width, and scrolls only up and down."""
+    area.setWidget(page)
+    area.setWidgetResizable(True)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return area
 
 
 def _filled(box: QBoxLayout, items: tuple[Item, ...], margins: Margins, spacing: int) -> QBoxLayout:

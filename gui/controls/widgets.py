@@ -95,6 +95,27 @@ class EmptyState(QWidget):
         self.hint.setText(hint)
 
 
+class ClassBar(QWidget):
+    """The classes' shares side by side. It is hidden while there are none."""
+
+    def __init__(self, height: int, margin: int = 0) -> None:
+        super().__init__()
+        self.setFixedHeight(height + 2 * margin)
+        self._margin = margin
+        self._counts: Sequence[float] = ()
+        self._colours: Sequence[str] = ()
+
+    def show_counts(self, counts: Sequence[float], class_colours: Sequence[str]) -> None:
+        self._counts, self._colours = counts, class_colours
+        self.setVisible(any(counts))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.rect().adjusted(0, self._margin, 0, -self._margin)
+        with QPainter(self) as painter:
+            paint_class_bar(painter, area, self._counts, self._colours)
+
+
 def paint_class_bar(
     painter: QPainter,
     rect: QRect | QRectF,

@@ -1,24 +1,13 @@
 """A titled list whose rows hold a name, a bar and a few figures. Only rows in view are made."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRect,
-    QRectF,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QHeaderView,
     QLabel,
     QSizePolicy,
@@ -30,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from core.support.wording import shortened
+from gui.controls.item_views import LEFT, RIGHT, Index, show_as_list
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import ElidedLabel, paint_class_bar, plain_label, plain_tip
 from gui.style.theme import colours, font
@@ -39,9 +29,6 @@ _GAP = 9
 _SWATCH = 16
 _LEAST_BAR = 36
 _MEASURED_ROWS = 24
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-Index = QModelIndex | QPersistentModelIndex
 
 
 @dataclass(frozen=True)
@@ -79,20 +66,15 @@ class FigureList(QWidget):
         self._heading_labels: list[QLabel] = []
         self.title = ElidedLabel(role="section")
         self.view = view = QTableView()
-        view.setAccessibleName(name)
-        view.setModel(self._rows)
+        show_as_list(view, self._rows, name)
         view.setItemDelegate(self._painter)
-        view.setShowGrid(False)
-        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        view.setTabKeyNavigation(False)
         view.setFrameShape(QTableView.Shape.NoFrame)
         view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        modes = QAbstractItemView.SelectionMode
-        view.setSelectionMode(modes.SingleSelection if selectable else modes.NoSelection)
+        view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        if not selectable:
+            view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         view.horizontalHeader().hide()
         view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        view.verticalHeader().hide()
         view.verticalHeader().setMinimumSectionSize(row_height)
         view.verticalHeader().setDefaultSectionSize(row_height)
         view.selectionModel().currentRowChanged.connect(self._current_changed)
@@ -140,7 +122,7 @@ class FigureList(QWidget):
     def _show_headings(self, headings: Sequence[Heading]) -> None:
         while len(self._heading_labels) < len(headings):
             label = plain_label(role="section")
-            label.setAlignment(_RIGHT)
+            label.setAlignment(RIGHT)
             self._heading_labels.append(label)
             self._header.addWidget(label)
         for place, label in enumerate(self._heading_labels):
@@ -227,12 +209,12 @@ class _RowPainter(QStyledItemDelegate):
         figures = zip(self._rows.headings, row.figures, self.figure_widths, strict=True)
         for heading, text, width in reversed(list(figures)):
             painter.setPen(scheme.muted if heading.muted else scheme.text)
-            painter.drawText(area, _RIGHT, text)
+            painter.drawText(area, RIGHT, text)
             area.setRight(area.right() - width)
         if self._remark_width:
             painter.setFont(self._small)
             painter.setPen(scheme.muted)
-            painter.drawText(area, _RIGHT, row.remark)
+            painter.drawText(area, RIGHT, row.remark)
             area.setRight(area.right() - self._remark_width - 2)
         if row.swatch:
             painter.fillRect(area.left(), area.center().y() - 4, 10, 10, QColor(row.swatch))
@@ -244,7 +226,7 @@ class _RowPainter(QStyledItemDelegate):
         name = self._metrics[row.strong].elidedText(
             _one_line(row.name), Qt.TextElideMode.ElideRight, area.width()
         )
-        painter.drawText(area, _LEFT, name)
+        painter.drawText(area, LEFT, name)
         painter.restore()
 
     def _paint_bar(self, painter: QPainter, area: QRect, row: Row, length: float) -> QRect:

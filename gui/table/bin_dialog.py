@@ -19,6 +19,7 @@ from core.support.errors import GainwoodError
 from core.table.column import Column, Kind, format_value
 from core.table.editing import binning
 from gui.controls.buttons import DialogButtons
+from gui.controls.item_views import LEFT
 from gui.controls.layouts import vbox
 from gui.controls.widgets import ElidedLabel, plain_label
 
@@ -98,7 +99,7 @@ class BinDialog(QDialog):
         self.preview.verticalHeader().hide()
         self.preview.setItemDelegate(_IndentedCells(self))
         header = self.preview.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultAlignment(LEFT)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         header.setSectionResizeMode(_ROWS, QHeaderView.ResizeMode.ResizeToContents)
 

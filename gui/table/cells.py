@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from core.table.column import Role
 from core.table.editing.finding import Matches
+from gui.controls.item_views import Index
 from gui.style.style_sheet import blend
 from gui.style.theme import colours
 from gui.table.column_words import is_flagged
-from gui.table.model import Index, TableModel
+from gui.table.model import TableModel
 from gui.table.swatches import value_colour
 
 PADDING = 8

@@ -4,14 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
 
 from core.table.column import Column
 from core.table.editing.cell_edits import WriteCells
@@ -19,11 +12,11 @@ from core.table.editing.edits import Edit
 from core.table.editing.entry import Entered
 from core.table.editing.ordering import shown_rows, sorted_rows
 from core.table.table import Table
+from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
 from gui.table.column_words import column_summary, is_flagged
 
-Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 _SORT_JOB = "sort"
 _NO_TABLE = Table(())

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 from core.table.column import ColumnStyle, Notice
 from core.table.editing.column_edits import SetStyles
 from gui.controls.buttons import push_button
-from gui.controls.layouts import Stretch, hbox, vbox
+from gui.controls.layouts import Stretch, hbox, scrolling, vbox
 from gui.controls.widgets import no_mnemonic, plain_label, with_role
 from gui.document.document import Document
 
@@ -45,10 +45,7 @@ class NoticeList(QFrame):
         if more := len(notices[MOST_LISTED:]):
             hint = f"And {more:,} more. Point at a column's name to read its own."
             rows.addWidget(plain_label(hint, "muted", wrap=True))
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroller.setWidget(self._page)
-        vbox(scroller, parent=self)
+        vbox(scrolling(QScrollArea(), self._page), parent=self)
         document.table_changed.connect(self.close)
 
     def open_under(self, widget: QWidget) -> None:

@@ -14,11 +14,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from core.table.editing.cell_edits import Block
+from gui.controls.item_views import Index
 from gui.style.theme import colours
 from gui.table.cells import CellDelegate
 from gui.table.headers import HEADER_HEIGHT, ROW_HEIGHT, ColumnHeader, RowHeader
 from gui.table.inline_editor import InlineEditor
-from gui.table.model import Index, TableModel
+from gui.table.model import TableModel
 from gui.table.widths import ColumnWidths
 
 _KEY = Qt.Key

@@ -16,9 +16,9 @@ from core.support.wording import counted, percent
 from core.tree.tree import Tree
 from core.tree.values import BLANK
 from gui.controls.buttons import DialogButtons, push_button
+from gui.controls.item_views import Index, show_as_list
 from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import plain_label
-from gui.panels.figure_list import Index
 
 _HEADINGS = ("Value", "Rows", "Predicts", "Branch")
 _BRANCH = 3
@@ -40,13 +40,9 @@ class GroupDialog(QDialog):
         self.setWindowTitle(f"Group the Values of {candidate.column.name}")
         self.values = _Values(candidate, alone, class_colours)
         self.view = view = QTableView()
-        view.setAccessibleName("Values and their branches")
-        view.setModel(self.values)
-        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
-        view.setShowGrid(False)
-        view.setTabKeyNavigation(False)
+        show_as_list(view, self.values, "Values and their branches")
+        view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         view.setWordWrap(False)
-        view.verticalHeader().hide()
         view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         view.horizontalHeader().setDefaultSectionSize(70)
         for column in 0, 2:
@@ -124,9 +120,8 @@ class _Values(QAbstractTableModel):
             return None
         outcome = tree.outcome(child) if tree.rows[child] else ""
         if has_class:
-            outcome += (
-                f" ({percent(tree.counts[child, tree.prediction[child]] / tree.rows[child])})"
-            )
+            share = tree.counts[child, tree.prediction[child]] / tree.rows[child]
+            outcome += f" ({percent(share)})"
         label = "(blank)" if code == BLANK else self._labels[code]
         cells = label, f"{tree.rows[child]:,}", outcome, int(self.branch[index.row()])
         return cells[index.column()]

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QScrollArea, QStackedLayout, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.support.progress import Progress
-from gui.controls.layouts import vbox
+from gui.controls.layouts import scrolling, stacked, vbox
 from gui.controls.widgets import EmptyState
 from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
@@ -50,15 +50,10 @@ class NodePanel(QWidget):
         self.worked = body.add(WorkedSplit(document), gap=10)
         self.trust = body.add(NodeTrust(document), gap=10)
         body.add_stretch()
-        self._scroll = QScrollArea()
-        self._scroll.setWidgetResizable(True)
+        self._scroll = scrolling(QScrollArea(), body)
         self._scroll.setAccessibleName("The node worked out")
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.setWidget(body)
         self._empty = EmptyState("", "")
-        self._pages = QStackedLayout()
-        self._pages.addWidget(self._empty)
-        self._pages.addWidget(self._scroll)
+        self._pages = stacked(self._empty, self._scroll)
         self.steering = SteeringBar(document)
         copying = self.copy.as_text, self.copy.as_latex
         self.menu_actions = [*self.steering.menu_actions, None, *copying]

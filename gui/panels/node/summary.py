@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from core.support.wording import percent, shortened
 from gui.controls.layouts import hbox
-from gui.controls.widgets import paint_class_bar
+from gui.controls.widgets import ClassBar
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.formula_lines import FormulaLines
 from gui.panels.paragraph import Paragraph
@@ -34,7 +33,7 @@ class NodeSummary(Section):
         hbox((self.title, 1), (beside_title, Qt.AlignmentFlag.AlignTop), parent=self.add(QWidget()))
         self.path = self.add(Paragraph("", "The conditions that a row meets on its way here."))
         self.summary = self.add(Paragraph("muted"))
-        self._bar = self.add(_ClassBar())
+        self._bar = self.add(ClassBar(12, margin=2))
         self.classes = self.add(FigureList("Classes at this node", 3, row_height=21), gap=2)
         self._impurity_title = self.add(Paragraph("section"), gap=10)
         self.impurity = self.add(FormulaLines())
@@ -70,20 +69,3 @@ class NodeSummary(Section):
         self._weights.say(explanation.weights_note)
         self._stop_title.say(explanation.stop_reason and "WHY IT IS A LEAF")
         self.stop_reason.say(explanation.stop_reason)
-
-
-class _ClassBar(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFixedHeight(16)
-        self._counts: Sequence[int] = ()
-        self._colours: Sequence[str] = ()
-
-    def show_counts(self, counts: Sequence[int], class_colours: Sequence[str]) -> None:
-        self._counts, self._colours = counts, class_colours
-        self.setVisible(any(counts))
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_class_bar(painter, self.rect().adjusted(0, 2, 0, -2), self._counts, self._colours)

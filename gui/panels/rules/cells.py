@@ -4,14 +4,13 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from gui.panels.figure_list import Index
+from gui.controls.item_views import LEFT, Index
 from gui.style.theme import colours
 
 PADDING = 8  # as the header's
 SWATCH_ROLE = Qt.ItemDataRole.UserRole  # a class colour, as hex
 _SWATCH, _SWATCH_ROOM = 10, 16
 _ROLE = Qt.ItemDataRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class CellPainter(QStyledItemDelegate):
@@ -35,7 +34,7 @@ class CellPainter(QStyledItemDelegate):
             area.setLeft(area.left() + _SWATCH_ROOM)
         painter.setFont(index.data(_ROLE.FontRole) or option.font)
         painter.setPen(index.data(_ROLE.ForegroundRole) or scheme.text)
-        text, flags = index.data(), int(index.data(_ROLE.TextAlignmentRole) or _LEFT)
+        text, flags = index.data(), int(index.data(_ROLE.TextAlignmentRole) or LEFT)
         if index.column() == self._wrapping_column:
             flags |= Qt.TextFlag.TextWordWrap
         else:

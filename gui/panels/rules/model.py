@@ -12,8 +12,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from core.support.wording import measurement, percent, shortened
 from core.tree.rules import Rule, RuleList, premise
+from gui.controls.item_views import LEFT, RIGHT, Index
 from gui.controls.widgets import plain_tip
-from gui.panels.figure_list import Index
 from gui.panels.rules.cells import SWATCH_ROLE
 from gui.style.theme import colours
 
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 
 NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT = range(6)
 _ROLE = Qt.ItemDataRole
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_LETTERS = {_ROLE.DisplayRole: 400, _ROLE.ToolTipRole: 2000}
 _ROUNDING = 1e-12
 
@@ -40,7 +38,7 @@ class RulesModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.rules: RuleList | None = None
-        self._shown: np.ndarray | tuple[()] = ()
+        self._shown = np.arange(0)
         self._headings: list[tuple[str, str]] = []
         self._filter = RuleFilter()
         self._sorting = NUMBER, Qt.SortOrder.AscendingOrder
@@ -73,7 +71,7 @@ class RulesModel(QAbstractTableModel):
     def row_of(self, node: int) -> int | None:
         """The row of the rule for a node, if the node has one and it is on show."""
         index = self.rules.index_of(node) if self.rules else None
-        if index is None or isinstance(self._shown, tuple):
+        if index is None:
             return None
         (rows,) = (self._shown == index).nonzero()
         return int(rows[0]) if len(rows) else None
@@ -133,7 +131,7 @@ class RulesModel(QAbstractTableModel):
     def _arrange(self) -> None:
         rules, wanted = self.rules, self._filter
         if rules is None:
-            self._shown = ()
+            self._shown = np.arange(0)
             return
         regression = rules.tree.schema.is_regression
         fits = rules.coverage >= wanted.coverage - _ROUNDING
@@ -161,7 +159,7 @@ def _unbroken(condition: str) -> str:
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:
-    return _LEFT if column <= OUTCOME else _RIGHT
+    return LEFT if column <= OUTCOME else RIGHT
 
 
 def _headings(model: Model) -> list[tuple[str, str]]:

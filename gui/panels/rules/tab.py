@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QStackedLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QWidget
 
 from core.support.progress import Progress
 from core.support.wording import counted, shortened
 from core.tree.rules import RuleList, premise
 from gui.controls.action import fill_menu, make_action
 from gui.controls.buttons import tool_button
-from gui.controls.layouts import hbox, vbox
+from gui.controls.item_views import RIGHT
+from gui.controls.layouts import hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, with_role
 from gui.document.document import Document
 from gui.panels.rules.model import (
@@ -46,9 +47,7 @@ class RulesTab(QWidget):
         self.rules = RulesModel(self)
         self.view = RulesView(self.rules)
         self.empty = EmptyState("", "")
-        self._stack = QStackedLayout()
-        self._stack.addWidget(self.empty)
-        self._stack.addWidget(self.view)
+        self._stack = stacked(self.empty, self.view)
         self._bar = self._make_bar()
         vbox(self._bar, (self._stack, 1), parent=self, spacing=0)
 
@@ -83,7 +82,7 @@ class RulesTab(QWidget):
         self.confidence = self._least("Confidence", "%", 100, 5, "that are right less often")
         self.lift = self._least("Lift", "", 99, 0.5, "that single out their class less well")
         self.count = ElidedLabel(role="muted")
-        self.count.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.count.setAlignment(RIGHT)
         options = tool_button("Show", self._make_menu(), "menu")
         bar, filters = QWidget(), (self.predicted, self.coverage, self.confidence, self.lift)
         hbox(*filters, (self.count, 1), options, parent=bar, margins=(12, 4, 12, 6))

@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QTableView
 
+from gui.controls.item_views import show_as_list
 from gui.panels.rules.cells import PADDING, CellPainter
 from gui.panels.rules.model import COVERAGE, NUMBER, OUTCOME, PREMISE, RulesModel
 from gui.style.theme import TEXT_PIXELS, font
@@ -18,16 +19,10 @@ _MEASURED_ROWS = 40
 class RulesView(QTableView):
     def __init__(self, rules: RulesModel) -> None:
         super().__init__()
-        self.setAccessibleName("Rules")
-        self.setModel(rules)
+        show_as_list(self, rules, "Rules")
         self._painter = CellPainter(PREMISE)
         self.setItemDelegate(self._painter)
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
