@@ -135,7 +135,7 @@ def stop(model: Model, node: int) -> str:
 def _class_tie(tree: Tree, node: int) -> str:
     if tree.schema.is_regression:
         return ""
-    shares = tree.shares_at(node)
+    shares = tree.probabilities[node] * np.array(tree.class_weights or 1)
     if np.count_nonzero(shares >= shares.max() - TIE) == 1:
         return ""
     return " The classes tie, and that one comes first in the table."

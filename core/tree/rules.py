@@ -34,6 +34,11 @@ class Rule:
     coverage: float
     spread: float  # the standard deviation of its rows; NaN in classification
     numbers: tuple[int, ...]  # of all the rules that were merged into this one
+    focus_rows: int  # 0 without a focus, and the rest NaN
+    rate: float  # the focus's share of its rows
+    focus_lift: float
+    cumulative_coverage: float  # the share of all rows in it and the rules ranked above it
+    cumulative_capture: float  # and of the focus's rows
 
     @property
     def label(self) -> str:
@@ -88,13 +93,11 @@ def _has_fallback(tree: Tree) -> np.ndarray:
 
 
 def confidences(tree: Tree) -> np.ndarray:
-    """By node id, the probability of the predicted class. NaN in regression."""
+    """By node id, the observed share of the predicted class. NaN in regression."""
     if tree.schema.is_regression:
         return np.full(tree.node_count, np.nan)
-    return (
-        tree.weighted_counts[tree.nearest_with_rows, tree.prediction]
-        / tree.weighted_rows[tree.nearest_with_rows]
-    )
+    sources = tree.nearest_with_rows
+    return tree.counts[sources, tree.prediction] / tree.rows[sources]
 
 
 class RuleList:
@@ -142,6 +145,21 @@ class RuleList:
         else:
             self.spread = np.full(len(self.nodes), np.nan)
             self.lift = self.confidence / tree.shares_at(0)[self.prediction]
+        self._rank()
+
+    def _rank(self) -> None:
+        """Order the rules by the focus's rate. Fallbacks and other rules with no rows come last."""
+        self.rate = self._pooled(self.tree.rates)
+        self.focus_lift = self.rate / (self.tree.rates[0] or np.nan)
+        self.focus_rows = np.rint(np.nan_to_num(self.rate) * self.rows).astype(np.int64)
+        self.ranked = np.arange(len(self))
+        self.cumulative_coverage, self.cumulative_capture = np.full((2, len(self)), np.nan)
+        if self.tree.focus is not None:
+            ranked = np.lexsort((-self.rows, -self.rate, self.rows == 0, self.is_fallback))
+            captured = np.cumsum(self.focus_rows[ranked])
+            self.cumulative_coverage[ranked] = np.cumsum(self.rows[ranked]) / self.tree.rows[0]
+            self.cumulative_capture[ranked] = captured / max(captured[-1], 1)
+            self.ranked = ranked
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -166,11 +184,17 @@ class RuleList:
             coverage=self.coverage.item(index),
             spread=self.spread.item(index),
             numbers=numbers,
+            focus_rows=self.focus_rows.item(index),
+            rate=self.rate.item(index),
+            focus_lift=self.focus_lift.item(index),
+            cumulative_coverage=self.cumulative_coverage.item(index),
+            cumulative_capture=self.cumulative_capture.item(index),
         )
 
-    def each(self, progress: Progress = silent) -> Iterator[Rule]:
-        indices = paced(range(len(self)), len(self), progress, "Writing the rules")
-        return map(self.__getitem__, indices)
+    def each(self, progress: Progress = silent, only: np.ndarray | None = None) -> Iterator[Rule]:
+        """All the rules in tree order, or those at some indices, such as `ranked`."""
+        indices = range(len(self)) if only is None else only.tolist()
+        return map(self.__getitem__, paced(indices, len(indices), progress, "Writing the rules"))
 
     def index_of(self, node: int) -> int | None:
         """The listed rule for the rows that end at `node`."""
