@@ -8,26 +8,24 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from core.files.frames import table_from_frame
+import gainwood
 from core.id3.warm_up import load_kernels
-from core.model.settings import Method, Settings, Validation
-from core.model.training import train
 from tests.benchmarks.measure import odd_frames, peak_megabytes, report, seconds, synthetic_frame
 from tests.benchmarks.peers import PEERS, scikit_learn
 
 SHAPES = "numbers", "mixed", "categories"
 
 
-def gainwood(frame, depth):
-    settings = Settings(Method.CUSTOM, validation=Validation.NONE, max_depth=depth)
-    return train(table_from_frame(frame).with_target("target"), settings).tree.node_count
+def our_tree(frame, depth):
+    model = gainwood.fit(frame, "target", method="id3", folds=0, max_depth=depth)
+    return model._tree.node_count
 
 
 def automatic_score(frame):
-    return train(table_from_frame(frame).with_target("target")).expected_score
+    return gainwood.fit(frame, "target").estimate.score
 
 
-LEARNERS = {"Gainwood": gainwood, **PEERS}
+LEARNERS = {"Gainwood": our_tree, **PEERS}
 
 
 def run(quick):
@@ -71,7 +69,7 @@ def odd_shapes(rows):
         frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), "category"))
         peer = seconds(partial(scikit_learn, frame, None))
         tuned = seconds(partial(automatic_score, frame))
-        results.append([name, seconds(partial(gainwood, frame, None)), tuned, peer])
+        results.append([name, seconds(partial(our_tree, frame, None)), tuned, peer])
     header = ["Table", "Full tree", "Automatic", "scikit-learn, full tree"]
     report(f"Other shapes, {rows:,} rows unless stated, seconds", header, results)
 
