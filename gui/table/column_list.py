@@ -2,15 +2,17 @@
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListView, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from core.support.errors import GainwoodError
 from core.support.progress import Progress
 from core.table.column import Column, Role
+from gui.controls.action import pop_up
+from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
 from gui.runtime.jobs import INSTANT_CELLS
-from gui.table.column_menu import ColumnCommands, pop_up, set_role
+from gui.table.column_menu import ColumnCommands, set_role
 from gui.table.column_rows import MARGIN, TICK_ROOM, ColumnRowPainter, ColumnRows
 
 _JOB = "column gains"
@@ -37,19 +39,9 @@ class ColumnList(QWidget):
 
         gain = plain_label("GAIN", "section")
         gain.setToolTip(plain_tip(_GAIN_HELP))
-        titles = QHBoxLayout()
-        titles.addWidget(plain_label("COLUMNS", "section"), 1)
-        titles.addWidget(gain)
-        top = QVBoxLayout()
-        top.setContentsMargins(MARGIN, 14, MARGIN, 2)
-        top.setSpacing(8)
-        top.addLayout(titles)
-        top.addWidget(self.search)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addLayout(top)
-        layout.addWidget(self.view)
+        titles = hbox((plain_label("COLUMNS", "section"), 1), gain)
+        top = vbox(titles, self.search, margins=(MARGIN, 14, MARGIN, 2), spacing=8)
+        vbox(top, self.view, parent=self, spacing=4)
 
         self._pause.timeout.connect(self._measure_gains)
         self.search.textChanged.connect(self._list_columns)

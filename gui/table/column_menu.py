@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from core.support.wording import counted
@@ -14,7 +13,9 @@ from core.table.editing.column_edits import DeleteColumns, InsertBlankColumns, M
 from core.table.editing.edits import SetRoles, SetTarget
 from gui.controls.action import make_action
 from gui.document.document import Document, RowFilter
+from gui.table.bin_dialog import BinDialog
 from gui.table.column_words import KIND_HELP, ROLE_HELP
+from gui.table.filter_dialog import FilterDialog
 from gui.table.filters import narrow
 
 
@@ -128,14 +129,10 @@ class ColumnCommands:
         self._document.edit(SetStyles(title, styles))
 
     def _filter(self) -> None:
-        from gui.table.filter_dialog import FilterDialog
-
         dialog = FilterDialog(self._first, self._owner)
         self._open(dialog, lambda: narrow(self._document, dialog.chosen))
 
     def _bin(self) -> None:
-        from gui.table.bin_dialog import BinDialog
-
         dialog = BinDialog(self._first, self._owner)
         self._open(dialog, lambda: self._document.edit(dialog.edit()))
 
@@ -144,8 +141,3 @@ class ColumnCommands:
         dialog.finished.connect(dialog.deleteLater)
         self._document.opened.connect(dialog.reject)  # its column is another table's now
         dialog.open()
-
-
-def pop_up(menu: QMenu, point: QPoint) -> None:
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    menu.popup(point)

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.support.wording import percent
+from gui.controls.layouts import hbox
 from gui.document.document import Document
 from gui.panels.chart import Captioned, Chart
 from gui.panels.evaluation.confusion_matrix import ConfusionMatrix
@@ -46,10 +47,7 @@ class ConfusionPage(QWidget):
         self.matrix.picked.connect(self._filter_table)
         self.mistakes = FigureList("Commonest mistakes", None, True, _ROW_HEIGHT)
         self.mistakes.picked.connect(lambda place: self._filter_table(*self._mistakes[place]))
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(Captioned("ACTUAL ↓   PREDICTED →", self.matrix), 3)
-        layout.addWidget(self.mistakes, 2)
+        hbox((Captioned("ACTUAL ↓   PREDICTED →", self.matrix), 3), (self.mistakes, 2), parent=self)
 
     def clear(self) -> None:
         self._shown = None
@@ -109,10 +107,7 @@ class RocPage(QWidget):
         self.chart = Chart("ROC curve", about)
         self.areas = FigureList("AUC of each class", None, True, _ROW_HEIGHT)
         self.areas.picked.connect(self._draw)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(Captioned("FOUND ↑   FALSE ALARMS →", self.chart), 3)
-        layout.addWidget(self.areas, 2)
+        hbox((Captioned("FOUND ↑   FALSE ALARMS →", self.chart), 3), (self.areas, 2), parent=self)
 
     def clear(self) -> None:
         self._shown = None

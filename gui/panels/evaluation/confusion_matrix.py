@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.support.wording import counted, percent, shortened
+from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
-from gui.panels.figure_list import Index
 from gui.style.theme import colours, font
 
 _MOST_NAMED_COLUMNS = 5  # more classes go by number, so that more of the matrix is in view

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.explanation.formulas import quantity, score
 from core.support.wording import counted, percent
+from gui.controls.layouts import hbox
 from gui.document.document import Document
 from gui.panels.chart import Captioned, Chart, Ticks
 from gui.panels.figure_list import FigureList, Heading, Row
@@ -38,10 +39,7 @@ class ErrorsPage(QWidget):
         self.chart = Chart("Predicted against actual values", about)
         self.measures = FigureList("Errors on held-out rows", None)
         self.measures.setMaximumWidth(_SIDE_WIDTH)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(Captioned("PREDICTED ↑   ACTUAL →", self.chart), 3)
-        layout.addWidget(self.measures, 2)
+        hbox((Captioned("PREDICTED ↑   ACTUAL →", self.chart), 3), (self.measures, 2), parent=self)
 
     def clear(self) -> None:
         self.chart.draw(None)
@@ -88,10 +86,7 @@ class SizePage(QWidget):
             "At the left it is too simple; where the lines part, it memorises."
         )
         side.add_stretch()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(self._plot, 3)
-        layout.addWidget(side, 2)
+        hbox((self._plot, 3), (side, 2), parent=self)
         theme().changed.connect(self._show_legend)
 
     def clear(self) -> None:

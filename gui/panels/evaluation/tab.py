@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QListWidget, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from core.support.progress import Progress
 from core.support.wording import counted
+from gui.controls.item_views import RIGHT
+from gui.controls.layouts import hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
@@ -42,7 +44,7 @@ class EvaluationTab(QWidget):
         self.setMinimumHeight(120)  # its lists scroll and its charts shrink
         self.chooser = ValidationChooser(document)
         self.headline = ElidedLabel(role="muted")
-        self.headline.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.headline.setAlignment(RIGHT)
         self.confusion, self.scores, self.roc = ConfusionPage(document), ScoresPage(), RocPage()
         self.errors, self.sizes = ErrorsPage(), SizePage(document)
         self.importance = ImportancePage(document)
@@ -55,9 +57,7 @@ class EvaluationTab(QWidget):
             "Tree size": self.sizes,
             "Importance": self.importance,
         }
-        self._stack = QStackedLayout()
-        for page in self.empty, *self._pages.values():
-            self._stack.addWidget(page)
+        self._stack = stacked(self.empty, *self._pages.values())
         self.views = QListWidget()
         self.views.setAccessibleName("Evaluation views")
         self.views.setFixedWidth(96)
@@ -67,19 +67,9 @@ class EvaluationTab(QWidget):
         self.views.setCurrentRow(0)
         self.views.currentRowChanged.connect(self._show_page)
 
-        top = QHBoxLayout()
-        top.setSpacing(12)
-        top.addWidget(self.chooser)
-        top.addWidget(self.headline, 1)
-        body = QVBoxLayout()
-        body.setSpacing(4)
-        body.addLayout(top)
-        body.addLayout(self._stack, 1)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 4, 12, 4)
-        layout.setSpacing(12)
-        layout.addWidget(self.views)
-        layout.addLayout(body, 1)
+        top = hbox(self.chooser, (self.headline, 1), spacing=12)
+        body = vbox(top, (self._stack, 1), spacing=4)
+        hbox(self.views, (body, 1), parent=self, margins=(12, 4, 12, 4), spacing=12)
         document.model_changed.connect(self._model_changed)
         document.colours_changed.connect(self._show_page)
         document.stale_changed.connect(self._show_headline)
@@ -112,15 +102,13 @@ class EvaluationTab(QWidget):
 
     def _show(self, findings: _Findings | None) -> None:
         self._findings = findings
-        if findings is None:
-            for page in self._pages.values():
-                page.clear()
-        else:
+        for page in self._pages.values():
+            page.clear()
+        if findings is not None:
             numbers = findings.model.tree.schema.is_regression
             unsuited = (self.confusion, self.scores, self.roc) if numbers else (self.errors,)
             for row, page in enumerate(self._pages.values()):
                 self.views.setRowHidden(row, page in unsuited)
-                page.clear()
             if self.views.isRowHidden(self.views.currentRow()):
                 self.views.setCurrentRow(list(self._pages).index("Errors") if numbers else 0)
         self._show_headline()

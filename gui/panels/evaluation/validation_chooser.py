@@ -1,15 +1,14 @@
 """Chooses the rows that test the tree: folds, a hold-out share or a separate file."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QSpinBox, QWidget
 
+from core.files.reading import READABLE_SUFFIXES, ReadOptions, read_table
 from core.model.settings import Validation
 from core.support.progress import Progress
 from core.support.wording import counted
@@ -17,6 +16,8 @@ from core.table.contradictions import Contradiction, settled
 from core.table.editing.edits import with_columns
 from core.table.table import Table
 from gui.controls import file_dialogs, questions
+from gui.controls.buttons import push_button
+from gui.controls.layouts import hbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
 
@@ -46,10 +47,8 @@ class ValidationChooser(QWidget):
         self.share.setSingleStep(5)
         for box in self.folds, self.share:
             box.setKeyboardTracking(False)  # or each digit typed would train
-        self.file = QPushButton()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addWidget(plain_label("Validation", "muted"))
+        self.file = push_button("", self._choose_file)
+        layout = hbox(plain_label("Validation", "muted"), parent=self)
         for widget, name, about in (
             (self.kind, "Validation", _HELP),
             (self.folds, "Folds", "Each part of the rows is tested once, by a tree of the rest."),
@@ -62,7 +61,6 @@ class ValidationChooser(QWidget):
         self.kind.activated.connect(self._choose_kind)
         self.folds.valueChanged.connect(lambda folds: self._change(folds=folds))
         self.share.valueChanged.connect(lambda share: self._change(hold_out=share / 100))
-        self.file.clicked.connect(self._choose_file)
         document.settings_changed.connect(self._show_settings)
         self._show_settings()
 
@@ -86,8 +84,6 @@ class ValidationChooser(QWidget):
             self._change(validation=validation)
 
     def _choose_file(self) -> None:
-        from core.files.reading import READABLE_SUFFIXES, ReadOptions, read_table
-
         self._show_settings()  # the choice stands only once the file has been read
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
         path = file_dialogs.ask_open_path(self, "Choose a Test File", f"Tables ({patterns})")

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.support.wording import counted, listed, measurement, percent
-from gui.controls.widgets import ElidedLabel, paint_class_bar
+from core.tree.rules import premise
+from gui.controls.item_views import RIGHT
+from gui.controls.layouts import Stretch, hbox, scrolling, vbox
+from gui.controls.widgets import ClassBar, ElidedLabel
 from gui.panels.paragraph import Paragraph
 from gui.panels.predict.reading_choice import ReadingChoice
 
@@ -27,26 +28,16 @@ class AnswerCard(QScrollArea):
         self.setAccessibleName("Prediction")
         self.outcome = ElidedLabel(role="title")
         self.basis = ElidedLabel(role="muted")
-        self.basis.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._bar = _ClassBar()
+        self.basis.setAlignment(RIGHT)
+        self._bar = ClassBar(10)
         self.shares = Paragraph(help="How the training rows that end at the same place turned out.")
         self.caution = Paragraph("warning")
         self.rule = Paragraph("muted", "The one rule that applies to this case.")
         self.choice = ReadingChoice()
-        page = QWidget()
-        heading = QHBoxLayout()
-        heading.addWidget(self.outcome)
-        heading.addWidget(self.basis, 1)
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 4, 0)
-        layout.setSpacing(4)
-        layout.addLayout(heading)
-        for part in (self._bar, self.shares, self.caution, self.choice, self.rule):
-            layout.addWidget(part)
-        layout.addStretch()
-        self.setWidget(page)
-        self.setWidgetResizable(True)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        page, heading = QWidget(), hbox(self.outcome, (self.basis, 1))
+        parts = self._bar, self.shares, self.caution, self.choice, self.rule
+        vbox(heading, *parts, Stretch(), parent=page, margins=(0, 0, 4, 0), spacing=4)
+        scrolling(self, page)
 
     def show_hint(self, title: str, hint: str) -> None:
         self.outcome.setText(title)
@@ -58,8 +49,6 @@ class AnswerCard(QScrollArea):
         self.rule.say(hint)
 
     def show_answer(self, tree: Tree, answer: Answer, colours: Sequence[str]) -> None:
-        from core.tree.rules import premise
-
         self.choice.offer(None)
         node = answer.node
         source = int(tree.nearest_with_rows[node])
@@ -71,7 +60,7 @@ class AnswerCard(QScrollArea):
             self.shares.say(f"Their mean, with a standard deviation of {spread}")
         else:
             shares = tree.shares_at(node).tolist()
-            self._bar.show_shares(shares, colours)
+            self._bar.show_counts(shares, colours)
             pairs = sorted(zip(shares, tree.schema.classes, strict=True), key=lambda pair: -pair[0])
             words = [
                 f"{label} {percent(share)}" for share, label in pairs if share or len(pairs) == 2
@@ -82,20 +71,3 @@ class AnswerCard(QScrollArea):
             cautions.append(f"Not readable, so counted as blank: {listed(others)}.")
         self.caution.say(" ".join(cautions))
         self.rule.say(f"Rule {answer.rule}: {premise(answer.conditions)}")
-
-
-class _ClassBar(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFixedHeight(10)
-        self._shares: Sequence[float] = ()
-        self._colours: Sequence[str] = ()
-
-    def show_shares(self, shares: Sequence[float], colours: Sequence[str]) -> None:
-        self._shares, self._colours = shares, colours
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        painter = QPainter(self)
-        paint_class_bar(painter, self.rect(), self._shares, self._colours)
-        painter.end()

@@ -6,10 +6,11 @@ import math
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.support.progress import Progress
 from core.tree.values import Kind, format_value
+from gui.controls.layouts import hbox
 from gui.document.document import Document
 from gui.panels.predict.answer import AnswerCard
 from gui.panels.predict.form import CaseForm
@@ -31,11 +32,7 @@ class CasePage(QWidget):
         self._has_lit = False
         self._choices: dict[str, dict[str, str]] = {}  # by column, until its field is emptied
         self.form, self.card = CaseForm(), AnswerCard()
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(12, 0, 8, 6)
-        layout.setSpacing(16)
-        layout.addWidget(self.form, 3)
-        layout.addWidget(self.card, 2)
+        hbox((self.form, 3), (self.card, 2), parent=self, margins=(12, 0, 8, 6), spacing=16)
         self.form.edited.connect(self._predict)
         self.card.choice.chosen.connect(self._choose)
         document.opened.connect(self.form.clear)

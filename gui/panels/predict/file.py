@@ -7,13 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QItemSelection, Qt, Signal
+from PySide6.QtCore import QItemSelection, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QTableView, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QTableView, QWidget
 
+from core.files.reading import READABLE_SUFFIXES, Reading, ReadOptions, read_table
+from core.files.writing import write_table
 from core.support.progress import Progress
 from core.support.wording import counted
+from core.table.editing.edits import with_columns
 from gui.controls import file_dialogs
+from gui.controls.item_views import LEFT, show_as_list
+from gui.controls.layouts import vbox
 from gui.controls.widgets import ElidedLabel
 from gui.document.document import Document
 from gui.document.overwriting import write_unless_it_loses
@@ -23,7 +28,6 @@ from gui.panels.rules.cells import CellPainter
 from gui.runtime.jobs import EXPORT_JOB
 
 if TYPE_CHECKING:
-    from core.files.reading import Reading
     from core.model.model import Model
     from core.model.prediction import Predictions
     from core.table.contradictions import Contradiction
@@ -48,37 +52,24 @@ class FilePage(QWidget):
         self.choice.setContentsMargins(12, 0, 12, 8)
         self.choice.chosen.connect(self._settle)
         self.view = view = QTableView()
-        view.setAccessibleName("Predicted rows")
-        view.setModel(self.rows)
-        view.setShowGrid(False)
+        show_as_list(view, self.rows, "Predicted rows")
         self._painter = CellPainter()
         view.setItemDelegate(self._painter)
-        view.setTabKeyNavigation(False)
-        view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        view.verticalHeader().hide()
         view.verticalHeader().setDefaultSectionSize(26)
         header = view.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setDefaultAlignment(LEFT)
         header.setResizeContentsPrecision(_MEASURED_ROWS)
         header.setMaximumSectionSize(320)
         header.setHighlightSections(False)
         header.setSectionsClickable(False)  # selecting a column visits every row
         view.selectionModel().selectionChanged.connect(self._light)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.notices)
-        layout.addWidget(self.choice)
-        layout.addWidget(view, 1)
+        vbox(self.notices, self.choice, (view, 1), parent=self, spacing=0)
         document.opened.connect(self.close_file)
         document.model_changed.connect(self._model_changed)
         document.settings_changed.connect(self._settings_changed)
         document.colours_changed.connect(view.viewport().update)
 
     def choose(self) -> None:
-        from core.files.reading import READABLE_SUFFIXES
-
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
         filter = f"Tables ({patterns});;All files (*)"
         if path := file_dialogs.ask_open_path(self, "Predict a File", filter):
@@ -89,8 +80,6 @@ class FilePage(QWidget):
         needed = tuple(column.name for column in model.tree.asked) if model else ()
 
         def work(progress: Progress) -> Reading:
-            from core.files.reading import ReadOptions, read_table
-
             return read_table(path, ReadOptions(sheet=sheet, needed_columns=needed), progress)
 
         self._document.jobs.start(
@@ -98,8 +87,6 @@ class FilePage(QWidget):
         )
 
     def show_test_rows(self) -> None:
-        from core.files.reading import Reading, ReadOptions
-
         if (table := self._document.test_table) is not None:
             self._predict(Reading(table, ReadOptions()))
 
@@ -137,7 +124,6 @@ class FilePage(QWidget):
 
         def work(progress: Progress) -> Reading:
             from core.table.contradictions import settled
-            from core.table.editing.edits import with_columns
 
             column = settled(reading.table.column(name), choice, value)
             return replace(reading, table=with_columns(reading.table, [column]))
@@ -202,8 +188,6 @@ class FilePage(QWidget):
 
     def _write(self, predictions: Predictions, reading: Reading, path: Path) -> None:
         def work(progress: Progress) -> str:
-            from core.files.writing import write_table
-
             write_table(predictions.table, path, progress, reading=reading)
             return f"Saved {counted(predictions.table.row_count, 'prediction')} to {path}"
 

@@ -1,9 +1,6 @@
 """The fields in which the user describes one case."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -15,14 +12,12 @@ from PySide6.QtWidgets import (
     QListView,
     QScrollArea,
     QSizePolicy,
-    QVBoxLayout,
     QWidget,
 )
 
+from core.tree.schema import Feature
+from gui.controls.layouts import Stretch, scrolling, vbox
 from gui.controls.widgets import ElidedLabel, with_role
-
-if TYPE_CHECKING:
-    from core.tree.schema import Feature
 
 _FIELD_WIDTH = 118  # the least
 _GAP = 10
@@ -47,11 +42,7 @@ class Field(QWidget):
         self.editor = editor
         if isinstance(editor, QComboBox):  # a long label shows its start
             editor.activated.connect(lambda: line.setCursorPosition(0))
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addWidget(self.label)
-        layout.addWidget(editor)
+        vbox(self.label, editor, parent=self, spacing=2)
 
 
 class CaseForm(QScrollArea):
@@ -67,14 +58,9 @@ class CaseForm(QScrollArea):
         self._grid.setHorizontalSpacing(_GAP)
         self._grid.setVerticalSpacing(5)
         page = QWidget()
-        layout = QVBoxLayout(page)
-        layout.setContentsMargins(0, 0, 4, 0)
-        layout.addLayout(self._grid)
-        layout.addStretch()
-        self.setWidget(page)
-        self.setWidgetResizable(True)
+        vbox(self._grid, Stretch(), parent=page, margins=(0, 0, 4, 0))
+        scrolling(self, page)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def ask(self, columns: Sequence[tuple[Feature, str]]) -> None:
         """Have a field for each of these columns, with its example. Those that exist stay."""

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from core.support.wording import measurement, shortened
+from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
-from gui.panels.figure_list import Index
 from gui.panels.rules.cells import SWATCH_ROLE
 from gui.style.theme import colours, font
 

@@ -1,15 +1,10 @@
 """The Predict tab: one typed case, or a whole file."""
 
-from PySide6.QtWidgets import (
-    QComboBox,
-    QHBoxLayout,
-    QPushButton,
-    QStackedLayout,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from core.support.wording import counted
+from gui.controls.buttons import push_button
+from gui.controls.layouts import hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, with_role
 from gui.document.document import Document
 from gui.panels.predict.case import CasePage
@@ -23,9 +18,7 @@ class PredictTab(QWidget):
         self.setMinimumHeight(120)  # its pages scroll
         self.empty = EmptyState("Nothing to predict with yet", "Click Train, then try a case here.")
         self.case, self.file = CasePage(document), FilePage(document)
-        self._stack = QStackedLayout()
-        for page in (self.empty, self.case, self.file):
-            self._stack.addWidget(page)
+        self._stack = stacked(self.empty, self.case, self.file)
 
         self.headline = ElidedLabel()
         self.sheet = QComboBox()
@@ -33,27 +26,19 @@ class PredictTab(QWidget):
         self.sheet.setToolTip("The sheet that holds the rows.")
         self.sheet.setMaximumWidth(160)
         self.sheet.textActivated.connect(self._read_sheet)
-        self.clear = _button("Clear", "link", "Empty every field.")
-        self.back = _button("One Case", "link", "Close the file, and type a single case.")
-        self.test_rows = _button("Test Rows", "link", "Show the test file's rows, predicted.")
-        self.choose = _button("Predict a File…", "", "Add a prediction to every row of a file.")
-        self.save = _button("Save As…", "primary", "Save the rows with their predictions.")
-        self.clear.clicked.connect(self.case.form.clear)
-        self.back.clicked.connect(self.file.close_file)
-        self.test_rows.clicked.connect(self.file.show_test_rows)
-        self.choose.clicked.connect(self.file.choose)
-        self.save.clicked.connect(self.file.save)
+        self.clear = push_button("Clear", self.case.form.clear, "link", "Empty every field.")
+        tip = "Close the file, and type a single case."
+        self.back = push_button("One Case", self.file.close_file, "link", tip)
+        tip = "Show the test file's rows, predicted."
+        self.test_rows = push_button("Test Rows", self.file.show_test_rows, "link", tip)
+        tip = "Add a prediction to every row of a file."
+        self.choose = push_button("Predict a File…", self.file.choose, tip=tip)
+        tip = "Save the rows with their predictions."
+        self.save = push_button("Save As…", self.file.save, "primary", tip)
         self._bar = QWidget()
-        bar = QHBoxLayout(self._bar)
-        bar.setContentsMargins(12, 4, 12, 4)
-        bar.addWidget(self.headline, 1)
-        for control in (self.sheet, self.clear, self.back, self.test_rows, self.choose, self.save):
-            bar.addWidget(control)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self._bar)
-        layout.addLayout(self._stack, 1)
+        controls = self.sheet, self.clear, self.back, self.test_rows, self.choose, self.save
+        hbox((self.headline, 1), *controls, parent=self._bar, margins=(12, 4, 12, 4))
+        vbox(self._bar, (self._stack, 1), parent=self, spacing=0)
         self.setFocusProxy(self.choose)
         self.case.form.comes_after = self.choose
 
@@ -92,9 +77,3 @@ class PredictTab(QWidget):
     def _read_sheet(self, sheet: str) -> None:
         if self.file.reading and self.file.reading.path:
             self.file.read(self.file.reading.path, sheet)
-
-
-def _button(text: str, role: str, tip: str) -> QPushButton:
-    button = with_role(QPushButton(text), role)
-    button.setToolTip(tip)
-    return button

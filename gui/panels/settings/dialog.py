@@ -1,12 +1,10 @@
 """Every training setting that the toolbar has no room for."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
 from core.model.settings import (
     BRANCHING_TITLES,
@@ -21,6 +19,7 @@ from core.model.settings import (
 )
 from core.support.errors import GainwoodError
 from core.table.column import Kind
+from gui.controls.layouts import Gap, Stretch, hbox, vbox
 from gui.controls.widgets import plain_label
 from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
@@ -56,33 +55,19 @@ class SettingsDialog(QDialog):
             form.changed.connect(self._change)
 
         self._custom_side = QWidget()
-        left, right = QVBoxLayout(), QVBoxLayout(self._custom_side)
-        right.setContentsMargins(0, 0, 0, 0)
         self._custom_side.setFixedWidth(_SIDE_WIDTH)
-        for widget in general, self._method_note, growth:
-            left.addWidget(widget)
-        left.addStretch(1)
-        right.addWidget(pruning)
-        right.addWidget(weighting)
-        right.addWidget(self.weights, 1000)
-        right.addStretch(1)
-        columns = QHBoxLayout()
-        columns.setSpacing(32)
-        columns.addLayout(left, 1)
-        columns.addWidget(self._custom_side, 1)
+        left = vbox(general, self._method_note, growth, Stretch(1))
+        vbox(pruning, weighting, (self.weights, 1000), Stretch(1), parent=self._custom_side)
+        columns = hbox((left, 1), (self._custom_side, 1), spacing=32)
         self.complaint = Paragraph("danger")
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel | kinds.RestoreDefaults)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         self.buttons.button(kinds.RestoreDefaults).clicked.connect(self._restore_defaults)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 8, 20, 16)
-        layout.setSizeConstraint(QVBoxLayout.SizeConstraint.SetFixedSize)
-        layout.addLayout(columns, 1)
-        layout.addWidget(self.complaint)
-        layout.addSpacing(10)
-        layout.addWidget(self.buttons)
+        below = self.complaint, Gap(10), self.buttons
+        layout = vbox((columns, 1), *below, parent=self, margins=(20, 8, 20, 16))
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self._show_settings()
 
     def accept(self) -> None:
