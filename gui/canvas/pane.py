@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QLayout, QMenu, QStackedLayout, QToolButton, QWidg
 from core.tree.conditions import describe
 from gui.canvas.arranger import Arranger
 from gui.canvas.canvas_commands import CanvasCommands
+from gui.canvas.image_dialog import clipboard_options
+from gui.canvas.images import render_bitmap
 from gui.canvas.legend import Legend
 from gui.canvas.minimap import Minimap
 from gui.canvas.search import SearchField
@@ -113,9 +115,6 @@ class CanvasPane(QWidget):
         self.stale_notice.adjustSize()
 
     def _copy_image(self) -> None:
-        from gui.canvas.image_dialog import clipboard_options
-        from gui.canvas.images import render_bitmap
-
         model = self.document.model
         if self.document.stale and not self.document.confirm(
             "This tree is out of date.",

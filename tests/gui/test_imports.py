@@ -29,8 +29,29 @@ for package in (core, gui):
         assert not changed, f"importing {module.name} changed {changed}"
 """
 
+BUILD_THE_WINDOW = """
+import sys
+from PySide6.QtWidgets import QApplication
+from gui.document.document import Document
+from gui.shell.window import MainWindow
+
+application = QApplication(["test", "-platform", "offscreen"])
+window = MainWindow(Document())
+assert "numpy" not in sys.modules, "the start page waits for NumPy"
+window.build_workspace()
+slow = {"networkx", "numba", "pandas"} & sys.modules.keys()
+assert not slow, f"a window that opens with a file waits for {slow}"
+window.shut_down()
+"""
+
+
+def run(script):
+    subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], check=True)
+
+
+def test_launch_waits_for_no_slow_library():
+    run(BUILD_THE_WINDOW)
+
 
 def test_importing_changes_no_global_state():
-    subprocess.run(
-        [sys.executable, "-c", IMPORT_EVERYTHING], cwd=Path(__file__).parents[2], check=True
-    )
+    run(IMPORT_EVERYTHING)

@@ -24,7 +24,7 @@ _ATTRIBUTE = re.compile(r"(?:\\ |\S)+=(?:\\ |\S)*|-dc \S+")
 """Such as `unit=cm`, among the flags."""
 _PREFIXED_NAME = re.compile(r"([cmi]?)([CDST]?)#(.+)")
 """The header in one row: `cD#species` is a discrete class."""
-_MISSING = pa.array(["?", "~"])
+_MISSING = ("?", "~")
 
 
 def take_orange_header(grid: Grid, is_expected: bool) -> int:
@@ -50,7 +50,8 @@ def take_orange_header(grid: Grid, is_expected: bool) -> int:
     grid.styles = [_TYPES.get(type_, DECLARED_LABELS) for type_ in types]
     grid.skipped.append("Orange's types and flags")
     for position, column in enumerate(grid.columns):
-        grid.columns[position] = pc.if_else(pc.is_in(trimmed(column), _MISSING), "", column)
+        is_missing = pc.is_in(trimmed(column), pa.array(_MISSING))
+        grid.columns[position] = pc.if_else(is_missing, "", column)
     return height
 
 

@@ -1,14 +1,13 @@
 """The Evaluation tab's pages about classes: the confusion matrix, each class's scores, and ROC."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from core.model.evaluation import ClassEvaluation
+from core.model.model import Model
 from core.support.wording import percent
 from gui.controls.layouts import hbox
 from gui.document.document import Document
@@ -16,10 +15,6 @@ from gui.panels.chart import Captioned, Chart
 from gui.panels.evaluation.confusion_matrix import ConfusionMatrix
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.style.theme import colours
-
-if TYPE_CHECKING:
-    from core.model.evaluation import ClassEvaluation
-    from core.model.model import Model
 
 _ROW_HEIGHT = 22
 _SCORE_HEADINGS = (

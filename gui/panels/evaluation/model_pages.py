@@ -1,15 +1,14 @@
 """The Evaluation tab's pages on regression errors, tree size and column importance."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from core.explanation.formulas import quantity, score
+from core.model.evaluation import NumberEvaluation
+from core.model.model import Model, SizeCurve
 from core.support.wording import counted, percent
 from gui.controls.layouts import hbox
 from gui.document.document import Document
@@ -18,10 +17,6 @@ from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
 from gui.style.theme import colours, theme
-
-if TYPE_CHECKING:
-    from core.model.evaluation import NumberEvaluation
-    from core.model.model import Model, SizeCurve
 
 _MOST_DOTS = 1000
 _SIDE_WIDTH = 280

@@ -1,14 +1,13 @@
 """The Evaluation tab: how the tree does on rows that it has not seen."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from core.model.evaluation import ClassEvaluation, Evaluation, column_importance, evaluate
+from core.model.model import Model, SizeCurve
 from core.support.progress import Progress
 from core.support.wording import counted
 from gui.controls.item_views import RIGHT
@@ -19,10 +18,6 @@ from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
 from gui.panels.summary_bar import estimate_in_words, why_not_validated
-
-if TYPE_CHECKING:
-    from core.model.evaluation import Evaluation
-    from core.model.model import Model, SizeCurve
 
 _Page = ConfusionPage | ScoresPage | RocPage | ErrorsPage | SizePage | ImportancePage
 _JOB = "evaluation"
@@ -91,8 +86,6 @@ class EvaluationTab(QWidget):
             return
 
         def work(progress: Progress) -> _Findings:
-            from core.model.evaluation import column_importance, evaluate
-
             evaluation = evaluate(model, progress)
             return _Findings(model, evaluation, model.size_curve, column_importance(model))
 
@@ -136,8 +129,6 @@ class EvaluationTab(QWidget):
             self._fill(list(self._pages.values())[self.views.currentRow()], findings)
 
     def _fill(self, page: _Page, findings: _Findings) -> None:
-        from core.model.evaluation import ClassEvaluation
-
         evaluation, model = findings.evaluation, findings.model
         if page is self.importance:
             if not findings.importance:

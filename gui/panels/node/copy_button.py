@@ -1,21 +1,17 @@
 """Puts the selected node's whole calculation on the clipboard."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from core.explanation.handout import as_latex, as_text
+from core.explanation.node import Explanation, explain
+from core.id3.candidates import Candidate
 from core.support.progress import Progress
 from gui.controls.action import fill_menu, make_action
 from gui.controls.widgets import with_role
 from gui.document.document import Document
-
-if TYPE_CHECKING:
-    from core.explanation.node import Explanation
-    from core.id3.candidates import Candidate
 
 
 class CopyButton(QPushButton):
@@ -45,9 +41,6 @@ class CopyButton(QPushButton):
             return
 
         def write(progress: Progress) -> str:
-            from core.explanation.handout import as_latex, as_text
-            from core.explanation.node import explain
-
             # The panel may hold only the outline so far.
             whole = shown if shown.candidates else explain(shown.model, shown.node, progress)
             return (as_latex if latex else as_text)(whole, candidate, progress)

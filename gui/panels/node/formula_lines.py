@@ -1,19 +1,14 @@
 """Lines of worked arithmetic, each with its own help."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from core.explanation.arithmetic import Line
 from gui.controls.layouts import vbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.style.theme import font
-
-if TYPE_CHECKING:
-    from core.explanation.arithmetic import Line
 
 _SPACE_INSIDE_A_TERM = re.compile(r" (?![−+=≈] )")
 

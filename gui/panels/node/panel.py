@@ -1,15 +1,10 @@
-"""The side panel: why the selected node is as it is, and the means to change it.
-
-The learner is imported inside the jobs that use it, so that launch never waits for it.
-"""
-
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+"""The side panel: why the selected node is as it is, and the means to change it."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from core.explanation.node import Explanation, explain, outline
+from core.model.model import Model
 from core.support.progress import Progress
 from gui.controls.layouts import scrolling, stacked, vbox
 from gui.controls.widgets import EmptyState
@@ -23,11 +18,7 @@ from gui.panels.node.worked_split import Worked, WorkedSplit, work_out
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
 
-if TYPE_CHECKING:
-    from core.explanation.node import Explanation
-    from core.model.model import Model
-
-    Answer = tuple[Explanation, Worked | None]
+Answer = tuple[Explanation, Worked | None]
 
 _JOB = "node panel"
 _PATIENCE_MS = 40  # the last node stays up this long, so that a quick answer causes no flicker
@@ -82,8 +73,6 @@ class NodePanel(QWidget):
         self._wanted = model, node
 
         def work(progress: Progress) -> Answer:
-            from core.explanation.node import explain
-
             found = explain(model, node, progress)
             first = found.chosen or next(iter(found.candidates), None)
             return found, work_out(found, first) if first else None
@@ -107,8 +96,6 @@ class NodePanel(QWidget):
     def _show_outline(self) -> None:
         if self._wanted is None:
             return
-        from core.explanation.node import outline
-
         self._fill(outline(*self._wanted), None)
         self.trust.hide()
         if self._document.jobs.running(_JOB):

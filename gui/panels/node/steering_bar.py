@@ -1,23 +1,18 @@
 """The commands that change the tree at the selected node, as buttons and for the Tree menu."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QToolButton, QWidget
 
+from core.explanation.node import Explanation
+from core.id3.candidates import Candidate
 from gui.controls.action import make_action
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import with_role
 from gui.document.document import Document
-
-if TYPE_CHECKING:
-    from core.explanation.node import Explanation
-    from core.id3.candidates import Candidate
 
 _MARGIN, _SPACING = 12, 5
 

@@ -1,13 +1,11 @@
 """The top of the node panel: which rows these are, how mixed they are, and why a leaf is one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from core.explanation.node import Explanation
 from core.support.wording import percent, shortened
 from gui.controls.layouts import hbox
 from gui.controls.widgets import ClassBar
@@ -15,9 +13,6 @@ from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.formula_lines import FormulaLines
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-
-if TYPE_CHECKING:
-    from core.explanation.node import Explanation
 
 _MOST_TITLE_LETTERS = 70
 _MOST_TERMS = 6

@@ -1,15 +1,15 @@
 """For a number or date candidate: its histogram with the threshold, and gain at each threshold."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import Signal
 
+from core.explanation.histogram import Histogram, histogram
+from core.explanation.node import Explanation
+from core.id3.candidates import Candidate, threshold_curve
 from core.support.progress import Progress
 from core.table.column import Kind, format_value
 from gui.document.document import Document
@@ -17,11 +17,6 @@ from gui.panels.chart import Chart, Ticks
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
 from gui.style.theme import colours
-
-if TYPE_CHECKING:
-    from core.explanation.histogram import Histogram
-    from core.explanation.node import Explanation
-    from core.id3.candidates import Candidate
 
 Curve = tuple[np.ndarray, np.ndarray]
 _JOB = "threshold charts"
@@ -64,9 +59,6 @@ class ThresholdCharts(Section):
         self._subject, known = (explanation, column), self._curve
 
         def work(progress: Progress) -> tuple[Histogram | None, Curve]:
-            from core.explanation.histogram import histogram
-            from core.id3.candidates import threshold_curve
-
             spread = histogram(model.sample, node, column, threshold)
             progress(0.3, "")
             return spread, known or threshold_curve(model.sample, node, column)

@@ -1,23 +1,20 @@
 """How far the selected node can be trusted: held-out rows, margin of error and stability."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from core.explanation.node import Explanation
+from core.explanation.trust import held_out_result, likely_range
+from core.id3.candidates import stability
+from core.model.model import Model
 from core.support.wording import percent
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-
-if TYPE_CHECKING:
-    from core.explanation.node import Explanation
-    from core.model.model import Model
 
 _JOB = "node trust"
 _WORKING = "…"
@@ -54,8 +51,6 @@ class NodeTrust(Section):
         self._document.jobs.cancel(_JOB)
 
     def show_node(self, explanation: Explanation) -> None:
-        from core.explanation.trust import likely_range
-
         model, node = self._waiting = explanation.model, explanation.node
         self._say(self.held_out, "" if model.held_out is None else _WORKING)
         self._say(self.interval, likely_range(explanation))
@@ -68,9 +63,6 @@ class NodeTrust(Section):
             QTimer.singleShot(0, self, self._check)
 
     def _check(self) -> None:
-        from core.explanation.trust import held_out_result
-        from core.id3.candidates import stability
-
         if self._waiting is None:
             return
         (model, node), self._waiting = self._waiting, None

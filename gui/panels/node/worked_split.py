@@ -1,33 +1,29 @@
 """One candidate's arithmetic, branch by branch, with a threshold or groups to try one's own."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from core.explanation.arithmetic import Line
+from core.explanation.node import Explanation
+from core.id3.candidates import Candidate, Split, measure_split
 from core.support.errors import GainwoodError
 from core.support.wording import counted
 from core.table.column import Column, ColumnStyle, Kind, format_value
+from core.tree.tree import Tree
 from gui.controls.buttons import push_button
 from gui.controls.layouts import Stretch, hbox
 from gui.controls.widgets import plain_label
 from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.formula_lines import FormulaLines
+from gui.panels.node.group_dialog import GroupDialog, each_value_alone
 from gui.panels.node.threshold_charts import ThresholdCharts
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-
-if TYPE_CHECKING:
-    from core.explanation.arithmetic import Line
-    from core.explanation.node import Explanation
-    from core.id3.candidates import Candidate, Split
-    from core.tree.tree import Tree
 
 _JOB = "worked split"
 _MOST_TERMS = 6
@@ -146,15 +142,10 @@ class WorkedSplit(Section):
             self._try_threshold(value)
 
     def _try_threshold(self, threshold: float) -> None:
-        from core.id3.candidates import Split
-
         if self.shown:
             self._try(self.shown, Split(self.shown.candidate.split.column, threshold=threshold))
 
     def _ask_for_groups(self) -> None:
-        from core.id3.candidates import Split
-        from gui.panels.node.group_dialog import GroupDialog, each_value_alone
-
         worked = self.shown
         if worked is None:
             return
@@ -173,8 +164,6 @@ class WorkedSplit(Section):
         )
 
     def _try(self, worked: Worked, split: Split) -> None:
-        from core.id3.candidates import measure_split
-
         about = worked.explanation
         self._work_on(about, lambda: measure_split(about.model.sample, about.node, split))
 

@@ -9,6 +9,9 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.support.progress import Progress
+from core.table.contradictions import Contradiction
+from core.tree.schema import Feature
+from core.tree.tree import Tree
 from core.tree.values import Kind, format_value
 from gui.controls.layouts import hbox
 from gui.document.document import Document
@@ -17,9 +20,6 @@ from gui.panels.predict.form import CaseForm
 
 if TYPE_CHECKING:
     from core.model.prediction import Answer
-    from core.table.contradictions import Contradiction
-    from core.tree.schema import Feature
-    from core.tree.tree import Tree
 
 _JOB = "predict case"
 _FIRST_FIELDS = 24  # further columns get a field once the case is asked about them
@@ -67,7 +67,6 @@ class CasePage(QWidget):
 
         def work(progress: Progress) -> tuple[Answer | Contradiction, list[tuple[Feature, str]]]:
             from core.model.prediction import predict_case
-            from core.table.contradictions import Contradiction
 
             answer: Answer | Contradiction
             try:

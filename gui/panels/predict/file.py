@@ -13,8 +13,10 @@ from PySide6.QtWidgets import QTableView, QWidget
 
 from core.files.reading import READABLE_SUFFIXES, Reading, ReadOptions, read_table
 from core.files.writing import write_table
+from core.model.model import Model
 from core.support.progress import Progress
 from core.support.wording import counted
+from core.table.contradictions import Contradiction, settled
 from core.table.editing.edits import with_columns
 from gui.controls import file_dialogs
 from gui.controls.item_views import LEFT, show_as_list
@@ -28,9 +30,7 @@ from gui.panels.rules.cells import CellPainter
 from gui.runtime.jobs import EXPORT_JOB
 
 if TYPE_CHECKING:
-    from core.model.model import Model
     from core.model.prediction import Predictions
-    from core.table.contradictions import Contradiction
 
 _JOB = "predict file"
 _SAVE_FILTER = "CSV (*.csv);;Excel workbook (*.xlsx)"
@@ -123,8 +123,6 @@ class FilePage(QWidget):
             return
 
         def work(progress: Progress) -> Reading:
-            from core.table.contradictions import settled
-
             column = settled(reading.table.column(name), choice, value)
             return replace(reading, table=with_columns(reading.table, [column]))
 
@@ -145,7 +143,6 @@ class FilePage(QWidget):
 
         def work(progress: Progress) -> Predictions | Contradiction:
             from core.model.prediction import predict_reading
-            from core.table.contradictions import Contradiction
 
             try:
                 return predict_reading(model, reading, progress)

@@ -1,19 +1,14 @@
 """A cell that contradicts training, with a button for each way to read its column."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from core.table.contradictions import Contradiction
 from gui.controls.buttons import push_button
-from gui.controls.layouts import hbox, vbox
+from gui.controls.layouts import Stretch, hbox, vbox
 from gui.panels.paragraph import Paragraph
-
-if TYPE_CHECKING:
-    from core.table.contradictions import Contradiction
 
 
 class ReadingChoice(QWidget):
@@ -24,9 +19,7 @@ class ReadingChoice(QWidget):
         self._contradiction: Contradiction | None = None
         self.problem = Paragraph("warning")
         self.buttons = [push_button("", partial(self._choose, place)) for place in (0, 1)]
-        row = hbox(*self.buttons)
-        row.addStretch()
-        vbox(self.problem, row, parent=self).addStretch()
+        vbox(self.problem, hbox(*self.buttons, Stretch()), Stretch(), parent=self)
         self.hide()
 
     def offer(self, contradiction: Contradiction | None) -> None:

@@ -1,24 +1,20 @@
 """The rules as a table that sorts and filters on arrays, and words only the rules in view."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
+from core.model.model import Model
 from core.support.wording import measurement, percent, shortened
 from core.tree.rules import Rule, RuleList, premise
 from gui.controls.item_views import LEFT, RIGHT, Index
 from gui.controls.widgets import plain_tip
 from gui.panels.rules.cells import SWATCH_ROLE
 from gui.style.theme import colours
-
-if TYPE_CHECKING:
-    from core.model.model import Model
 
 NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT = range(6)
 _ROLE = Qt.ItemDataRole
@@ -163,7 +159,7 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 
 
 def _headings(model: Model) -> list[tuple[str, str]]:
-    from core.export.readable import glossary
+    from core.export.readable import glossary  # it loads pandas, which launch must not wait for
 
     _, _, *statistics = glossary(model)
     return [

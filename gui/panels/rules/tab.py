@@ -1,14 +1,12 @@
 """The Rules tab: the tree as if-then rules, to sort, filter and pick from."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QWidget
 
+from core.model.model import Model
 from core.support.progress import Progress
 from core.support.wording import counted, shortened
 from core.tree.rules import RuleList, premise
@@ -28,9 +26,6 @@ from gui.panels.rules.model import (
     RulesModel,
 )
 from gui.panels.rules.view import RulesView
-
-if TYPE_CHECKING:
-    from core.model.model import Model
 
 _JOB = "rules"
 _ORDERS = {"Number": NUMBER, "Prediction": OUTCOME, "Coverage": COVERAGE}
