@@ -277,10 +277,12 @@ class Document(Selection):
 
     def _choose_colours(self) -> None:
         classes = self.model.tree.schema.classes if self.model else ()
+        focus = self.model.tree.focus if self.model else None
         # Classes are in the table's order, and an edit of its first rows must not swap colours.
         kept = set(classes).intersection(self._colour_order)
         known = self._colour_order if 2 * len(kept) > len(self._colour_order) else []
         order = self._colour_order = list(dict.fromkeys([*known, *classes]))
-        colours = dict(zip(order, class_colours(order, self.chosen_colours), strict=True))
+        in_order = class_colours(order, self.chosen_colours, focus.label if focus else None)
+        colours = dict(zip(order, in_order, strict=True))
         self.colour_by_label = {label: colours[label] for label in classes}
         self.class_colours = tuple(self.colour_by_label.values())

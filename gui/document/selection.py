@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.document.snapshots import RowFilter, TableState, Trained
+from gui.document.snapshots import RowFilter, ShownRules, TableState, Trained
 
 if TYPE_CHECKING:
     import numpy as np
@@ -34,6 +34,7 @@ class Selection(QObject):
         super().__init__(parent)
         self.selected_node: int | None = None
         self.row_filter: RowFilter | None = None
+        self.shown_rules: ShownRules | None = None  # while the Rules tab hides some
         self.lit_node: int | None = None
         self.highlighted_column: str | None = None
         self._filter_follows_node = False
@@ -100,7 +101,7 @@ class Selection(QObject):
 
     @contextmanager
     def _selection_reset(self) -> Iterator[None]:
-        self.selected_node = 0 if self._trained else None
+        self.selected_node, self.shown_rules = 0 if self._trained else None, None
         self.row_filter = self.lit_node = self._lit_row = self.highlighted_column = None
         self._filter_follows_node = False
         yield
@@ -131,7 +132,7 @@ class Selection(QObject):
             self.selected_node = 0
         else:
             self.selected_node = int(model.tree.counterpart(before.model.tree, node))
-        self.lit_node = self._end_of_path(self._lit_row)
+        self.lit_node, self.shown_rules = self._end_of_path(self._lit_row), None
         yield
         self.selection_changed.emit()
         if was_lit or self.lit_node is not None:
