@@ -21,6 +21,7 @@ from core.support.errors import GainwoodError
 from core.table.column import Role
 from core.table.names import distinct_names
 from core.table.table import Table
+from core.tree.impurity import TIE
 from gainwood.fitting import TRAINING
 from gainwood.frames import column_names, rows_of_classes, table_of
 from gainwood.keywords import Keywords, class_name
@@ -170,12 +171,13 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         return self.classes_[self._class_codes[self._tree.prediction[nodes]]]
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """Each class's share of the training rows where a row ends, in the order of `classes_`."""
+        """Each class's probability, in the order of `classes_`. Class weights leave it alone."""
         nodes = self._route(X)
-        shares, predicted = self._tree.shares_at(nodes), self._tree.prediction[nodes]
+        shares, predicted = self._tree.probabilities[nodes], self._tree.prediction[nodes]
         # scikit-learn expects the largest share to be the prediction's, also on a tie.
         highest = shares.max(axis=1)
-        tied = np.flatnonzero((shares >= shares[np.arange(len(nodes)), predicted, None]).sum(1) > 1)
+        tied = np.flatnonzero(np.isclose(shares, highest[:, None], rtol=TIE, atol=0).sum(1) > 1)
+        tied = tied[np.isclose(shares[tied, predicted[tied]], highest[tied])]
         shares[tied, predicted[tied]] = np.nextafter(highest[tied], 1)
         return shares[:, np.argsort(self._class_codes)]
 

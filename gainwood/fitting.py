@@ -20,7 +20,8 @@ from gainwood.keywords import Keywords
 from gainwood.model import CHOICES, Data, Model, as_path
 from gainwood.notices import warn
 
-TRAINING = CHOICES + groups.COLUMNS + groups.LEARNING + groups.ESTIMATING + groups.CUSTOM
+TRAINING = CHOICES + groups.COLUMNS + groups.LEARNING + groups.FOCUS
+TRAINING += groups.ESTIMATING + groups.CUSTOM
 
 
 def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
@@ -44,6 +45,10 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
             Whether a target of numbers is a set of classes or a quantity.
         max_rules : int
             The best tree with at most this many leaves.
+        focus : class or "none"
+            The class of interest. By default, the clear minority of two classes.
+        miss_cost, false_alarm_cost, act_share : float
+            Predict the focus where that costs least, or for this share of the rows.
         ignore, use : column label or list of them
             Leave columns out, or take in those that start ignored, such as ids.
         group, time : column label

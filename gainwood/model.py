@@ -17,6 +17,7 @@ from core.commands.console import aligned
 from core.commands.outputs import check_export, write_export
 from core.commands.source import read_options, reading_choices
 from core.commands.summary import summary
+from core.commands.training import refocused
 from core.files.reading import read_table
 from core.model.datasets import loose_name, with_choices
 from core.model.prediction import route_rows
@@ -50,7 +51,8 @@ class Model:
     classes : Index
         The target's values, sorted. Empty if the target is a quantity.
     estimate : Estimate or None
-        The expected score, with the `method` that found it and whether it `beats_guessing`.
+        The expected score, with the `method` that found it and whether it `beats_guessing`. Its
+        `ranking` has the focus class's `label`, `auc` and `headline`.
     notices : list of str
         What training skipped or guessed.
 
@@ -109,10 +111,14 @@ class Model:
         return self._predictions(nodes).set_axis(index)
 
     def predict_proba(self, data: Data, **options: Any) -> pd.DataFrame:
-        """Each class's share of the training rows where a row ends, with a column per class."""
+        """Each class's probability, with a column per class.
+
+        It is the class's share of the training rows where a row ends, which the automatic method
+        shrinks toward the share above it.
+        """
         self._check_classes()
         nodes, index = self._route(data, options)
-        return pd.DataFrame(self._tree.shares_at(nodes)[:, self._sorted], index, self.classes)
+        return pd.DataFrame(self._tree.probabilities[:, self._sorted][nodes], index, self.classes)
 
     def apply(self, data: Data, **options: Any) -> pd.Series:
         """The number of each row's rule, as in ``rules(fallbacks=True)``."""
@@ -124,6 +130,7 @@ class Model:
     def rules(self, fallbacks: bool = False) -> pd.DataFrame:
         """A row per leaf, by rule number: its conditions, prediction, statistics and node.
 
+        With a focus class, they are ranked by its `rate`.
         With `fallbacks`, the rules for new and blank values follow, so that any row has one rule.
         """
         table = tables.rules(self._tree, fallbacks)
@@ -179,6 +186,24 @@ class Model:
         """How many held-out rows of each true class (down) got each prediction (across)."""
         self._check_classes()
         return tables.confusion_matrix(self._model, self.classes, self._sorted)
+
+    def gains(self) -> pd.DataFrame:
+        """The held-out rows in tenths, the likeliest to have the focus class first.
+
+        `rate` and `lift` are each tenth's own. `capture` is the share of the class in the top
+        `share` of the rows, and `cumulative_lift` the ratio of the two.
+        """
+        return pd.DataFrame(tables.ranking(self._model).gains_table()).set_index("share")
+
+    def calibration(self) -> pd.DataFrame:
+        """Held-out rows of similar probability of the focus: `predicted` against `observed`."""
+        return pd.DataFrame(tables.ranking(self._model).calibration)
+
+    def refocus(self, **options: Any) -> Model:
+        """The same tree with another `focus`, `miss_cost`, `false_alarm_cost` or `act_share`."""
+        project = refocused(self._project, Keywords(options, groups.FOCUS))
+        classes, notices = self._classes, project.model.notices if project.model else ()
+        return Model(project, notices, classes, self._names, self._inputs)
 
     # Files
 

@@ -8,11 +8,14 @@ import pandas as pd
 from core.id3.candidates import candidates as ranked_candidates
 from core.model.evaluation import ClassEvaluation, column_importance, evaluate
 from core.model.model import Model
+from core.model.ranking import Ranking
 from core.support.errors import GainwoodError
 from core.table.column import Role
 from core.tree.rules import RuleList, premise
 from core.tree.tree import Tree
 from core.tree.values import Kind, format_value
+
+_FOCUS_FIGURES = "focus_rows", "rate", "focus_lift", "cumulative_coverage", "cumulative_capture"
 
 
 def rules(tree: Tree, fallbacks: bool) -> pd.DataFrame:
@@ -25,7 +28,16 @@ def rules(tree: Tree, fallbacks: bool) -> pd.DataFrame:
         fields |= {"spread": listed.spread}
     else:
         fields |= {"confidence": listed.confidence, "lift": listed.lift}
-    return pd.DataFrame(fields | {"node": listed.nodes}, pd.Index(numbers, name="rule"))
+    if tree.focus is not None:
+        fields |= {name: getattr(listed, name) for name in _FOCUS_FIGURES}
+    table = pd.DataFrame(fields | {"node": listed.nodes}, pd.Index(numbers, name="rule"))
+    return table.take(listed.ranked)
+
+
+def ranking(model: Model) -> Ranking:
+    if model.estimate is None or model.estimate.ranking is None:
+        raise GainwoodError("This needs a focus class, and held-out rows that have it.")
+    return model.estimate.ranking
 
 
 def candidates(model: Model, node: int) -> pd.DataFrame:

@@ -70,10 +70,12 @@ def _train() -> ArgumentParser:
     add("-o", "--output", metavar="OUT", type=Path, action="append", default=[], help=help)
     parser.add_options("columns", options.COLUMNS)
     parser.add_options("learning", options.LEARNING)
+    parser.add_options("the focus class and its cut-off", options.FOCUS)
     either = parser.add_argument_group("estimating accuracy").add_mutually_exclusive_group()
     _add_each(either.add_argument, options.ESTIMATING)
     parser.add_options("reading the test file", [options.PERCENT])
     note = "Each of these selects --method custom, which starts from textbook ID3."
+    note += " With --method auto, depth, leaf rows and weights apply to that instead."
     parser.add_options("the custom method", options.CUSTOM, note)
     parser.add_options("exports", options.EXPORTING)
     parser.add_options("images", options.IMAGES)
@@ -82,7 +84,7 @@ def _train() -> ArgumentParser:
 
 
 def _predict() -> ArgumentParser:
-    description = "Write FILE's rows plus prediction, confidence and rule."
+    description = "Write FILE's rows plus prediction, confidence, rule and probabilities."
     parser = _Parser("predict", description, usage="%(prog)s PROJECT FILE -o OUT [options]")
     add = parser.add_argument
     add("project", metavar="PROJECT", type=Path, help="a .gainwood file with a tree")

@@ -129,6 +129,12 @@ LEARNING = (
     Option("max_rules", "the best tree with at most N rules", "N", whole(1)),
     Option("seed", "decides the folds (default: 0)", "N", whole(0)),
 )
+FOCUS = (
+    Option("focus", "the class of interest, or none (default: a clear minority)", "CLASS", str),
+    Option("miss_cost", "of missing a row of that class (default: 1)", "X", _positive),
+    Option("false_alarm_cost", "of predicting it wrongly (default: 1)", "X", _positive),
+    Option("act_share", "or predict it for this share of rows, such as 0.2", "SHARE", _number),
+)
 ESTIMATING = (
     Option("folds", "by cross-validation; 0 skips the estimate", "N", whole(0)),
     Option("hold_out", "on a share of the rows, such as 0.2", "SHARE", _number),

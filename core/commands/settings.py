@@ -4,12 +4,23 @@ from dataclasses import fields, replace
 from typing import Any
 
 from core.commands.options import Options
-from core.model.settings import Method, Pruning, Settings, Validation, Weighting
+from core.model.focusing import check_focus, focus_of
+from core.model.settings import (
+    AUTOMATIC_READS,
+    FOCUS_FIELDS,
+    NO_FOCUS,
+    Method,
+    Pruning,
+    Settings,
+    Validation,
+    Weighting,
+)
 from core.support.errors import GainwoodError
 from core.support.wording import listed
+from core.tree.schema import Schema
 
 _NAMES = [field.name for field in fields(Settings)]
-_CUSTOM_ONLY = set(_NAMES[_NAMES.index("branching") :])
+_CUSTOM_FIELDS = set(_NAMES[_NAMES.index("branching") :])
 # The prunings that read each option. Given alone, the option selects the first of them.
 _READ_BY = {
     "alpha": (Pruning.ERRORS, Pruning.ENTROPY),
@@ -22,6 +33,7 @@ _READ_BY = {
 def chosen_settings(options: Options, base: Settings) -> Settings:
     """`base` with every given option in force. None is ever silently without effect."""
     given = {name: value for name in _NAMES if (value := getattr(options, name, None)) is not None}
+    given = {name: value for name, value in given.items() if name not in FOCUS_FIELDS}
     given |= _validation(options, base) | _weighting(options)
     for name, prunings in _READ_BY.items():
         if name in given:
@@ -29,15 +41,34 @@ def chosen_settings(options: Options, base: Settings) -> Settings:
             if given.setdefault("pruning", implied) not in prunings:
                 fitting = listed([options.spelled("pruning", each) for each in prunings], "or")
                 raise GainwoodError(f"{options.spelled(name)} goes with {fitting}.")
-    if given.keys() & _CUSTOM_ONLY:
-        if options.method is Method.AUTO:
+    if options.method is Method.AUTO:
+        if refused := sorted(given.keys() & _CUSTOM_FIELDS - set(AUTOMATIC_READS)):
             raise GainwoodError(
-                f"{options.spelled('method', 'auto')} chooses branching, depth, pruning and "
-                "weights by itself. Leave it out to set them, or limit the size with "
-                f"{options.spelled('max_rules')}."
+                f"{options.spelled('method', 'auto')} chooses {options.spelled(refused[0])} by "
+                f"itself. Leave it out, or limit the size with {options.spelled('max_rules')}."
             )
+        if base.method is not Method.AUTO:  # another method's limits are not carried over
+            given = {name: getattr(Settings, name) for name in AUTOMATIC_READS} | given
+    elif given.keys() & _CUSTOM_FIELDS:
         given["method"] = Method.CUSTOM
     return replace(base, **given)
+
+
+def chosen_focus(options: Options, base: Settings, schema: Schema, default: int | None) -> Settings:
+    """`base` with the given focus and cut-off. A new cut-off replaces the old one whole."""
+    cut_off = {name: getattr(options, name) for name in FOCUS_FIELDS[1:]}
+    given = [name for name, value in cut_off.items() if value is not None]
+    settings = replace(base, **cut_off) if given else base
+    if options.focus is not None:
+        is_none = options.focus == "none" and "none" not in schema.classes
+        settings = replace(settings, focus=NO_FOCUS if is_none else options.focus)
+        check_focus(settings.focus, schema)
+    if given and focus_of(settings, schema.classes, default) is None:
+        raise GainwoodError(
+            f"{options.spelled(given[0])} needs a class of interest. "
+            f"Name it with {options.spelled('focus')}."
+        )
+    return settings
 
 
 def _validation(options: Options, base: Settings) -> dict[str, Any]:

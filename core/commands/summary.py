@@ -23,7 +23,22 @@ def summary(model: Model) -> list[tuple[str, str]]:
     shape = f"{counted(tree.leaf_count, 'rule')}, depth {tree.depth.max():,}"
     if (question := tree.question(0)) is not None:
         shape += f", first asks {question.name}"
-    return [*lines, ("Method", model.description), ("Tree", shape), *_scores(model)]
+    return [*lines, ("Method", model.description), ("Tree", shape), *_scores(model), *_focus(model)]
+
+
+def _focus(model: Model) -> list[tuple[str, str]]:
+    tree = model.tree
+    if tree.focus is None:
+        return []
+    lines = [("Focus", f"{tree.focus.label}, in {percent(tree.rates[0], 1)} of the rows")]
+    if model.estimate and (ranking := model.estimate.ranking):
+        lines.append(("", f"{ranking.headline} {model.estimate.scope} (AUC {ranking.auc:.2f})"))
+    if tree.cut_off is not None:
+        flagged = (tree.column < 0) & (tree.prediction == tree.focus.index)
+        share = percent(tree.rows[flagged].sum() / tree.rows[0], 1)
+        reach = f"a probability of {percent(tree.cut_off, 1)} or more, in {share} of the rows"
+        lines.append(("Cut-off", reach))
+    return lines
 
 
 def _scores(model: Model) -> list[tuple[str, str]]:

@@ -4,13 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.commands.options import Options
-from core.commands.settings import chosen_settings
+from core.commands.settings import chosen_focus, chosen_settings
 from core.commands.source import reading_choices
 from core.files.reading import ReadOptions, read_table
-from core.model.datasets import with_choices
+from core.model.datasets import dataset_of, with_choices
+from core.model.focusing import clear_minority
 from core.model.model import Model
-from core.model.settings import Task
-from core.model.training import resize, train
+from core.model.settings import FOCUS_FIELDS, Task
+from core.model.training import refocus, resize, train
 from core.project import Project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion, silent
@@ -31,6 +32,9 @@ def trained(
             f"No column looks like one to predict. Name it with {options.spelled('target')}."
         )
     settings = chosen_settings(options, project.settings)
+    if any(getattr(options, name, None) is not None for name in FOCUS_FIELDS):
+        data = dataset_of(table, settings.task)  # a mistake should not wait for the training
+        settings = chosen_focus(options, settings, data.schema, clear_minority(data))
     if isinstance(options.test_file, Table):
         test_table = options.test_file
     elif options.test_file:
@@ -45,6 +49,15 @@ def trained(
         model = resize(model, options.max_rules)
     notices += [*_options_without_effect(model, options), *model.notices]
     return replace(project, settings=settings, model=model, test_table=test_table), model, notices
+
+
+def refocused(project: Project, options: Options) -> Project:
+    """The project with the focus and the cut-off that the options ask for. Nothing is trained."""
+    model = project.model
+    assert model is not None
+    settings = chosen_focus(options, model.settings, model.tree.schema, model.default_focus)
+    model = refocus(model, settings)
+    return replace(project, settings=project.settings.with_focus_of(settings), model=model)
 
 
 def _needed(training: Table) -> list[Column]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.id3.candidates import NO_CANDIDATES, CandidateTable, candidate_table
 from core.model.model import Model
+from core.model.ranking import Ranking
 from core.support.progress import Progress, portion
 from core.tree.conditions import Condition, Interval, describe
 from core.tree.rules import rule_numbers
@@ -33,6 +35,8 @@ def _lines(model: Model, progress: Progress) -> Iterator[str]:
     yield f'"target": {_dump(tree.schema.target.name)},'
     yield f'"classes": {_dump(tree.schema.classes)},'
     yield f'"method": {_dump(model.description)},'
+    yield f'"focus": {_dump(tree.focus and tree.focus.label)},'
+    yield f'"cut_off": {_dump(tree.cut_off)},'
     yield f'"evaluation": {_dump(_evaluation(model))},'
     yield '"nodes": ['
     table = (
@@ -73,6 +77,17 @@ def _evaluation(model: Model) -> dict[str, object] | None:
         "interval": estimate.interval,
         "scope": estimate.scope,
         "beats_guessing": bool(estimate.beats_guessing),
+        "ranking": estimate.ranking and _ranking(estimate.ranking),
+    }
+
+
+def _ranking(ranking: Ranking) -> dict[str, object]:
+    return {
+        "auc": ranking.auc,
+        "brier_skill": ranking.brier_skill,
+        "headline": ranking.headline,
+        "gains": [band._asdict() for band in ranking.gains_table()],
+        "calibration": [asdict(each) for each in ranking.calibration],
     }
 
 
@@ -99,7 +114,11 @@ def _statistics(tree: Tree, node: int, classes: list[str]) -> str:
         return f'"counts": {{}}, "prediction": {mean!r}, "entropy": null, "variance": {impurity!r}'
     counts = ", ".join(map("{}: {}".format, classes, tree.counts[node].tolist()))
     predicted = classes[tree.prediction[node]]
-    return f'"counts": {{{counts}}}, "prediction": {predicted}, "entropy": {impurity!r}'
+    figures = f'"counts": {{{counts}}}, "prediction": {predicted}, "entropy": {impurity!r}'
+    if not tree.shrinkage:  # they are the shares of the counts
+        return figures
+    chances = ", ".join(map("{}: {}".format, classes, tree.probabilities[node].tolist()))
+    return f'{figures}, "probabilities": {{{chances}}}'
 
 
 def _candidates(table: CandidateTable, names: pa.Array, nodes: range) -> list[str]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from core.id3.recipe import Recipe
 from core.tree.routing import Router
 from core.tree.schema import Schema
 from core.tree.shape import Shape
@@ -36,10 +37,11 @@ class Dataset:
         """The node where each of these rows ends."""
         return tree.route(self.columns, len(rows), rows)
 
-    def tree_of(self, shape: Shape, rows: np.ndarray, weights: tuple[float, ...] | None) -> Tree:
+    def tree_of(self, shape: Shape, rows: np.ndarray, recipe: Recipe) -> Tree:
         """Count these rows into a shape that was made elsewhere."""
         ends = Router(shape).route(self.columns, len(rows), rows)
-        return Tree.of_rows(self.schema, shape, ends, self.outcomes[rows], weights)
+        weights, shrinkage = recipe.class_weights, recipe.shrinkage
+        return Tree.of_rows(self.schema, shape, ends, self.outcomes[rows], weights, shrinkage)
 
     def _codes_in_use(self, index: int) -> np.ndarray:
         feature, values = self.schema.inputs[index], self.columns[index]

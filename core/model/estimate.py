@@ -7,6 +7,7 @@ import numpy as np
 
 from core.id3.clusters import design_effect
 from core.model.metrics import Z_95, student_95, wilson_interval
+from core.model.ranking import Ranking
 from core.model.validation import NEW_ROWS, PERIODS, Folds
 
 NO_BETTER = "No better than guessing"
@@ -21,7 +22,8 @@ class Estimate:
     method: str  # "5-fold cross-validation"
     interval: tuple[float, float] | None = None  # 95%
     scope: str = NEW_ROWS  # "on customers it has not seen"
-    beats_guessing: bool = True  # by more than a standard error
+    beats_guessing: bool = True  # by more than a standard error, or else by its ranking
+    ranking: Ranking | None = None  # of the focus
 
 
 def score_of(mean_loss: np.ndarray | float, is_regression: bool) -> np.ndarray:
@@ -33,9 +35,8 @@ def estimate_of(
     folds: Folds, losses: np.ndarray, guess_losses: np.ndarray, is_regression: bool
 ) -> Estimate:
     """From the error (or squared error) of each held-out row, by the tree and by guessing."""
-    clusterings = [each for each in (folds.units, folds.periods) if each is not None]
     gains = guess_losses - losses
-    doubt = gains.std() * math.sqrt(design_effect(gains, clusterings) / len(gains))
+    doubt = gains.std() * math.sqrt(design_effect(gains, folds.clusterings) / len(gains))
     return Estimate(
         float(score_of(losses.mean(), is_regression)),
         float(score_of(guess_losses.mean(), is_regression)),

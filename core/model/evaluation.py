@@ -7,6 +7,7 @@ import numpy as np
 
 from core.model import metrics
 from core.model.model import Model
+from core.model.ranking import area_under, roc_curve
 from core.model.validation import HeldOut
 from core.support.progress import Progress, silent
 
@@ -87,7 +88,7 @@ def _evaluate_classes(
     scores = []
     for index, label in enumerate(classes):
         progress(index / len(classes), "Scoring each class")
-        roc = metrics.roc_curve(truth == index, held_out.probabilities[:, index])
+        roc = roc_curve(truth == index, held_out.probabilities(index), held_out.fold_sizes)
         scores.append(
             ClassScore(
                 label,
@@ -95,7 +96,7 @@ def _evaluate_classes(
                 precision=float(precision[index]),
                 recall=float(recall[index]),
                 f1=float(f1[index]),
-                auc=math.nan if roc is None else metrics.area_under(*roc),
+                auc=math.nan if roc is None else area_under(*roc),
                 roc=roc,
             )
         )

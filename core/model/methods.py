@@ -6,6 +6,7 @@ import numpy as np
 
 from core.id3.dataset import Dataset
 from core.id3.recipe import Recipe
+from core.model.focusing import check_cut_off
 from core.model.settings import Branching, Criterion, Method, Pruning, Settings, Weighting
 from core.support.errors import GainwoodError
 from core.support.wording import counted
@@ -39,6 +40,7 @@ class Plan:
 
 def plan_for(data: Dataset, settings: Settings) -> Plan:
     _check(settings)
+    check_cut_off(settings)
     criterion = Criterion.GAIN if data.schema.is_regression else settings.criterion
     by = "variance reduction" if data.schema.is_regression else _CRITERIA[criterion]
     if settings.method is Method.CUSTOM:

@@ -21,23 +21,6 @@ def precision_recall_f1(confusion: np.ndarray) -> tuple[np.ndarray, np.ndarray, 
         return right / predicted, right / actual, 2 * right / (predicted + actual)
 
 
-def roc_curve(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-    """False and true positive rates as the cut-off falls; None without rows of both kinds."""
-    if positive.all() or not positive.any():
-        return None
-    cut_offs = np.unique(scores)[::-1]
-
-    def rate(of: np.ndarray) -> np.ndarray:
-        reached = len(of) - np.searchsorted(np.sort(of), cut_offs)
-        return np.concatenate([[0.0], reached / len(of)])
-
-    return rate(scores[~positive]), rate(scores[positive])
-
-
-def area_under(false_rates: np.ndarray, true_rates: np.ndarray) -> float:
-    return float(np.trapezoid(true_rates, false_rates))
-
-
 def root_mean_squared_error(truth: np.ndarray, predicted: np.ndarray) -> float:
     return math.sqrt(np.mean((truth - predicted) ** 2))
 

@@ -12,10 +12,13 @@ from core.id3.encoding import Encoding
 from core.id3.recipe import Recipe
 from core.id3.sample import Sample
 from core.model.estimate import Estimate, estimate_of, score_of
+from core.model.focusing import focus_of
 from core.model.settings import Settings
 from core.model.validation import NEW_ROWS, Fit, Folds, HeldOut
 from core.support.errors import GainwoodError
+from core.support.wording import percent
 from core.table.table import Table
+from core.tree.focus import Focus
 from core.tree.schema import Feature
 from core.tree.tree import Stop, Tree
 
@@ -53,10 +56,16 @@ class Model:
     chosen_alpha: float | None = None  # set by the size slider, in place of the fit's own
     alpha_before_edits: float | None = None  # set once a hand has changed the tree
     saved_estimate: Estimate | None = None  # stands in for the folds once the source is gone
+    default_focus: int | None = None  # the class that is the focus unless the settings say
+
+    @property
+    def focus(self) -> Focus | None:
+        return focus_of(self.settings, self.fit.sequence.tree.schema.classes, self.default_focus)
 
     @cached_property
     def tree(self) -> Tree:
-        return self.fit.tree if self.chosen_alpha is None else self.fit.sequence.at(self.alpha)
+        tree = self.fit.tree if self.chosen_alpha is None else self.fit.sequence.at(self.alpha)
+        return tree.focused(self.focus)
 
     @property
     def table(self) -> Table | None:
@@ -102,12 +111,16 @@ class Model:
         is_pruned = self.alpha >= 0 and tree.node_count > 1
         if tree.schema.is_regression or not is_pruned or np.ptp(tree.prediction) > 0:
             return self.training_notices
-        return (
-            *self.training_notices,
-            f"Every rule predicts “{tree.outcome(0)}”, since no other class wins a leaf. The rules "
-            "still show where the others are likelier. To predict those, choose Custom with "
-            "balanced class weights.",
-        )
+        if tree.cut_off is not None:
+            advice = f"the cut-off of {percent(tree.cut_off, 1)} lies outside their probabilities."
+        elif tree.focus is None:
+            advice = "no other class wins a leaf. To rank them by another, make that the focus."
+        else:
+            advice = (
+                f"no other class wins a leaf. They still rank the rows by “{tree.focus.label}”. "
+                "To flag the riskiest, set the cost of a miss or a share of rows to act on."
+            )
+        return (*self.training_notices, f"Every rule predicts “{tree.outcome(0)}”, since {advice}")
 
     @cached_property
     def stepping(self) -> bool:
@@ -126,7 +139,7 @@ class Model:
 
     @cached_property
     def held_out(self) -> HeldOut | None:
-        return None if self.folds is None else HeldOut(self.folds, self.chosen_alpha)
+        return None if self.folds is None else HeldOut(self.folds, self.chosen_alpha, self.focus)
 
     @cached_property
     def training_score(self) -> float:
@@ -154,8 +167,10 @@ class Model:
             estimate = replace(estimate, baseline=self._guessing)
         is_constant = not tree.schema.is_regression and np.ptp(tree.prediction) == 0
         if tree.node_count == 1 or (is_constant and tree.prediction[0] == _guess(tree)):
-            return replace(estimate, beats_guessing=False)
-        return estimate
+            estimate = replace(estimate, beats_guessing=False)
+        ranking = held_out.ranking()
+        ranks = ranking is not None and ranking.beats_guessing and tree.node_count > 1
+        return replace(estimate, ranking=ranking, beats_guessing=estimate.beats_guessing or ranks)
 
     @property
     def expected_score(self) -> float | None:
@@ -177,7 +192,8 @@ class Model:
     def size_curve(self) -> SizeCurve | None:
         if not self.is_resizable:
             return None
-        sequence, full = self.fit.sequence, self.fit.sequence.tree
+        focus = self.focus and replace(self.focus, cut_off=self.tree.cut_off, share=None)
+        sequence, full = self.fit.sequence, self.fit.sequence.tree.focused(focus)
         spread = np.geomspace(1, len(sequence.sizes), _MOST_CURVE_POINTS).round().astype(int) - 1
         steps = np.union1d(spread, np.searchsorted(sequence.sizes, [self.tree.leaf_count]))
         alphas = sequence.typical_alphas[steps]
@@ -185,7 +201,7 @@ class Model:
         return SizeCurve(
             sequence.sizes[steps],
             self._score(sequence.curve(*errors, alphas) / full.rows[0]),
-            None if self.folds is None else self._score(self.folds.curve(alphas)),
+            None if self.folds is None else self._score(self.folds.curve(alphas, focus)),
         )
 
     def ready(self) -> Model:

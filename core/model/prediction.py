@@ -24,6 +24,7 @@ from core.tree.tree import Tree
 from core.tree.values import BLANK, is_blank
 
 _ADDED = ("prediction", "confidence", "rule", "note")
+_MOST_PROBABILITIES = 100  # more would multiply the size of a scored file
 _BLANK, _NEW, _UNREADABLE = range(3)
 
 
@@ -41,7 +42,7 @@ class Answer:
 
 @dataclass(frozen=True)
 class Predictions:
-    table: Table  # the rows as given, plus prediction, confidence, rule and, if needed, note
+    table: Table  # the rows as given, plus prediction, confidence, rule, any note, probabilities
     nodes: np.ndarray  # where each row ended
     added: tuple[str, ...]  # the new columns' names, which differ from the user's own
     stopped_early: int
@@ -109,7 +110,9 @@ def predict_table(model: Model, table: Table, progress: Progress = silent) -> Pr
     tree = model.tree
     nodes, notes, notices = route_rows(tree, table, portion(progress, 0, 0.9))
     stopped = int(np.count_nonzero(notes.indices))
-    names = distinct_names(_ADDED[: 4 if stopped else 3], [column.name for column in table.columns])
+    chances = probability_columns(tree)
+    names = [*_ADDED[: 4 if stopped else 3], *chances]
+    names = distinct_names(names, [column.name for column in table.columns])
     if tree.schema.is_regression:
         outcomes = Column.from_cells(names[0], pa.array(tree.prediction[nodes]))
     else:
@@ -123,8 +126,24 @@ def predict_table(model: Model, table: Table, progress: Progress = silent) -> Pr
     if stopped:
         added.append(Column.from_text(names[3], notes, ColumnStyle(Kind.CATEGORY)))
         notices = (f"{notices[0]} The column “{names[3]}” marks each.", *notices[1:])
+    for name, by_node in zip(names[len(added) :], chances.values(), strict=True):
+        added.append(Column.from_cells(name, pa.array(by_node[nodes])))
+    if len(chances) < len(tree.schema.classes):
+        many = f"With more than {_MOST_PROBABILITIES} classes"
+        notices = (*notices, f"{many}, only a focus class gets a column of probabilities.")
     scored = Table((*table.columns, *(column.with_role(Role.IGNORED) for column in added)))
     return Predictions(scored, nodes, tuple(names), stopped, notices)
+
+
+def probability_columns(tree: Tree) -> dict[str, np.ndarray]:
+    """For scored rows and exports: each column's name, and its value at each node."""
+    if tree.schema.is_regression:
+        return {}
+    classes = dict(enumerate(tree.schema.classes))
+    if len(classes) > _MOST_PROBABILITIES:
+        classes = {tree.focus.index: tree.focus.label} if tree.focus else {}
+    chances = tree.probabilities[:, list(classes)].round(6).T
+    return dict(zip((f"probability({label})" for label in classes.values()), chances, strict=True))
 
 
 def predict_reading(model: Model, reading: Reading, progress: Progress = silent) -> Predictions:

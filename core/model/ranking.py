@@ -48,7 +48,8 @@ class Ranking:
 
     def capture(self, share: float) -> float:
         """The share of the class's rows that are among this top share of all rows."""
-        return float(np.interp(share, np.linspace(0, 1, len(self.captured)), self.captured))
+        shares = np.linspace(0, 1, len(self.captured))
+        return round(float(np.interp(share, shares, self.captured)), 12)  # all must read 100%
 
     @property
     def headline(self) -> str:
@@ -66,14 +67,14 @@ class Ranking:
 
 
 def roc_curve(
-    positive: np.ndarray, scores: np.ndarray, fold_sizes: list[int] | None = None
+    positive: np.ndarray, scores: np.ndarray, fold_sizes: list[int]
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """False and true positive rates as more rows are taken; None without rows of both kinds.
 
     Tied rows are taken in proportion, so their order does not matter. Each fold is ranked on its
-    own, and the same share is taken from all: pooled, the differences between the folds' trees
-    would pass for skill, or hide it (Forman and Scholz, 2010). Here the second fold has higher
-    scores and more of the class, but neither tree tells one row from another:
+    own, and the curves are averaged: pooled, the differences between the folds' trees would pass
+    for skill, or hide it (Forman and Scholz, 2010). Here the second fold has higher scores and
+    more of the class, but neither tree tells one row from another:
 
     >>> positive = np.array([1, 0, 0, 0, 0, 1, 1, 1, 1, 0], bool)
     >>> scores = np.repeat([0.2, 0.8], 5)
@@ -82,18 +83,27 @@ def roc_curve(
     """
     if positive.all() or not positive.any():
         return None
-    if fold_sizes is None or len(scores) < _LEAST_FOLD_ROWS * len(fold_sizes):
-        fold_sizes = [len(scores)]
-    bounds, curves = np.cumsum(fold_sizes)[:-1], []
-    for its_positive, its_scores in zip(
-        np.split(positive, bounds), np.split(scores, bounds), strict=True
-    ):
-        levels, rows = np.unique(-its_scores, return_counts=True)
-        hits = np.searchsorted(np.sort(-its_scores[its_positive]), levels, "right")
-        curves.append((np.append(0, np.cumsum(rows) / len(its_scores)), np.append(0, hits)))
-    shares = np.unique(np.concatenate([shares for shares, _ in curves]))
-    found = np.sum([np.interp(shares, *curve) for curve in curves], axis=0)
-    return (shares * len(scores) - found) / (len(scores) - found[-1]), found / found[-1]
+    bounds = np.cumsum(fold_sizes)[:-1]
+    folds = zip(np.split(positive, bounds), np.split(scores, bounds), strict=True)
+    mixed = [(is_it, scores) for is_it, scores in folds if is_it.any() and not is_it.all()]
+    if not mixed or len(scores) < _LEAST_FOLD_ROWS * len(fold_sizes):
+        mixed = [(positive, scores)]
+    curves = [_rates(*fold) for fold in mixed]
+    pairs = [np.count_nonzero(is_it) * float(np.count_nonzero(~is_it)) for is_it, _ in mixed]
+    # Averaged where the two rates have the same sum, the area is the mean of the folds' areas.
+    sums = np.unique(np.concatenate([false + true for false, true in curves]))
+    true_rates = np.average([np.interp(sums, f + t, t) for f, t in curves], axis=0, weights=pairs)
+    return sums - true_rates, true_rates
+
+
+def _rates(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    cut_offs = np.unique(scores)[::-1]
+
+    def rate(of: np.ndarray) -> np.ndarray:
+        reached = len(of) - np.searchsorted(np.sort(of), cut_offs)
+        return np.concatenate([[0.0], reached / len(of)])
+
+    return rate(scores[~positive]), rate(scores[positive])
 
 
 def area_under(false_rates: np.ndarray, true_rates: np.ndarray) -> float:

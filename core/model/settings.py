@@ -1,7 +1,8 @@
 """What the user chooses about training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Self
 
 from core.tree.kinds import Branching, Criterion
 
@@ -62,6 +63,11 @@ BRANCHING_TITLES = {
 }
 
 
+NO_FOCUS = ""  # no class is called that, since a blank is no class
+FOCUS_FIELDS = ("focus", "miss_cost", "false_alarm_cost", "act_share")
+AUTOMATIC_READS = ("max_depth", "min_leaf_rows", "weighting", "class_weights")
+
+
 @dataclass(frozen=True)
 class Settings:
     method: Method = Method.AUTO
@@ -72,7 +78,13 @@ class Settings:
     hold_out: float = 0.2
     seed: int = 0
 
-    # Only the Custom method reads the rest.
+    # These change what a tree predicts, and never how it grows.
+    focus: str | None = None  # a class, or NO_FOCUS; None: the clear minority of two classes
+    miss_cost: float | None = None  # of a row of the focus that is not predicted as such
+    false_alarm_cost: float | None = None  # where only one of the two is set, the other is 1
+    act_share: float | None = None  # or else, the share of the rows to predict as the focus
+
+    # The rest are for the Custom method, and those in AUTOMATIC_READS for Automatic too.
     branching: Branching = Branching.PER_VALUE
     charge: bool = False  # charge a column's gain for the cuts or values tried
     max_depth: int | None = None
@@ -85,3 +97,6 @@ class Settings:
     prune_on_ties: bool = False  # also prune where the held-out rows fare no worse
     weighting: Weighting = Weighting.NONE
     class_weights: tuple[tuple[str, float], ...] = ()  # (label, weight); others weigh 1
+
+    def with_focus_of(self, other: Self) -> Self:
+        return replace(self, **{name: getattr(other, name) for name in FOCUS_FIELDS})

@@ -126,7 +126,8 @@ def _trained_alpha(model: Model) -> float:
 
 def _with_tree(model: Model, tree: Tree) -> Model:
     """No recipe gives this tree, so only rows that it never learnt from can still score it."""
-    fit = Fit(PruningSequence(tree, model.fit.sequence.loss), UNPRUNED, model.fit.rows)
+    sequence = PruningSequence(tree.focused(None), model.fit.sequence.loss)
+    fit = Fit(sequence, UNPRUNED, model.fit.rows)
     folds, source = model.folds, model.source
     if folds is None or source is None or not folds.scores_own(model.fit):
         folds = None

@@ -8,6 +8,7 @@ from core.id3.candidates import gains_at_root
 from core.id3.encoding import Encoding
 from core.model.datasets import dataset_of
 from core.model.fitting import Fitter
+from core.model.focusing import check_cut_off, check_focus, clear_minority
 from core.model.methods import plan_for
 from core.model.model import Model, Source
 from core.model.scheme import Scheme
@@ -46,7 +47,20 @@ def train(
     del encoding, fitter  # they are most of the memory in use
     progress(1, "Scoring the tree")
     notices = (*notices_about(fit, data, splitter), *scheme.notices)
-    return Model(source, settings, plan.recipe, fit, plan.description, notices, folds)
+    model = Model(source, settings, plan.recipe, fit, plan.description, notices, folds)
+    return replace(model, default_focus=clear_minority(data))
+
+
+def refocus(model: Model, settings: Settings) -> Model:
+    """The same tree with the focus and the cut-off of these settings."""
+    check_focus(settings.focus, model.tree.schema)
+    check_cut_off(settings)
+    changed = replace(model, settings=model.settings.with_focus_of(settings))
+    if model.saved_estimate and changed.focus != model.focus:  # its rows are gone
+        predicts_alike = changed.tree.cut_off is None and model.tree.cut_off is None
+        estimate = replace(model.saved_estimate, ranking=None) if predicts_alike else None
+        changed = replace(changed, saved_estimate=estimate)
+    return changed.ready()
 
 
 def resize(model: Model, most_rules: int) -> Model:

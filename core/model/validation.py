@@ -7,11 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
+from core.id3.clusters import design_effect
 from core.id3.dataset import Dataset
 from core.id3.losses import held_out_errors
 from core.id3.pruning import PruningSequence
 from core.id3.sample import Sample
+from core.model.ranking import Ranking, ranking_of
 from core.table.table import Table
+from core.tree.focus import Focus
 from core.tree.tree import Tree
 
 NEW_ROWS = "on new rows"
@@ -45,6 +48,14 @@ class Fold:
         """For rows of the training table."""
         return cls(fit, rows, data.route(fit.sequence.tree, rows), data.outcomes[rows])
 
+    def pruned(self, alpha: float | None) -> tuple[Tree, np.ndarray]:
+        """The tree at this alpha, or else at the fit's own, and where the rows end in it."""
+        sequence, alpha = self.fit.sequence, self.fit.alpha if alpha is None else alpha
+        if alpha < 0:
+            return sequence.tree, self.ends
+        ids = np.cumsum(sequence.kept(alpha)) - 1
+        return sequence.at(alpha), ids[sequence.stops(self.ends, alpha)]
+
 
 @dataclass(frozen=True)
 class Folds:
@@ -56,16 +67,21 @@ class Folds:
     periods: np.ndarray | None = None  # of each held-out row: its tenth of the history
     past_drift: float = 0.0  # of the tree's loss over the whole history: see `estimate.drift_of`
 
+    @property
+    def clusterings(self) -> list[np.ndarray]:
+        return [each for each in (self.units, self.periods) if each is not None]
+
     def scores_own(self, fit: Fit) -> bool:
         """Whether the rows test this very fit, and not others made by the same recipe."""
         return self.folds[0].fit is fit
 
-    def curve(self, alphas: np.ndarray) -> np.ndarray:
+    def curve(self, alphas: np.ndarray, focus: Focus | None) -> np.ndarray:
         """Errors per row (or mean squared error) with every fold's tree pruned at each alpha."""
         total = np.zeros(len(alphas))
         for fold in self.folds:
             sequence = fold.fit.sequence
-            total += sequence.curve(*held_out_errors(sequence.tree, fold.ends, fold.truth), alphas)
+            errors = held_out_errors(sequence.tree.focused(focus), fold.ends, fold.truth)
+            total += sequence.curve(*errors, alphas)
         return total / sum(len(fold.rows) for fold in self.folds)
 
 
@@ -76,32 +92,32 @@ class HeldOut:
     `rows` are rows of the training table or, if `from_test_file`, of the test table.
     """
 
-    def __init__(self, source: Folds, alpha: float | None) -> None:
+    def __init__(self, source: Folds, alpha: float | None, focus: Focus | None) -> None:
         self.method, self.from_test_file = source.method, source.test_table is not None
-        self._folds, self._alpha = source.folds, alpha
-        self._stops = [
-            (fold.fit.sequence.tree, fold.fit.sequence.stops(fold.ends, self._alpha_of(fold)))
-            for fold in source.folds
-        ]
+        self._clusterings, self._focus = source.clusterings, focus
+        pruned = (fold.pruned(alpha) for fold in source.folds)
+        self._ends = [(tree.focused(focus), ends) for tree, ends in pruned]
+        self.fold_sizes = [len(fold.rows) for fold in source.folds]
         self.rows = np.concatenate([fold.rows for fold in source.folds])
         self.truth = np.concatenate([fold.truth for fold in source.folds])
-        self.predicted = np.concatenate([tree.prediction[stops] for tree, stops in self._stops])
+        self.predicted = np.concatenate([tree.prediction[ends] for tree, ends in self._ends])
 
-    @cached_property
-    def probabilities(self) -> np.ndarray:
-        """Rows × classes."""
-        return np.concatenate([tree.shares_at(stops) for tree, stops in self._stops])
+    def probabilities(self, index: int) -> np.ndarray:
+        """Each row's probability of one class."""
+        return np.concatenate([tree.probabilities[ends, index] for tree, ends in self._ends])
+
+    def ranking(self) -> Ranking | None:
+        if (focus := self._focus) is None:
+            return None
+        positive, chances = self.truth == focus.index, self.probabilities(focus.index)
+        redundancy = design_effect(positive, self._clusterings)
+        return ranking_of(focus.label, positive, chances, self.fold_sizes, redundancy, focus.share)
 
     def within(self, sample: Sample, node: int) -> np.ndarray:
         """Which of the rows reach a node of the model's tree."""
         tree = sample.tree
         if self.from_test_file:
-            (fold,) = self._folds
-            ids = np.cumsum(fold.fit.sequence.kept(self._alpha_of(fold))) - 1
-            return tree.shape.contains(node, ids[self._stops[0][1]])
+            return tree.shape.contains(node, self._ends[0][1])
         if len(sample.rows) < len(sample.data.rows):  # some rows served only to prune
             return tree.shape.contains(node, sample.data.route(tree, self.rows))
         return np.isin(self.rows, sample.rows_at(node), kind="table")
-
-    def _alpha_of(self, fold: Fold) -> float:
-        return fold.fit.alpha if self._alpha is None else self._alpha

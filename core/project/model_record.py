@@ -17,6 +17,7 @@ from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.recipe import Recipe
 from core.model.datasets import dataset_of
 from core.model.estimate import Estimate
+from core.model.focusing import check_cut_off
 from core.model.model import Model, Source
 from core.model.settings import Settings, Task
 from core.model.validation import Fit, Fold, Folds
@@ -67,15 +68,16 @@ def load_shown(facts: Facts, arrays: Arrays) -> Model:
     demand(len(rows) == len(shape) and rows.min() >= 0 and rows[0] > 0 and (rows[asks] > 0).all())
     demand((shape.sum_children(rows) == rows)[asks].all() and np.isfinite(moments).all())
     demand(schema.is_regression or ((counts.sum(axis=1) == rows).all() and counts.min() >= 0))
-    tree = Tree(schema, shape, rows, counts, moments, recipe.class_weights)
+    tree = Tree(schema, shape, rows, counts, moments, recipe.class_weights, recipe.shrinkage)
     return Model(
         None,
-        typed(Settings, facts["settings"]),
+        _load_settings(facts),
         recipe,
         Fit(PruningSequence(tree, Loss.ERRORS), UNPRUNED, np.empty(0, np.int64)),
         typed(str, facts["method"]),
         alpha_before_edits=_alpha_from_plain(facts["alpha_before_edits"]),
         saved_estimate=typed(Estimate | None, facts["estimate"]),
+        default_focus=_load_default_focus(facts, schema),
     )
 
 
@@ -133,7 +135,7 @@ def load_training(
     progress(0.9, "Scoring the tree")
     return Model(
         Source(table, data),
-        typed(Settings, facts["settings"]),
+        _load_settings(facts),
         recipe,
         fit,
         typed(str, facts["method"]),
@@ -141,6 +143,7 @@ def load_training(
         folds,
         _alpha_from_plain(facts["chosen_alpha"]),
         _alpha_from_plain(facts["alpha_before_edits"]),
+        default_focus=_load_default_focus(facts, data.schema),
     ).ready()
 
 
@@ -150,14 +153,27 @@ def _common_facts(model: Model) -> Facts:
         "recipe": asdict(model.recipe),
         "method": model.method,
         "alpha_before_edits": _alpha_to_plain(model.alpha_before_edits),
+        "default_focus": model.default_focus,
     }
+
+
+def _load_default_focus(facts: Facts, schema: Schema) -> int | None:
+    index = typed(int | None, facts.get("default_focus"))
+    demand(index is None or 0 <= index < len(schema.classes))
+    return index
+
+
+def _load_settings(facts: Facts) -> Settings:
+    settings = typed(Settings, facts["settings"])
+    check_cut_off(settings)
+    return settings
 
 
 def _load_recipe(facts: Facts, schema: Schema) -> Recipe:
     recipe = typed(Recipe, facts["recipe"])
     weights = recipe.class_weights
     demand(weights is None or (len(weights) == len(schema.classes) and min(weights) > 0))
-    demand(1 <= recipe.min_leaf_rows < 2**31)
+    demand(1 <= recipe.min_leaf_rows < 2**31 and 0 <= recipe.shrinkage < math.inf)
     return recipe
 
 
@@ -166,7 +182,7 @@ def _load_fit(data: Dataset, recipe: Recipe, facts: Facts, name: str, arrays: Ar
     rows = np.flatnonzero(_array(arrays, f"{name}_trained_on", np.bool_))
     _check_rows(rows, data)
     rows = data.rows if len(rows) == len(data.rows) else rows
-    tree, asks = data.tree_of(shape, rows, recipe.class_weights), shape.column >= 0
+    tree, asks = data.tree_of(shape, rows, recipe), shape.column >= 0
     demand(tree.rows[~asks].sum() == len(rows) and (tree.rows[asks] > 0).all())
     alpha = typed(float, _alpha_from_plain(facts["alpha"]))
     return Fit(PruningSequence(tree, Loss(facts["loss"])), alpha, rows)

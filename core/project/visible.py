@@ -52,6 +52,7 @@ def bare_model(model: Model, table: Table) -> Model:
         model.description,
         alpha_before_edits=model.alpha_before_edits,
         saved_estimate=model.estimate,
+        default_focus=model.default_focus,
     )
 
 
@@ -112,4 +113,5 @@ def _label_test(table: Table, classes: tuple[str, ...]) -> Callable[[str], bool]
 
 def _with_labels(settings: Settings, is_seen: Callable[[str], bool]) -> Settings:
     weights = tuple(pair for pair in settings.class_weights if is_seen(pair[0]))
-    return replace(settings, class_weights=weights)
+    focus = None if settings.focus and not is_seen(settings.focus) else settings.focus
+    return replace(settings, class_weights=weights, focus=focus)

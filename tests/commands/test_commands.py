@@ -17,6 +17,7 @@ import main
 from core import __version__
 from core.commands import train as train_command
 from core.commands.arguments import parse
+from core.commands.options import FOCUS
 from core.commands.settings import chosen_settings
 from core.export.formats import FORMATS
 from core.files.reading import read_table
@@ -176,7 +177,8 @@ def test_every_setting_has_an_option():
     ]
     chosen = [chosen_settings(parse(["train", "t", *line.split()]), Settings()) for line in lines]
     for field in fields(Settings):
-        assert any(getattr(each, field.name) != field.default for each in chosen), field.name
+        is_set = any(getattr(each, field.name) != field.default for each in chosen)
+        assert is_set or field.name in {option.name for option in FOCUS}, field.name
     assert {settings.method for settings in chosen} == {Method.CUSTOM}
     assert (chosen[1].pruning, chosen[1].class_weights) == (Pruning.ERRORS, (("<=5", 2.0),))
     assert (chosen[2].pruning, chosen[2].pruning_rows) == (Pruning.REDUCED_ERROR, (0, 2))
@@ -197,12 +199,13 @@ def test_max_rules_and_regression(gainwood):
     assert "RMSE" in summary
 
 
-def test_predict_adds_three_columns_to_the_rows_as_given(gainwood):
+def test_predict_adds_its_columns_to_the_rows_as_given(gainwood):
     gainwood("train loan.csv -o loan.gainwood")
     Path("new.csv").write_text("Owns house,Code,Has job\nyes,007,no\nno,010,no\n")
     assert "2 rows" in gainwood("predict loan.gainwood new.csv -o out.csv").out
     rows = rows_of("out.csv")
-    assert list(rows[0]) == ["Owns house", "Code", "Has job", "prediction", "confidence", "rule"]
+    added = ["prediction", "confidence", "rule", "probability(no)", "probability(yes)"]
+    assert list(rows[0]) == ["Owns house", "Code", "Has job", *added]
     assert [(row["Code"], row["prediction"]) for row in rows] == [("007", "yes"), ("010", "no")]
 
 
@@ -262,7 +265,7 @@ def test_one_failed_export_does_not_cost_the_others():
         ("train loan.csv --target Wealth", 1, "no column “Wealth”"),
         ("train loan.csv --target Age --ignore Age", 1, "both ignored and used"),
         ("train loan.csv --folds 1", 1, "at least 2 folds"),
-        ("train loan.csv --method auto --max-depth 2", 1, "--max-rules"),
+        ("train loan.csv --method auto --min-gain 0.1", 1, "--max-rules"),
         ("train loan.csv --pruning none --alpha 1", 1, "--alpha goes with"),
         ("train loan.csv --weight maybe=2", 1, "“maybe”"),
         ("predict loan.csv sales.csv -o out.csv", 1, "not a Gainwood project"),

@@ -41,15 +41,16 @@ def test_class_scores_equal_scikit_learns(classes, validation):
     expected = reference.precision_recall_fscore_support(*pair, zero_division=np.nan)
     ours = [[s.precision, s.recall, s.f1, s.rows] for s in found.scores]
     np.testing.assert_allclose(np.transpose(ours), expected)
+    folds = np.split(np.arange(len(held.truth)), np.cumsum(held.fold_sizes)[:-1])
     for index, score in enumerate(found.scores):
-        against_rest = held.truth == index, held.probabilities[:, index]
-        curve = reference.roc_curve(*against_rest, drop_intermediate=False)
-        np.testing.assert_allclose(score.roc, curve[:2])
-        assert score.auc == pytest.approx(reference.roc_auc_score(*against_rest))
-    shares = held.probabilities if classes > 2 else held.probabilities[:, 1]
-    assert found.auc == pytest.approx(
-        reference.roc_auc_score(held.truth, shares, multi_class="ovr")
-    )
+        positive, chances = held.truth == index, held.probabilities(index)
+        areas = [reference.roc_auc_score(positive[fold], chances[fold]) for fold in folds]
+        pairs = [positive[fold].sum() * (~positive[fold]).sum() for fold in folds]
+        assert score.auc == pytest.approx(np.average(areas, weights=pairs))
+        if len(folds) == 1:
+            curve = reference.roc_curve(positive, chances, drop_intermediate=False)
+            np.testing.assert_allclose(score.roc, curve[:2], atol=1e-12)
+    assert found.auc == pytest.approx(np.mean([score.auc for score in found.scores]))
 
 
 def test_regression_scores_equal_scikit_learns():

@@ -32,7 +32,7 @@ def from_file(model, text, folder):
     return predict_reading(model, read_table(path))
 
 
-def test_a_file_keeps_its_own_rows_and_gains_three_columns(model, tmp_path):
+def test_a_file_keeps_its_own_rows_and_gains_columns(model, tmp_path):
     result = from_file(model, "id,SKY,heat\n007,Sun,31.50\n008,rain,25\n009,rain,3\n", tmp_path)
     assert cells_of(result) == {
         "id": ["007", "008", "009"],
@@ -41,6 +41,8 @@ def test_a_file_keeps_its_own_rows_and_gains_three_columns(model, tmp_path):
         "prediction": ["yes", "no", "no"],
         "confidence": ["1", "0.666667", "1"],
         "rule": ["2", "3", "1"],
+        "probability(no)": ["0", "0.666667", "1"],
+        "probability(yes)": ["1", "0.333333", "0"],
     }
     assert (result.stopped_early, result.notices) == (0, ())
 
