@@ -28,7 +28,7 @@ from core.tree.values import BLANK, Kind, format_value
 _DOCSTRING = '''    """The prediction for a row, given as a dict by column name. A blank is None.
 
     Exactly one rule applies to any row. A missing column raises KeyError, and text with digits that
-    it cannot read raises ValueError.
+    is no number or date raises ValueError.
     """'''
 _IMPORTS = {
     r"\bre\.": "import re",
@@ -40,7 +40,7 @@ _IMPORTS = {
     r"\bnormalize\b": "from unicodedata import normalize",
 }
 _READERS: dict[Kind, tuple[Callable[..., object], ...]] = {
-    Kind.CATEGORY: (readers._cell, readers._is_blank, readers._is_number, readers._labels),
+    Kind.CATEGORY: (readers._cell, readers._is_blank, readers._labels),
     Kind.NUMBER: (
         readers._cell,
         readers._is_blank,
@@ -68,9 +68,9 @@ class _Source:
 
     def lines(self, model: Model, progress: Progress) -> Iterator[str]:
         functions = dict.fromkeys(f for column in self._variables for f in _READERS[column.kind])
-        sources = [inspect.getsource(function).rstrip() for function in functions]
+        sources = list(map(_source, functions))
         readings = [f"    {name} = {self._reading(c)}" for c, name in self._variables.items()]
-        sources += self._functions
+        sources = list(dict.fromkeys(sources + self._functions))
         everything = "\n".join(sources)
         # A name in the first two lines could pass for the declaration of an encoding.
         yield "# Written by Gainwood.\n#"
@@ -108,13 +108,15 @@ class _Source:
         cell, reader = f"_cell(row, {column.name!r})", f"_read_{self._variables[column]}"
         notation, labels = column.notation, column.labels
         if column.kind is Kind.CATEGORY:
-            marks = {text.strip(): None for text, code in notation.spellings if code == BLANK}
-            aliases = {text: labels[code] for text, code in truth_aliases(column).items()}
-            numbers = {value: labels[code] for value, code in codes_by_value(column).items()}
-            self._constants.append(
-                f"{reader} = _labels({list(labels)!r}, ignore_case={notation.ignores_case}, "
-                f"aliases={marks | aliases!r}, numbers={numbers!r})"
-            )
+            marks = (text.strip() for text, code in notation.spellings if code == BLANK)
+            aliases: dict[str, str | None] = dict.fromkeys(filter(None, marks))
+            aliases |= {text: labels[code] for text, code in truth_aliases(column).items()}
+            typed = {value: labels[code] for value, code in codes_by_value(column).items()}
+            read = f"_labels({list(labels)!r}, ignore_case={notation.ignores_case}, {typed=})"
+            if aliases or typed:
+                read = f"_with_aliases({read}, {aliases=}, numbers={typed!r})"
+                self._functions += map(_source, (readers._is_number, readers._with_aliases))
+            self._constants.append(f"{reader} = {read}")
             return f"{reader}({cell})"
         if is_plain(column) and not any(re.search(r"\d", text) for text, _ in notation.spellings):
             return f"_number({cell})"
@@ -152,6 +154,10 @@ class _Source:
             self._constants.append(f"{name} = {group}")
             group = name
         return f"{variable} {'not in' if negated else 'in'} {group}"
+
+
+def _source(function: Callable[..., object]) -> str:
+    return inspect.getsource(function).rstrip()
 
 
 def _interval_test(variable: str, interval: Interval) -> str:

@@ -29,7 +29,7 @@ def _is_number(text: str) -> bool:
     return bool(re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?[0-2]?\d{1,2})?", text, re.ASCII))
 
 
-def _labels(labels: list, ignore_case: bool, aliases: dict, numbers: dict) -> Callable:
+def _labels(labels: list, ignore_case: bool, typed: dict) -> Callable:
     """A reader that gives a value's label as training spelt it, or None for a blank."""
 
     def key(text: str) -> str:
@@ -44,13 +44,24 @@ def _labels(labels: list, ignore_case: bool, aliases: dict, numbers: dict) -> Ca
     def read(value: Any) -> Any:
         if _is_blank(value):
             return None
+        if not isinstance(value, str) and value in typed:
+            return typed[value]
         text = key(str(value))
-        if text in known or not text:
-            return known.get(text)
-        label = aliases.get(text.lower(), text)
-        return numbers.get(float(text), label) if _is_number(text) else label
+        return known.get(text, text) if text else None
 
     return read
+
+
+def _with_aliases(read: Callable, aliases: dict, numbers: dict) -> Callable:
+    """A reader that also knows a label by the text of a number or a boolean, and a blank's mark."""
+
+    def read_alias(value: Any) -> Any:
+        label = read(value)
+        if label is not None and _is_number(label) and float(label) in numbers:
+            return numbers[float(label)]
+        return label and aliases.get(label.lower(), label)
+
+    return read_alias
 
 
 def _plain(text: str) -> float:

@@ -72,8 +72,10 @@ class _Query:
             hidden = [_ROW, *(step for layer in self._sql.layers for step in layer)]
             fields = gap.join(f"{name(c.name)}: {code}" for c, code in self._readings.items())
             source = "data"
-            for layer in [*layers, f"{{\n      {fields}\n  }} AS {_ROW}"]:
+            for layer in layers:
                 source = f"(\n  SELECT *, {layer}\n  FROM {source}\n) AS data"
+            struct = f"{{\n      {fields}\n  }} AS {_ROW}"
+            source = f"(\n  SELECT *, {struct}\n  FROM {source}\n) AS scored"
             return f"SELECT * EXCLUDE ({', '.join(hidden)}), ", f" AS {prediction}\nFROM {source};"
         if dialect is Dialect.MYSQL:
             joins = (
@@ -128,7 +130,7 @@ class _Query:
             self._readings[column] = self._label_reading(column, text)
             return
         text = call("exact", text)
-        if not is_plain(column) or self._dialect is Dialect.SQLITE:
+        if not is_plain(column) or self._dialect in (Dialect.SQLITE, Dialect.DUCKDB):
             text = sql.step(text)
         # These two would round a number that they turn into text.
         precise = cell if self._dialect in (Dialect.SQLITE, Dialect.SQL_SERVER) else None
