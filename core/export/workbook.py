@@ -58,7 +58,8 @@ class _Builder:
     def build(self, progress: Progress) -> None:
         rules = RuleList(self._tree, progress=portion(progress, 0, 0.1))
         formulas = self._row_formulas(rules, portion(progress, 0.1, 0.2))
-        length = sum(map(len, formulas.values()))
+        reading = sum(map(len, self._formulas.language.steps))
+        length = sum(map(len, formulas.values())) - reading * 4 // 5  # typed cells skip most of it
         rows = min(max(_FORMULA_BUDGET // length, _LEAST_READY_ROWS), _MOST_READY_ROWS)
         predict, rule_sheet, about, values = map(
             self._workbook.add_worksheet, ("Predict", "Rules", "About", "Values")

@@ -21,7 +21,7 @@ class CellReader:
     """`text` is a cell without the spaces around it, and is empty for a blank.
 
     `value` is its number, or its seconds since 1970, or none. In a plain column it is taken from
-    `cell`, where that has more digits than its text.
+    `cell`, if given, since a number may have more digits than its text.
     """
 
     def __init__(
