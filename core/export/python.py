@@ -115,7 +115,7 @@ class _Source:
             read = f"_labels({list(labels)!r}, ignore_case={notation.ignores_case}, {typed=})"
             if aliases or typed:
                 read = f"_with_aliases({read}, {aliases=}, numbers={typed!r})"
-                self._functions += map(_source, (readers._is_number, readers._with_aliases))
+                self._functions += [_source(readers._is_number), _source(readers._with_aliases)]
             self._constants.append(f"{reader} = {read}")
             return f"{reader}({cell})"
         if is_plain(column) and not any(re.search(r"\d", text) for text, _ in notation.spellings):

@@ -2,6 +2,7 @@
 
 import pickle
 
+import pyarrow as pa
 import pytest
 
 from core.files.reading import read_table
@@ -9,6 +10,7 @@ from core.model.datasets import read_outcomes, with_choices
 from core.model.prediction import predict_case, predict_table
 from core.model.training import train
 from core.support.errors import GainwoodError
+from core.table.column import Column, ColumnStyle
 from core.table.contradictions import Contradiction
 from core.table.table import Table
 from main import main
@@ -83,6 +85,13 @@ def test_the_rest_of_a_file_counts_as_evidence(tmp_path):
     with pytest.raises(Contradiction, match="other columns have a decimal comma"):
         scored(model_of(["2.5", "900.5"]), table)
     assert scored(model_of(["2.5", "900.5"]), table, decimal="comma") == "b"
+
+
+def test_coded_text_keeps_its_notation():
+    cells = pa.array(["2,5", "900,5"]).dictionary_encode()
+    column = Column.from_cells("x", cells, ColumnStyle())  # as a Parquet file's strings are held
+    model = train(Table((column, Column.from_text("y", ["a", "b"]))).with_target("y"), TEXTBOOK)
+    assert scored(model, ["1.400"]) == "b"
 
 
 def test_a_mark_that_was_blank_in_training_is_blank():
