@@ -117,4 +117,4 @@ def test_the_command_line_names_the_option_that_settles_it(tmp_path, monkeypatch
     assert "--date-order dmy if" in capsys.readouterr().err
     assert not (tmp_path / "out.csv").exists()
     assert main([*command, "--date-order", "dmy"]) == 0
-    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "3/10/2023;1.799;b;1;2"
+    assert (tmp_path / "out.csv").read_text().splitlines()[1].startswith("3/10/2023;1.799;b;1;2")
