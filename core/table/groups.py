@@ -154,11 +154,13 @@ def _holds_groups(column: Column, name: _Name, columns: Sequence[Column], rows: 
     ):
         return False
     signs = int(in_blocks or are_even)
+    if name is _Name.ID and count < 2 * _FEW and not signs:  # a handful of stores, say
+        return False
     if are_small and are_numbered:  # P001 is more surely an id than P1
         signs += 1 + (len({len(label) for label in _some_labels(column)}) == 1)
     if name is _Name.THING and count >= 2 * _FEW:
         is_place = not _PLACES.isdisjoint(_words(column.name))
-        signs += are_even or (is_number and in_blocks) or (are_small and not is_place)
+        signs += bool(are_even or (is_number and in_blocks) or (are_small and not is_place))
     if name >= _Name.ID or signs or (are_small and count * _MANY >= len(rows)):
         signs += _trait_count(column, columns, rows) * (2 if name >= _Name.ID else 1)
     return signs >= 2

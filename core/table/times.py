@@ -38,8 +38,17 @@ _LIFE_WORDS = re.compile(
 )
 """Dates that describe a case, even when the table is sorted by them."""
 
+_TRAIT_WORDS = re.compile(
+    r"hire|join|sign ?up|regist|enrol|since|start|\bend|first|open|clos|cancel|releas|launch|"
+    r"manufactur|renew|licen[cs]|graduat|marri|diagnos|install|eintritt|\balta\b|入职|注册"
+)
+"""Dates that describe a case, unless the table is sorted by them."""
+
+_LONGEST_LOG = 15 * 365 * 86_400  # seconds; shuffled dates that span more are likelier births
+_LONG_MONTH = 31.1 / 28  # how much the steps of a regular series can differ
 _MOST_BLANKS = 0.05
 _IN_ORDER = 0.95  # of the steps from row to row
+_IN_ORDER_BY_GROUP = 0.75  # as each group starts again
 _LEAST_TIMES = 5
 
 
@@ -138,7 +147,8 @@ def _strength(
     column: Column, dated: Sequence[Column], rows: np.ndarray, by_group: np.ndarray
 ) -> int:
     """How surely the column orders the rows: 0 for not at all."""
-    words, part = set(_words(column.name)), _part(column)
+    name, part = " ".join(_words(column.name)), _part(column)
+    words = set(name.split())
     says_when = words <= _DATE_WORDS | _PART_OF.keys() or not _EVENT_WORDS.isdisjoint(words)
     is_date = column.kind is Kind.DATE
     if not (is_date or says_when) or not (is_date or _could_be_times(column, rows)):
@@ -151,15 +161,19 @@ def _strength(
     if ranks.max() + 1 < _LEAST_TIMES:
         return 0
     is_sorted = _is_sorted(ranks)
-    runs_in_groups = _is_sorted(ranks[np.searchsorted(rows, by_group)], 0.75)
     if is_date or (part is None and _are_stamps(column, values)):
         if is_date and np.ptp(values) < 86_400 and not is_sorted:  # times of day
             return 0
         steps = np.diff(values)
-        is_series = len(values) * 2 > len(rows) and np.mean(steps <= 1.11 * steps.min()) > 0.9
-        return 4 * is_sorted + 3 * says_when + 2 * (is_series or (runs_in_groups and says_when))
+        is_series = (
+            len(values) * 2 > len(rows) and np.mean(steps <= _LONG_MONTH * steps.min()) > 0.9
+        )
+        is_log = np.ptp(values) < _LONGEST_LOG and not _TRAIT_WORDS.search(name)
+        is_only_date = sum(other.kind is Kind.DATE for other in dated) == 1
+        return 8 * is_sorted + 4 * says_when + 2 * is_series + int(is_log and is_only_date)
     parts = {_part(other) for other in dated if _could_be_times(other, rows)}
     if part == _YEAR and values[0] >= 1600 and values[-1] <= 2200:
+        runs_in_groups = _is_sorted(ranks[np.searchsorted(rows, by_group)], _IN_ORDER_BY_GROUP)
         return int(is_sorted or runs_in_groups or not parts.isdisjoint({_QUARTER, _MONTH, _WEEK}))
     if part == _MONTH and _DAY in parts and len(values) <= 12:
         has_years = any(_part(c) == _YEAR and np.ptp(_readings(c, rows)) > 0 for c in dated)
@@ -193,5 +207,5 @@ def _rising_share(readings: np.ndarray) -> float:
 def _is_sorted(ranks: np.ndarray, least_share: float = _IN_ORDER) -> bool:
     """Whether the oldest or the newest come first, nearly throughout."""
     share = _rising_share(ranks)
-    chance = 1.5 / np.sqrt(max(np.count_nonzero(np.diff(ranks)), 1))
+    chance = 1.5 / max(int(np.count_nonzero(np.diff(ranks))), 1) ** 0.5  # three standard errors
     return abs(share - 0.5) >= max(least_share - 0.5, min(chance, 0.5))

@@ -61,6 +61,7 @@ class ColumnRows(QAbstractListModel):
         gain = self.gains.get(column.name)
         if gain is None:
             return ""
+        gain = max(0.0, gain)  # rounding can leave it a hair below zero
         is_like_bits = 0.01 <= self.best_gain < 10 or not self.best_gain
         return (
             f"{gain:.3f}"

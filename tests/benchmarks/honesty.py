@@ -19,7 +19,7 @@ from tests.benchmarks.measure import report, synthetic_frame
 from tests.core import trap_tables
 from tests.core.trap_tables import true_score
 
-FIRST_SEED = 1000  # the method was developed on seeds under 100
+FIRST_SEED = 2000  # the method was developed on seeds under 100
 STRENGTHS = 0, 0, 0.7, 1.2, 2
 HEADER = ["Table", "Figure", "Interval", "On truly new rows", "Within", "Rules", "Measured"]
 

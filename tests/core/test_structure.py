@@ -56,6 +56,7 @@ def test_the_column_that_names_who_repeats_is_the_group(columns, order):
     [
         ({"date": DAYS}, ["date"]),
         ({"when": DAYS}, ["when"]),
+        ({"shipped": np.sort(RANDOM.choice(DAYS, ROWS))}, ["shipped"]),
         ({"birth_date": SCATTERED, "order_date": DAYS[PERSON].to_numpy()}, ["order_date"]),
         ({"Date": DAYS.dt.strftime("%Y%m%d").astype(int)}, ["Date"]),
         ({"day": DAYS.dt.day, "month": DAYS.dt.month, "year": DAYS.dt.year}, ["year"]),
@@ -71,7 +72,8 @@ def test_the_date_that_orders_the_rows_is_the_time(columns, times, order):
     "columns",
     [
         {"date_of_birth": SCATTERED.sort_values()},
-        {"joined": SCATTERED},
+        {"joined": RANDOM.choice(DAYS, ROWS)},
+        {"d": SCATTERED},
         {"cancel_date": DAYS.where(RANDOM.random(ROWS) < 0.4)},
         {"year": RANDOM.integers(1997, 2004, ROWS)},
         {"time": np.sort(RANDOM.exponential(size=ROWS)).round(2)},
