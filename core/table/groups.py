@@ -16,7 +16,7 @@ GROUP_REASON = "looks like an id that repeats"
 _ENGLISH_INDIVIDUALS = word_set(
     "subject patient customer client user participant person student pupil employee member "
     "respondent individual child household family player athlete driver worker speaker author "
-    "donor borrower buyer shopper guest visitor subscriber policyholder volunteer mother animal "
+    "donor borrower buyer shopper guest visitor subscriber policyholder volunteer animal "
     "rat mouse chick cow dog pig horse bird account firm company device machine engine sensor "
     "vehicle"
 )
@@ -40,9 +40,10 @@ _KINDS = word_set(
     "sex color colour language currency country state industry sector age"
 )
 _GLUED = re.compile(rf"({'|'.join(sorted(_INDIVIDUALS | _THINGS))})({'|'.join(sorted(_TAGS))})")
+_CODE = re.compile(r"[^\W\d]*[ #_-]?\d+|[\da-fA-F-]{8,}")
 
 _FEW, _MANY = 5, 20  # groups: with fewer than a few, a column is a plain category
-_LEAST_REPEATS = 0.05  # of the rows
+_LEAST_REPEATS, _PLAIN_REPEATS = 0.05, 1 / 3  # of the rows: under an id's name, and otherwise
 _MOST_COLUMNS_COMPARED = 60
 _NARROW = 12  # columns
 _FIRST_ROWS = 64
@@ -121,49 +122,54 @@ def _name_of(column: Column) -> _Name | None:
 
 def _holds_groups(column: Column, name: _Name, columns: Sequence[Column], rows: np.ndarray) -> bool:
     """The less the name says, the more signs the values must give."""
-    is_number = column.kind is Kind.NUMBER
+    is_number, share = column.kind is Kind.NUMBER, len(rows) / len(column)
+    words = _words(column.name)
+    is_tagged = not _TAGS.isdisjoint(words)
     rows = rows[~is_blank(column.kind, column.values[rows])]
     values = column.values[rows]
     different, sizes = np.unique(values, return_counts=True)
     count = len(different)
-    # A sample of a share of the rows holds that share, squared, of the pairs.
-    least_repeats = max(_FEW, _LEAST_REPEATS * len(rows) ** 2 / len(column))
-    if count < _FEW or len(rows) - count < least_repeats:
+    # A share of the rows holds that share, squared, of the pairs of rows.
+    least_repeats = (_LEAST_REPEATS if name >= _Name.ID else _PLAIN_REPEATS) * len(rows) * share
+    if count < _FEW or len(rows) - count < max(_FEW, least_repeats):
         return False
-    if is_number:
-        counts_visits = (np.diff(sizes) <= 0).all() and sizes[0] > 3 * sizes[-1]  # 1st, 2nd, 3rd…
-        if different[0] < 0 or (different % 1).any() or (counts_visits and different[0] <= 1):
-            return False
-    if name < _Name.ID or _TAGS.isdisjoint(_words(column.name)):
-        is_sampled = len(rows) < len(column) - column.missing
-        if sizes.max() > len(rows) / 3 or (
-            name < _Name.ID and sizes.mean() < 1.5 and not is_sampled
-        ):
-            return False
-    if name >= _Name.ID and count >= _MANY:
+    if is_number and not _could_number_groups(different, sizes):
+        return False
+    if sizes.max() > len(rows) / 3 and not (name >= _Name.ID and is_tagged):
+        return False  # mostly "none" or the like
+    are_codes = not is_number or _are_codes(different, share)
+    if name >= _Name.ID and count >= _MANY and (is_tagged or are_codes):
         return True
+    are_small = count >= _MANY and count**2 * 2 >= len(column)
+    if name is _Name.PLAIN and not (are_small and are_codes):
+        return False
 
     in_blocks = np.count_nonzero(np.diff(values)) < count
     are_even = sizes.std() < 0.1 * sizes.mean() and sizes.var() < sizes.mean() / 3  # by design
-    are_small = count >= _MANY and count**2 * 2 >= len(column)
     are_numbered = not is_number and _are_numbered(column)
-    if name is _Name.INDIVIDUAL and (are_numbered or (is_number and (in_blocks or are_even))):
+    by_design = bool(in_blocks or are_even)
+    if name is _Name.INDIVIDUAL and (are_numbered or (is_number and by_design)):
         return True
-    if name is _Name.PLAIN and not (
-        are_small and (not is_number or _are_codes(different, len(rows) / len(column)))
-    ):
+    if name >= _Name.ID:  # a handful of stores are a category, unless the table is built on them
+        may_be = name is _Name.INDIVIDUAL or count >= 2 * _FEW or by_design
+        return may_be and bool(_traits(column, columns, rows))
+    is_thing = name is _Name.THING and count >= 2 * _FEW
+    if is_thing and (are_even or (is_number and in_blocks)):
+        return True
+    look_like_ids = are_small and (are_numbered or (is_thing and _PLACES.isdisjoint(words)))
+    signs = by_design + look_like_ids
+    if not (signs or (are_small and count * _MANY >= len(rows))):
         return False
-    signs = int(in_blocks or are_even)
-    if name is _Name.ID and count < 2 * _FEW and not signs:  # a handful of stores, say
-        return False
-    if are_small and are_numbered:  # P001 is more surely an id than P1
-        signs += 1 + (len({len(label) for label in _some_labels(column)}) == 1)
-    if name is _Name.THING and count >= 2 * _FEW:
-        is_place = not _PLACES.isdisjoint(_words(column.name))
-        signs += bool(are_even or (is_number and in_blocks) or (are_small and not is_place))
-    if name >= _Name.ID or signs or (are_small and count * _MANY >= len(rows)):
-        signs += _trait_count(column, columns, rows) * (2 if name >= _Name.ID else 1)
-    return signs >= 2
+    traits = _traits(column, columns, rows)
+    # A column that only settles one category of many labels is there to look that up.
+    is_key = len(traits) == 1 and traits[0].label_count > _MANY
+    return signs + len(traits) >= 2 and not is_key
+
+
+def _could_number_groups(different: np.ndarray, sizes: np.ndarray) -> bool:
+    """Not fractions or negatives, nor each person's 1st, 2nd, 3rd… visit, which get ever rarer."""
+    get_rarer = different[0] <= 1 and (np.diff(sizes) <= 0).all() and sizes[0] > 3 * sizes[-1]
+    return different[0] >= 0 and not (different % 1).any() and not get_rarer
 
 
 def _are_codes(different: np.ndarray, share: float) -> bool:
@@ -173,20 +179,16 @@ def _are_codes(different: np.ndarray, share: float) -> bool:
 
 
 def _are_numbered(column: Column) -> bool:
-    """Whether its labels are like P01 and M12, or are long codes with digits in them."""
-    labels = _some_labels(column)
-    if not all(re.fullmatch(r"[^\W\d]*[ #_-]?\d+|[\da-fA-F-]{8,}", label) for label in labels):
+    """Whether its labels are like P01 and M12, or long codes. Digits alone may be amounts."""
+    assert column.contents.labels
+    labels = column.contents.labels.shown[:200].to_pylist()
+    if not all(_CODE.fullmatch(label) for label in labels) or "".join(labels).isdigit():
         return False
     return len({re.sub(r"\d+", "", label) for label in labels}) <= 3 or len(labels[0]) >= 8
 
 
-def _some_labels(column: Column) -> list[str]:
-    assert column.contents.labels
-    return column.contents.labels.shown[:200].to_pylist()
-
-
-def _trait_count(column: Column, columns: Sequence[Column], rows: np.ndarray) -> int:
-    """How many other columns stay the same within its groups, beyond chance."""
+def _traits(column: Column, columns: Sequence[Column], rows: np.ndarray) -> list[Column]:
+    """The other columns that stay the same within its groups, beyond chance."""
     rows = rows[np.argsort(column.values[rows], kind="stable")]
     groups = column.values[rows]
     others = [other for other in columns[:_MOST_COLUMNS_COMPARED] if other is not column]
@@ -197,10 +199,10 @@ def _trait_count(column: Column, columns: Sequence[Column], rows: np.ndarray) ->
     pairs = is_within & ~same.all(axis=0)  # copies of a row agree on everything, group or not
     repeated = len(np.unique(groups[1:][pairs]))
     if repeated < _FEW:
-        return 0
-    traits = 0
-    for of_rows in values[same[:, pairs].mean(axis=1) >= 0.98]:
-        of_groups = of_rows[np.append(True, ~is_within)]
+        return []
+    traits = []
+    for place in np.flatnonzero(same[:, pairs].mean(axis=1) >= 0.98):
+        of_groups = values[place, np.append(True, ~is_within)]
         shares = np.unique(of_groups, return_counts=True)[1] / len(of_groups)
         # A number's bands or logarithm go with it, and describe nobody.
         rises, falls = of_groups[1:] > of_groups[:-1], of_groups[1:] < of_groups[:-1]
@@ -208,5 +210,6 @@ def _trait_count(column: Column, columns: Sequence[Column], rows: np.ndarray) ->
             np.count_nonzero(rises | falls) < len(shares) < len(of_groups) / 2
         )
         is_beyond_chance = (shares**2).sum() ** repeated < 1e-3
-        traits += is_beyond_chance and not (is_band and column.kind is Kind.NUMBER)
+        if is_beyond_chance and not (is_band and column.kind is Kind.NUMBER):
+            traits.append(others[place])
     return traits

@@ -72,12 +72,14 @@ def with_guessed_roles(
 
 
 def restyled(column: Column, style: ColumnStyle) -> Column:
-    """The column read in another style. If only its former kind had it ignored, it is an input."""
+    """The column read in another style. If only its former kind set it aside, it is an input."""
     if style.kind is Kind.NUMBER and column.kind is Kind.CATEGORY:
         style = replace(style, units=None)  # version 1 pins them to none
     changed = column.with_style(style)
     was_guessed = column.ignored_reason and column.ignored_reason == reason_to_ignore(column)
     is_lifted = was_guessed and changed.kind is not column.kind and not reason_to_ignore(changed)
+    if column.role is Role.GROUP and column.role_reason:  # labels that turn out to be amounts
+        is_lifted = column.kind is Kind.CATEGORY and changed.kind is Kind.NUMBER
     return changed.with_role(Role.INPUT) if is_lifted else changed
 
 

@@ -1,16 +1,20 @@
 """The guess of the Group and Time roles."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from core.files.frames import table_from_frame
-from core.table.column import Role
+from core.table.column import Kind, Role
+from core.table.roles import restyled
 from core.table.table import Table
 
 ROWS = 600
 RANDOM = np.random.default_rng(7)
 PERSON = np.arange(ROWS) // 5
+UNEVEN = RANDOM.integers(200, size=ROWS)
 DAYS = pd.Series(pd.date_range("2021-03-01", periods=ROWS))
 SCATTERED = DAYS[0] - pd.to_timedelta(RANDOM.integers(20_000, size=ROWS), "D")
 PLAIN = pd.DataFrame({"x": RANDOM.normal(size=ROWS), "class": RANDOM.choice(list("ab"), ROWS)})
@@ -40,6 +44,7 @@ def roles_of(columns, order=slice(None), rows=ROWS):
         {"客户编号": PERSON},
         {"loanID": PERSON * 7919 % 10_007},
         {"Akte": [f"A{n:04}" for n in PERSON]},
+        {"farm": [f"F{n}" for n in UNEVEN], "acres": UNEVEN % 7},
         {"whatever": PERSON} | TRAITS,
         {"subject": np.arange(ROWS) % 12},
         {"user_id": PERSON, "session_id": np.arange(ROWS) // 2},
@@ -78,6 +83,9 @@ def test_the_date_that_orders_the_rows_is_the_time(columns, times, order):
         {"year": RANDOM.integers(1997, 2004, ROWS)},
         {"time": np.sort(RANDOM.exponential(size=ROWS)).round(2)},
         {"customer_id": np.arange(ROWS)},
+        {"engine": RANDOM.choice(RANDOM.integers(600, 4000, 60), ROWS)},
+        {"amount_due": [f"{n * 20:05}" for n in RANDOM.integers(100, size=ROWS)]},
+        {"shop": [f"s{n}" for n in UNEVEN], "chain": [f"c{n % 40}" for n in UNEVEN]},
         {"category_id": RANDOM.integers(40, size=ROWS)},
         {"subject": RANDOM.choice(["maths", "art", "music", "law", "latin", "sport"], ROWS)},
         {"country": RANDOM.choice([f"land {letter}" for letter in "abcdefghijklmnopqrstuv"], ROWS)},
@@ -109,6 +117,13 @@ def test_a_long_shuffled_table_is_judged_on_a_sample():
     frame = pd.DataFrame({"k": person} | {n: random.random(40_000)[person] for n in "ab"})
     frame["y"] = random.random(len(frame))
     assert table_from_frame(frame).column("k").role is Role.GROUP
+
+
+def test_reading_a_guessed_group_as_numbers_makes_it_an_input():
+    table = table_from_frame(PLAIN.assign(patient=[f"{n:04}" for n in PERSON]))
+    group = table.column("patient")
+    numbers = restyled(group, replace(group.style, kind=Kind.NUMBER))
+    assert (group.role, numbers.role) == (Role.GROUP, Role.INPUT)
 
 
 def test_a_chosen_group_takes_the_place_of_the_guessed_one():
