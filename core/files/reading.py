@@ -6,6 +6,7 @@ A format's libraries are imported when it is first read.
 
 import re
 import stat
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -19,10 +20,12 @@ from core.files.readers.framing import frame_table
 from core.files.readers.grid import ColumnStack, Grid
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, paced, portion, silent
+from core.table.column import Column
 from core.table.limits import check_bytes, check_size
 from core.table.notices import table_notices
 from core.table.style import Notice
 from core.table.table import Table
+from core.table.target import likely_targets
 from core.table.text_arrays import Text, compacted
 
 __all__ = [
@@ -30,6 +33,7 @@ __all__ = [
     "Notice",
     "ReadOptions",
     "Reading",
+    "ranked_targets",
     "read_clipboard",
     "read_table",
     "split_clipboard",
@@ -64,6 +68,15 @@ class Reading:
     path: Path | None = None
     skipped: tuple[str, ...] = ()
     """What else the file or its sheet holds, such as "1 total row". Empty if the table is all."""
+    customary_target: str | None = None
+    """The column where the file's format usually has the target."""
+
+
+def ranked_targets(columns: Sequence[Column], reading: Reading | None) -> list[Column]:
+    """The likeliest targets first, on the same evidence as when the file was opened."""
+    if reading is None or reading.path is None:
+        return likely_targets(columns)
+    return likely_targets(columns, reading.customary_target, reading.path.stem)
 
 
 def read_table(path: Path, options: ReadOptions = _DETECT, progress: Progress = silent) -> Reading:
@@ -159,4 +172,11 @@ def _reading(grid: Grid, progress: Progress, expects_orange: bool = False) -> Re
     pyarrow.default_memory_pool().release_unused()
     notices = [Notice(text) for text in grid.notices]
     notices += table_notices(table)
-    return Reading(table, grid.options, grid.sheets, tuple(notices), skipped=tuple(grid.skipped))
+    return Reading(
+        table,
+        grid.options,
+        grid.sheets,
+        tuple(notices),
+        skipped=tuple(grid.skipped),
+        customary_target=grid.likely_target,
+    )

@@ -8,6 +8,8 @@ from types import MappingProxyType
 import numpy as np
 
 from core.table.column import EMPTY_REASON, Column, ColumnStyle, Kind, Role
+from core.table.name_words import CLASS_WORDS, TARGET_WORDS, words_in
+from core.table.quantity import is_quantity
 from core.table.structure import guess_structure
 from core.table.target import likely_targets
 from core.tree.values import EXACT_DIGITS
@@ -21,6 +23,7 @@ DECLARED_REASON = "is set aside by the file"
 
 MOSTLY_DIFFERENT = 0.6
 """Past this share of different labels, most branches would hold a single row."""
+_SMALL_TABLE_ROWS = 100
 _SAMPLE_LABELS = 200
 _SAMPLE_ROWS = 256
 
@@ -64,11 +67,28 @@ def with_guessed_roles(
     structure = guess_structure(columns, ignored=roles)
     roles |= {name: role for name, role in structure.items() if name not in declared}
     targets = [column for column in usable if declared.get(column.name) is Role.TARGET]
-    targets = targets or likely_targets(usable, likely_target, file_name)
-    targets = [column for column in targets if column.name not in roles]
+    rare = {
+        column.name
+        for column, reason in zip(columns, reasons, strict=True)
+        if reason == UNIQUE_REASON and _may_be_rare_classes(column, column is columns[-1], usable)
+    }
+    candidates = [c for c, why in zip(columns, reasons, strict=True) if not why or c.name in rare]
+    targets = targets or likely_targets(candidates, likely_target, file_name)
+    targets = [column for column in targets if column.name not in roles or column.name in rare]
     if targets:
         roles[targets[0].name] = Role.TARGET, ""
     return tuple(column.with_role(*roles.get(column.name, (Role.INPUT, ""))) for column in columns)
+
+
+def _may_be_rare_classes(column: Column, is_last: bool, usable: list[Column]) -> bool:
+    """A small table may have only a row or two for each class, as one of symptoms and diseases."""
+    if len(column) > _SMALL_TABLE_ROWS:
+        return False
+    if not (TARGET_WORDS | CLASS_WORDS).isdisjoint(words_in(column.name)[-1:]):
+        return True
+    # Beside measurements, or with no repeat at all, a last column more likely names the rows.
+    repeats = column.label_count < len(column) - column.missing
+    return is_last and repeats and not any(map(is_quantity, usable))
 
 
 def restyled(column: Column, style: ColumnStyle) -> Column:

@@ -1,5 +1,6 @@
 """Which column a table was made to predict. Each kind of evidence gives a column points."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -25,7 +26,7 @@ _POINTS = {
     "class word": 5.5,
     "event word": 6.0,
     "condition word": 3.5,
-    "estimated word": 5.0,
+    "estimated word": 6.0,
     "verdict word": 1.5,
     "background word": -3.5,
     "in the file's name": 2.5,
@@ -53,6 +54,7 @@ _FEW_VALUES, _FEW_LABELS, _FEW_ROWS = 10, 5, 5
 _SAMPLE_ROWS, _SAMPLE_COLUMNS = 256, 40
 _BINS = 4
 _STEM_LETTERS = 5
+_UNIT = re.compile(r"(?<=\w)(\s*[\[(].*|[ _]in[ _]\w{1,7})$", re.IGNORECASE)
 
 Evidence = dict[str, np.ndarray]
 """For each key of `_POINTS`, how far it holds of each column. 1 is in full."""
@@ -103,7 +105,7 @@ def _evidence(
     are_labels = np.array([column.kind is Kind.CATEGORY for column in columns])
     are_classes = are_labels | ((counts <= _FEW_VALUES) & (counts * 2 <= rows)) | (rows < _FEW_ROWS)
     predicted = _predictability(sample)
-    names = [[word for word in words_in(c.name) if not word.isdigit()] for c in columns]
+    names = [_words_without_unit(column.name) for column in columns]
     by_word = _word_evidence(names, are_classes)
 
     is_constant = (counts == 1) & (sum(by_word.values()) == 0) & (rows >= _FEW_ROWS)
@@ -126,6 +128,16 @@ def _evidence(
         "predicted": predicted,
         "rare classes": predicted * _shared(are_classes) * has_rivals,
     }, are_unfit
+
+
+def _words_without_unit(name: str) -> list[str]:
+    """`price_in_usd` and `Price (USD)` say as much as `price`."""
+    own = words_in(_UNIT.sub("", name))
+    return [
+        word
+        for word in words_in(name)
+        if (word in own and not word.isdigit()) or word in OUTCOME_WORDS or word in BACKGROUND_WORDS
+    ]
 
 
 def _shared(holds: np.ndarray) -> np.ndarray:

@@ -173,6 +173,28 @@ def test_columns_lined_up_with_spaces_and_tabs(tmp_path, text):
     assert (read["Column 2"], read["Column 5"]) == ([2, 6, 1], ["a", "b c", "a"])
 
 
+@pytest.mark.parametrize("counts", ["4 3", "4 2 3 1"])
+def test_a_first_line_of_counts_is_skipped(tmp_path, counts):
+    reading = read_text(tmp_path, f"{counts}\n0\t5 6\n1  7 8\n0\t9 5\n1\t6 7\n", "a.txt")
+    assert list(contents(reading).values()) == [[0, 1, 0, 1], [5, 7, 9, 6], [6, 8, 5, 7]]
+    assert f"Skipped 1 row of counts: “{counts.replace(' ', ', ')}”" in told(reading)
+    again = read_table(reading.path, reading.options)
+    assert contents(again) == contents(reading)
+
+
+def test_a_first_row_that_happens_to_hold_the_count_stays(tmp_path):
+    assert contents(read_text(tmp_path, "3,5\n7,2\n4,4\n9,6\n"))["Column 1"] == [3, 7, 4, 9]
+
+
+def test_two_words_a_line_are_columns_if_the_second_is_a_class(tmp_path):
+    words = [first + second for first in "bcdf" for second in ("an", "el", "ip")]
+    lines = [f"{word} {('noun', 'verb')[row % 2]}" for row, word in enumerate(words)]
+    read = contents(read_text(tmp_path, "\n".join(["word part", *lines]), "a.txt"))
+    assert read == {"word": words, "part": ["noun", "verb"] * 6}
+    people = "\n".join(["full name", *(f"{word} {word}son" for word in words)])
+    assert list(contents(read_text(tmp_path, people, "a.txt"))) == ["full name"]
+
+
 def test_ditto_marks_take_the_value_above(tmp_path):
     reading = read_text(tmp_path, 'part,kind,n\n"nut, hex",a,1\n",",2\n",b,3\nrod,",4\n')
     assert contents(reading) == {

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core.files.reading import read_table
+from core.files.reading import ranked_targets, read_table
 from core.table.column import Column, Role
 from core.table.roles import DECLARED_REASON, with_guessed_roles
 from core.table.target import likely_targets
@@ -112,3 +112,47 @@ def test_labels_that_are_verdicts_count(values, target):
     random = np.random.default_rng(8)
     columns = columns_of(lot=labels(random, values), oven=labels(random, "abc"))
     assert target_of(columns + columns_of(dye=labels(random, "pqr"))) == target
+
+
+FAULTS = [first + second for first in "bcdfg" for second in ("urn", "end", "ust", "ip")]
+
+
+@pytest.mark.parametrize(
+    ("name", "faults", "is_target"),
+    [
+        ("diagnosis", FAULTS, True),
+        ("trouble", FAULTS[:16] + FAULTS[:4], True),
+        ("owner", FAULTS, False),
+    ],
+)
+def test_a_small_table_may_have_a_class_for_nearly_every_row(name, faults, is_target):
+    signs = {
+        sign: [row >> bit & 1 for row in range(20)]
+        for bit, sign in enumerate(["hums", "smokes", "leaks", "shakes"])
+    }
+    last = with_guessed_roles(columns_of(**signs, **{name: faults}))[-1]
+    assert last.role is (Role.TARGET if is_target else Role.IGNORED)
+
+
+def test_nearly_unique_labels_stay_ignored_unless_they_win():
+    towns = FAULTS[:16] + FAULTS[:4]
+    for first in ({"churn": [0, 1] * 10}, {"depth": np.arange(20) * 1.5}):
+        columns = columns_of(**first, side=list("llrr") * 5, town=towns)
+        assert with_guessed_roles(columns)[-1].role is Role.IGNORED
+
+
+@pytest.mark.parametrize("name", ["rent_in_eur", "Rent (EUR net)", "rent [€/m2]", "x (target)"])
+def test_a_unit_does_not_weaken_a_name(name):
+    random = np.random.default_rng(0)
+    cells = {"deck": labels(random, "abc"), name: random.normal(size=ROWS)}
+    assert target_of(columns_of(**cells, port=labels(random, "pqr"))) == name
+
+
+def test_a_later_ranking_has_the_evidence_of_the_first(tmp_path):
+    random = np.random.default_rng(0)
+    rows = [",".join(map(str, row)) for row in random.normal(size=(ROWS, 3))]
+    path = tmp_path / "steel_hardness.csv"
+    path.write_text("\n".join(["hardness,carbon,nickel", *rows]))
+    reading = read_table(path)
+    assert ranked_targets(reading.table.columns, reading)[0].name == "hardness"
+    assert ranked_targets(reading.table.columns, None)[0].name == "nickel"

@@ -37,6 +37,8 @@ def frame_table(grid: Grid, expects_orange: bool = False) -> None:
         _check_field_counts(grid, filled[filled >= height], positions)
         grid.keep_rows(filled[filled >= height])
         return
+    if not grid.options.header_row and not grid.options.keep_all_rows:
+        filled = _without_line_of_counts(grid, filled)
     header_cells, rows = _take_main_header(grid, filled)
     span = filled[max(len(filled) - len(rows) - 1, 0) :]  # from the header on
     if not grid.options.keep_all_rows:
@@ -64,6 +66,17 @@ def _drop_tables_beside(grid: Grid, positions: np.ndarray) -> np.ndarray:
         kept = np.setdiff1d(kept, group)
     grid.keep_columns(kept)
     return positions[kept]
+
+
+def _without_line_of_counts(grid: Grid, rows: np.ndarray) -> np.ndarray:
+    """A file written for a program may start with its numbers of rows, columns and classes."""
+    if grid.field_counts is None or len(rows) < 3:
+        return rows
+    first = [cell.strip() for cell in grid.rows(rows[:1])[0] if cell]
+    if str(len(rows) - 1) not in first or not all(map(str.isdigit, first)):
+        return rows
+    is_unlike_data = grid.field_counts[rows[0]] != np.median(grid.field_counts[rows[1:]])
+    return _drop(grid, rows, rows[:1], "row", "of counts") if is_unlike_data else rows
 
 
 def _without_extra_rows(grid: Grid, rows: np.ndarray, header: list[str]) -> np.ndarray:

@@ -71,11 +71,13 @@ def _is_spaced(lines: list[str]) -> bool:
     if len(even) < 2 or width < 2:
         return False
     numbers = sum(all(map(_NUMBER.fullmatch, cells)) for cells in zip(*even, strict=True))
-    is_all_even = len(even) == len(rows) and len(lines[0].split()) in (width, width - 1)
+    top = lines[0].split()
+    is_top_fit = len(top) in (width, width - 1) or all(map(str.isdigit, top))  # or a line of counts
+    is_all_even = len(even) == len(rows) and is_top_fit
     if any("\t" in line for line in lines):
         # Tabs may only line up the columns, with two in a row or spaces in their place.
         tabs = {line.strip().count("\t") for line in lines}
-        is_mixed = len(tabs) > 1 or (numbers > tabs.pop() + 2 and len(lines[0].split()) == width)
+        is_mixed = len(tabs) > 1 or (numbers > tabs.pop() + 2 and len(top) == width)
         return is_all_even and is_mixed and numbers * 2 > width
     if numbers > 2:  # no phrases, whatever title or short line comes with them
         return len(even) >= 0.7 * len(rows)
@@ -83,4 +85,5 @@ def _is_spaced(lines: list[str]) -> bool:
         return False
     if width == 2 and len({row[0] for row in rows}) == 1:  # suite 1, suite 2
         return False
-    return numbers > 0 or (width >= 3 and len(rows) >= 5)
+    ends_in_classes = 1 < len({row[-1] for row in rows}) <= len(rows) / 5
+    return numbers > 0 or ends_in_classes or (width >= 3 and len(rows) >= 5)
