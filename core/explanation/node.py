@@ -50,7 +50,7 @@ class Explanation:
     title: str  # the branch into the node, or "All rows"
     path: tuple[str, ...]  # one merged condition per column
     summary: str
-    classes: tuple[ClassShare, ...]  # those with rows here, the commonest first
+    classes: tuple[ClassShare, ...]  # the focus, then those with rows here, the commonest first
     weights_note: str
     arithmetic: Arithmetic
     candidates: list[Candidate]  # ranked
@@ -116,6 +116,7 @@ def _summary(model: Model, node: int) -> str:
 def _class_shares(tree: Tree, node: int) -> tuple[ClassShare, ...]:
     counts, rows = tree.counts[node], int(tree.rows[node])
     commonest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+    focus = [tree.focus.index] if tree.focus and rows and tree.counts[0, tree.focus.index] else []
     return tuple(
         ClassShare(
             index,
@@ -125,7 +126,7 @@ def _class_shares(tree: Tree, node: int) -> tuple[ClassShare, ...]:
             lift=float(counts[index] / rows / (tree.counts[0, index] / tree.rows[0])),
             interval=wilson_interval(int(counts[index]), rows),
         )
-        for index in commonest_first
+        for index in dict.fromkeys([*focus, *commonest_first])
     )
 
 

@@ -8,7 +8,7 @@ from core.explanation.arithmetic import Arithmetic
 from core.id3.candidates import Candidate
 from core.model.model import ROWS_ARE_GONE, Model
 from core.model.settings import Criterion
-from core.support.wording import counted, listed
+from core.support.wording import counted, listed, percent
 from core.table.column import Kind
 from core.tree.impurity import TIE
 from core.tree.tree import Stop, Tree
@@ -99,7 +99,13 @@ def stop(model: Model, node: int) -> str:
     tree, recipe = model.tree, model.recipe
     regression, outcome = tree.schema.is_regression, tree.outcome(node)
     summary = "mean" if regression else "weighted majority" if tree.class_weights else "majority"
-    takes = f"It takes their {summary}, {outcome}.{_class_tie(tree, node)}"
+    takes = _by_probability(tree, node)
+    if takes and tree.stop[node] == Stop.PURE:
+        only = tree.schema.classes[tree.counts[node].argmax()]
+        return f"All of its rows are {only}, so there is nothing left to ask. {takes}"
+    if takes and tree.stop[node] == Stop.NO_ROWS:
+        return f"No training row comes here, so it follows its parent. {takes}"
+    takes = takes or f"It takes their {summary}, {outcome}.{_class_tie(tree, node)}"
     match Stop(tree.stop[node]):
         case Stop.NONE:
             return ""
@@ -130,6 +136,23 @@ def stop(model: Model, node: int) -> str:
             error = "Its rows differ too little" if regression else "Too few of its rows are wrong"
             cause = f"{error} to pay for a split."
     return f"{cause} {takes}"
+
+
+def _by_probability(tree: Tree, node: int) -> str:
+    """Why the node predicts what it does, where that is not simply its majority; or else empty."""
+    if tree.focus is not None and tree.cut_off is not None:
+        probability = percent(tree.probabilities[node, tree.focus.index], 1)
+        side = "reaches" if tree.prediction[node] == tree.focus.index else "is under"
+        return (
+            f"Its probability of “{tree.focus.label}”, {probability}, {side} the cut-off of "
+            f"{percent(tree.cut_off, 1)}, so it predicts {tree.outcome(node)}."
+        )
+    counts = tree.weighted_counts[tree.nearest_with_rows[node]]
+    if tree.shrinkage and len(counts) and counts.argmax() != tree.prediction[node]:
+        return (
+            f"So few rows are pooled with those above, which makes {tree.outcome(node)} likeliest."
+        )
+    return ""
 
 
 def _class_tie(tree: Tree, node: int) -> str:

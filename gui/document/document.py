@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from core.drawing.palette import class_colours
-from core.model.settings import Settings, Validation
+from core.model.settings import FOCUS_FIELDS, NO_FOCUS, Settings, Validation
 from core.project import Project
 from core.support.progress import Progress
 from gui.document import trainer
@@ -24,8 +24,9 @@ if TYPE_CHECKING:
     from core.table.editing.edits import Edit
     from core.table.table import Table
 
-__all__ = ["Document", "RowFilter"]
+__all__ = ["FOCUS_HELP", "Document", "RowFilter"]
 
+FOCUS_HELP = "The class that you want to find. Rules and rows are ranked by it."
 _REREAD_JOB = "reread"
 
 
@@ -166,6 +167,30 @@ class Document(Selection):
         if table is not self.test_table:
             self._trainer.configure(self.settings, table)
 
+    @property
+    def focus(self) -> str | None:
+        """The class of interest: the tree's or, before there is a tree, the one chosen."""
+        if self.model is None:
+            return self.settings.focus or None
+        return self.model.tree.focus.label if self.model.tree.focus else None
+
+    def set_focus(self, label: str | None) -> None:
+        """Choose the class of interest, or none. Any cut-off was for the last one, and goes."""
+        if self.model is None or label != self.focus:
+            changes = dict.fromkeys(FOCUS_FIELDS) | {"focus": label or NO_FOCUS}
+            self._trainer.refocus("Change the focus", **changes)
+
+    def set_cut_off(
+        self,
+        miss: float | None = None,
+        false_alarm: float | None = None,
+        share: float | None = None,
+    ) -> None:
+        """By two costs, or by a share of the rows. With neither, the likeliest class wins."""
+        self._trainer.refocus(
+            "Change the cut-off", miss_cost=miss, false_alarm_cost=false_alarm, act_share=share
+        )
+
     def set_retrain_on_edit(self, on: bool) -> None:
         self._trainer.retrain_choice = on
         if self.stale and not self.training:
@@ -277,12 +302,11 @@ class Document(Selection):
 
     def _choose_colours(self) -> None:
         classes = self.model.tree.schema.classes if self.model else ()
-        focus = self.model.tree.focus if self.model else None
         # Classes are in the table's order, and an edit of its first rows must not swap colours.
         kept = set(classes).intersection(self._colour_order)
         known = self._colour_order if 2 * len(kept) > len(self._colour_order) else []
         order = self._colour_order = list(dict.fromkeys([*known, *classes]))
-        in_order = class_colours(order, self.chosen_colours, focus.label if focus else None)
+        in_order = class_colours(order, self.chosen_colours, self.focus)
         colours = dict(zip(order, in_order, strict=True))
         self.colour_by_label = {label: colours[label] for label in classes}
         self.class_colours = tuple(self.colour_by_label.values())

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -41,7 +41,7 @@ class Trainer(QObject):
         self._history = history
         self.retrain_choice: bool | None = None
         self.trained: Trained | None = None
-        self._waiting: list[Callable[[], None]] = []  # changes by hand, behind the one under way
+        self._waiting: list[Callable[[], None]] = []  # changes by hand, behind the job under way
         self.restart(None)
 
     def restart(self, project: Project | None) -> None:
@@ -115,17 +115,18 @@ class Trainer(QObject):
             model, seconds = outcome
             if isinstance(model, str):
                 self.told.emit(f"The tree is out of date. {model}")
-                return
-            self._quick = seconds < QUICK_SECONDS
-            trained = Trained(model, state.version, settings, test_table)
-            if self._made_by_hand():
-                self._record_tree("Train", trained)
             else:
-                self._restore(self.settings, self.test_table, trained)
+                self._quick = seconds < QUICK_SECONDS
+                trained = Trained(model, state.version, settings, test_table)
+                if self._made_by_hand():
+                    self._record_tree("Train", trained)
+                else:
+                    self._restore(self.settings, self.test_table, trained)
+            self._do_waiting()
 
         self._by_hand = ""
         self._waiting.clear()
-        self._jobs.start(JOB, work, done, "Training")
+        self._jobs.start(JOB, work, done, "Training", self._waiting.clear)
 
     def configure(self, settings: Settings, test_table: Table | None) -> None:
         """Change what the next tree is trained with. Undo brings back the tree that was here."""
@@ -133,6 +134,29 @@ class Trainer(QObject):
             self._restore(settings, test_table, None)
         else:
             self._record("Change the settings", settings, test_table, self.trained)
+
+    def refocus(self, title: str, **changes: Any) -> None:
+        """Change the focus or its cut-off, in the settings and in the tree, without training."""
+        trained, wanted = self.trained, replace(self.settings, **changes)
+        if self.busy:
+            self._waiting.append(lambda: self.refocus(title, **changes))
+            return
+        if trained is None or wanted == self.settings:
+            self._restore(wanted, self.test_table, trained)
+            return
+
+        def work(progress: Progress) -> Model:
+            from core.model.training import refocus
+
+            return refocus(trained.model, wanted)
+
+        def done(model: Model) -> None:
+            new = replace(
+                trained.with_model(model), settings=trained.settings.with_focus_of(wanted)
+            )
+            self._record(title, self.settings.with_focus_of(wanted), self.test_table, new)
+
+        self._start_by_hand(title, work, done)
 
     def steer(
         self,
@@ -206,12 +230,15 @@ class Trainer(QObject):
     ) -> None:
         def finish(result: Result) -> None:
             done(result)
-            while self._waiting and not self.busy:
-                self._waiting.pop(0)()
+            self._do_waiting()
             self.follow_change()
 
         self._by_hand = title
         self._jobs.start(JOB, work, finish, title, stopped=self._waiting.clear)
+
+    def _do_waiting(self) -> None:
+        while self._waiting and not self.busy:
+            self._waiting.pop(0)()
 
     def _score_on_test_file(self) -> None:
         """Let a tree made by hand follow the choice of a test file, which needs no training."""
@@ -231,6 +258,7 @@ class Trainer(QObject):
             if self.test_table is table and self.settings.validation is by_file:
                 scored = Trained(model, trained.version, model.settings, table)
                 self._restore(self.settings, table, scored)
+            self._do_waiting()
             self.follow_change()
 
         self._by_hand = ""

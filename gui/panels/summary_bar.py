@@ -2,10 +2,13 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QWidget
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from core.model.estimate import NO_BETTER, Estimate
 from core.model.model import ROWS_ARE_GONE, Model
+from core.model.ranking import Ranking
 from core.model.settings import Validation
 from core.support.progress import Progress
 from core.support.wording import counted, measurement, percent
@@ -14,12 +17,19 @@ from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
+from gui.panels.predict.saving import save_call_list
 from gui.panels.size_slider import SizeSlider
 
 _RMSE = "The typical size of a miss (root mean squared error)"
+AUC_HELP = (
+    "The area under the ROC curve: the chance that a row of the class is ranked above a row of "
+    "another. 0.5 is guessing, 1 is perfect."
+)
 
 
 class SummaryBar(QWidget):
+    cut_off_wanted = Signal()
+
     def __init__(self, document: Document, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._document = document
@@ -43,10 +53,17 @@ class SummaryBar(QWidget):
                 "Undo brings back this tree."
             ),
         )
+        self.call_list = push_button(
+            "Save Call List…",
+            lambda: save_call_list(document, self),
+            "link",
+            "Save the table's rows, those likeliest to have the focus class first.",
+        )
         self.notices = _Notices()
+        self.notices.cut_off.clicked.connect(self.cut_off_wanted)
         figures = self.rules, self.expected, self.verdict, self.training, self.baseline
         vbox(
-            hbox(*figures, Stretch(), spacing=18),
+            hbox(*figures, Stretch(), self.call_list, spacing=18),
             hbox((self.description, 1), self.slider, self.set_aside, spacing=12),
             self.notices,
             parent=self,
@@ -54,6 +71,7 @@ class SummaryBar(QWidget):
             spacing=1,
         )
         document.model_changed.connect(self._show_model)
+        document.stale_changed.connect(self._offer_call_list)
         self._show_model()
 
     def _show_model(self) -> None:
@@ -64,12 +82,37 @@ class SummaryBar(QWidget):
         self.rules.setText(counted(model.tree.leaf_count, "rule"))
         self.description.setText(model.description)
         self.notices.show_notices(model.notices)
+        tree = model.tree
+        self.notices.cut_off.setVisible(bool(tree.focus) and not np.ptp(tree.prediction))
         estimate = model.estimate
-        self.verdict.setVisible(estimate is not None and not estimate.beats_guessing)
+        ranking = estimate.ranking if estimate else None
+        self.verdict.setVisible(
+            any(each and not each.beats_guessing for each in (estimate, ranking))
+        )
         offers = model.hand_edited and estimate is None and model.source is not None
         self.set_aside.setVisible(offers)
         self.slider.setVisible(not offers)
-        self._show_scores(model)
+        self.baseline.setVisible(ranking is None)
+        if estimate and ranking:
+            self._show_ranking(estimate, ranking)
+        else:
+            self._show_scores(model)
+        self._offer_call_list()
+
+    def _offer_call_list(self) -> None:
+        document = self._document
+        self.call_list.setVisible(bool(document.model and document.focus) and not document.stale)
+
+    def _show_ranking(self, estimate: Estimate, ranking: Ranking) -> None:
+        """In place of accuracy, which says little about a rare class."""
+        self.expected.say(
+            ranking.headline,
+            estimate.scope,
+            f"Measured by {estimate.method}. Rows taken at random would hold "
+            f"{percent(ranking.share)}. The predictions are {estimate_in_words(estimate, False)}, "
+            f"against {percent(estimate.baseline, 1)} by guessing.",
+        )
+        self.training.say(f"{ranking.auc:.2f}", "AUC", AUC_HELP)
 
     def _show_scores(self, model: Model) -> None:
         tree, estimate = model.tree, model.estimate
@@ -140,7 +183,7 @@ def why_not_validated(model: Model) -> str:
 class _Statistic(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.value, self.caption = plain_label(role="strong"), ElidedLabel(role="muted")
+        self.value, self.caption = ElidedLabel(role="strong"), ElidedLabel(role="muted")
         hbox(self.value, self.caption, parent=self, spacing=4)
 
     def say(self, value: str, caption: str, help: str) -> None:
@@ -160,7 +203,8 @@ class _Notices(QWidget):
         self.text = Paragraph("notice")
         self.dismiss = push_button("Hide", self._put_away, "link")
         self.dismiss.setAccessibleName("Hide the notices")
-        hbox((self.text, 1), self.dismiss, parent=self, margins=(0, 3, 0, 2))
+        self.cut_off = with_role(QPushButton("Set Cut-off"), "link")
+        hbox((self.text, 1), self.cut_off, self.dismiss, parent=self, margins=(0, 3, 0, 2))
 
     def show_notices(self, notices: tuple[str, ...]) -> None:
         if notices != self._dismissed:

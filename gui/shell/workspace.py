@@ -96,6 +96,8 @@ class Workspace(QWidget):
         for page, (title, tip) in zip(pages, _TAB_TIPS.items(), strict=True):
             self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
         self.tabs.currentChanged.connect(self._make_room)
+        self.predict_tab.file.changed.connect(self._make_room_for_rows)
+        self.summary_bar.cut_off_wanted.connect(self._show_cut_off)
         self._down.splitterMoved.connect(self._keep_heights)
         self.tabs.tabBarDoubleClicked.connect(self._toggle_tall_tabs)
         tree = QWidget()
@@ -159,6 +161,10 @@ class Workspace(QWidget):
         self.tabs.setCurrentIndex(index)
         _focus(self.tabs.currentWidget())
 
+    def _show_cut_off(self) -> None:
+        self.evaluation_tab.open_cut_off()
+        self._show_tab(self.tabs.indexOf(self.evaluation_tab))
+
     def _focus_next_pane(self) -> None:
         panes = [self.column_list, self.canvas, self.tabs.currentWidget(), self.node_panel]
         focused = QApplication.focusWidget()
@@ -183,10 +189,20 @@ class Workspace(QWidget):
             return
         self._give_room_back()
         tree, tabs = self._down.sizes()
-        if self.tabs.currentWidget() in (self.rules_tab, self.evaluation_tab):
+        tab = self.tabs.currentWidget()
+        if tab in (self.rules_tab, self.evaluation_tab) or self._lists_predictions():
             wanted = min(_RESULTS_HEIGHT, (tree + tabs) / 2)
             if 0 < tabs < wanted:
                 self._lend_height(1 - wanted / (tree + tabs))
+
+    def _lists_predictions(self) -> bool:
+        tab = self.predict_tab
+        return self.tabs.currentWidget() is tab and tab.file.reading is not None
+
+    def _make_room_for_rows(self) -> None:
+        is_lent = self._usual is not None
+        if self.tabs.currentWidget() is self.predict_tab and self._lists_predictions() != is_lent:
+            self._make_room()
 
     def _give_room_back(self) -> None:
         if self._usual is not None:

@@ -7,16 +7,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from core.support.wording import counted
+from core.support.wording import counted, shortened
 from core.table.column import Column, Kind, Role
 from core.table.editing.column_edits import DeleteColumns, InsertBlankColumns, MoveColumn, SetStyles
 from core.table.editing.edits import SetRoles, SetTarget
 from gui.controls.action import make_action
-from gui.document.document import Document, RowFilter
+from gui.controls.widgets import no_mnemonic
+from gui.document.document import FOCUS_HELP, Document, RowFilter
 from gui.table.bin_dialog import BinDialog
 from gui.table.column_words import KIND_HELP, ROLE_HELP
 from gui.table.filter_dialog import FilterDialog
 from gui.table.filters import narrow
+
+_MOST_LISTED_CLASSES = 30  # the Evaluation tab lists any number
 
 
 def set_role(document: Document, columns: Sequence[Column], role: Role) -> None:
@@ -61,6 +64,8 @@ class ColumnCommands:
             self._add("&Target", run, ROLE_HELP[Role.TARGET], roles == {Role.TARGET})
             for text, role in ("Gr&oup", Role.GROUP), ("Time", Role.TIME):
                 self._add(text, partial(self._hold_out_by, role), ROLE_HELP[role], roles == {role})
+        if roles == {Role.TARGET}:
+            self._add_focus()
         self._menu.addSeparator()
         kinds = {column.kind for column in columns}
         for text, kind in (
@@ -115,6 +120,26 @@ class ColumnCommands:
     ) -> None:
         action = make_action(self._menu, text, lambda *_: run(), tip=tip, checked=checked)
         self._menu.addAction(action)
+
+    def _add_focus(self) -> None:
+        document, target = self._document, self._first
+        classes: Sequence[str] = ()
+        if document.model and document.model.tree.schema.target.name == target.name:
+            classes = document.model.tree.schema.classes
+        elif not document.model and target.kind is Kind.CATEGORY:
+            classes = target.labels if target.label_count <= _MOST_LISTED_CLASSES else ()
+        if not 0 < len(classes) <= _MOST_LISTED_CLASSES:
+            return
+        menu = self._menu.addMenu("Focu&s On")
+        menu.menuAction().setToolTip(FOCUS_HELP)
+        is_open = document.model is None and document.settings.focus is None  # training will choose
+        for label in (*classes, None):
+            text = no_mnemonic(shortened(label, 60)) if label else "No Class"
+            checked = label == document.focus and not is_open
+            menu.addAction(
+                make_action(menu, text, lambda _, c=label: document.set_focus(c), checked=checked)
+            )
+        menu.insertSeparator(menu.actions()[-1])
 
     def _hold_out_by(self, role: Role) -> None:
         table, name = self._document.table, self._first.name

@@ -26,7 +26,7 @@ def value_colour(document: Document, column: Column, value: float) -> QColor | N
     elif is_trained and column.label_count <= MOST_CLASSES:
         colour = document.colour_of(column.labels[int(value)])
     elif column.label_count <= _MOST_UNTRAINED_CLASSES:
-        colour = class_colours(column.labels, document.chosen_colours)[int(value)]
+        colour = class_colours(column.labels, document.chosen_colours, document.focus)[int(value)]
     else:
         colour = None
     return QColor(colour) if colour else None

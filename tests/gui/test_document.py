@@ -283,6 +283,7 @@ def test_a_project_holds_no_test_file_that_is_no_longer_used(open_example, settl
 
 def test_undoing_a_change_of_method_brings_back_the_tree_and_the_settings(open_example, settle):
     document = open_example("penguins")
+    document.set_retrain_on_edit(True)  # or it would depend on how long that training took
     before = document.model, document.settings
     document.set_settings(replace(document.settings, method=Method.ID3))
     settle(document)

@@ -33,7 +33,7 @@ def test_a_guessed_group_is_shown_and_one_click_undoes_it(window, bar, document,
     document.load(trap_tables.visits(1).table)
     document.train()
     settle(document)
-    assert bar.expected.caption.text() == "right on customers it has not seen"
+    assert bar.expected.caption.text() == "on customers it has not seen"
     assert bar.verdict.isVisible()
     view = window.findChild(ColumnList).findChild(QListView)
     first = view.model().index(0, 0)
@@ -43,7 +43,7 @@ def test_a_guessed_group_is_shown_and_one_click_undoes_it(window, bar, document,
     qtbot.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=box)
     settle(document)
     assert document.table.columns[0].role is Role.INPUT
-    assert bar.expected.caption.text() == "right on new rows"
+    assert bar.expected.caption.text() == "on new rows"
 
     menu = QMenu(window)
     commands = ColumnCommands(document, document.table.columns[:1], menu, window)

@@ -129,7 +129,7 @@ def test_a_file_is_predicted_shown_and_saved(suffix, tab, press, new_rows, chose
     )
     press(tab.save)
     saved = read_table(new_rows.with_name(f"out{suffix}")).table
-    assert [c.name for c in saved.columns] == [
+    assert [c.name for c in saved.columns[:-3]] == [
         "heat",
         "name",
         "sky",
@@ -245,8 +245,8 @@ def test_the_projects_test_rows_can_be_seen(tab, press, document, settle):
     settle(document)
     press(tab.test_rows)
     assert tab.headline.text().endswith("The test file: 1 row predicted")
-    cells = [tab.file.rows.index(0, place).data() for place in range(6)]
-    assert cells == ["stay", "1", "3", "fog", "7", "no"]
+    cells = [tab.file.rows.index(0, place).data() for place in range(9)]
+    assert cells == ["stay", "1", "3", "0.0%", "0.0%", "100.0%", "fog", "7", "no"]
     document.set_test_table(None)
     assert tab.case.isVisible()
 

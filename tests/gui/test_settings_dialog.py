@@ -3,7 +3,16 @@ from dataclasses import fields, replace
 import pytest
 from PySide6.QtWidgets import QDialogButtonBox
 
-from core.model.settings import Branching, Criterion, Method, Pruning, Settings, Task, Weighting
+from core.model.settings import (
+    FOCUS_FIELDS,
+    Branching,
+    Criterion,
+    Method,
+    Pruning,
+    Settings,
+    Task,
+    Weighting,
+)
 from gui.panels.settings.dialog import SettingsDialog
 
 EVERYTHING = Settings(
@@ -41,7 +50,7 @@ def open_dialog(open_example, qtbot):
 
 def test_every_setting_can_be_made(open_dialog, document):
     dialog = open_dialog(Settings())
-    elsewhere = {"validation", "folds", "hold_out", "class_weights"}
+    elsewhere = {"validation", "folds", "hold_out", "class_weights", *FOCUS_FIELDS}
     assert set(dialog.fields) == {field.name for field in fields(Settings)} - elsewhere
     for name, field in dialog.fields.items():
         field.put(getattr(EVERYTHING, name))
@@ -79,6 +88,8 @@ def test_only_settings_that_apply_are_enabled(open_dialog):
         }
 
     dialog = open_dialog(Settings())
+    assert enabled() == {"method", "criterion", "seed", "max_depth", "min_leaf_rows", "weighting"}
+    dialog.fields["method"].put(Method.ID3)
     assert enabled() == {"method", "criterion", "seed"}
     dialog.fields["method"].put(Method.CUSTOM)
     dialog.fields["pruning"].put(Pruning.ERRORS)

@@ -14,6 +14,7 @@ from gui.document.document import Document
 from gui.panels.chart import Captioned, Chart
 from gui.panels.evaluation.confusion_matrix import ConfusionMatrix
 from gui.panels.figure_list import FigureList, Heading, Row
+from gui.panels.summary_bar import AUC_HELP
 from gui.style.theme import colours
 
 _ROW_HEIGHT = 22
@@ -24,12 +25,8 @@ _SCORE_HEADINGS = (
     Heading("Rows", "The held-out rows that really are this class.", muted=True),
 )
 _MISTAKEN = Heading("Rows", "Held-out rows of the first class that were taken for the second.")
-_AUC = Heading(
-    "AUC",
-    "The area under the curve: the chance that a row of this class is rated likelier to be one "
-    "than another row is. 0.5 is guessing, 1 is perfect.",
-)
-_RATE_TICKS = [(0.0, "0%"), (0.5, "50%"), (1.0, "100%")]
+_AUC = Heading("AUC", AUC_HELP)
+SHARE_TICKS = [(0.0, "0%"), (0.5, "50%"), (1.0, "100%")]
 
 
 class ConfusionPage(QWidget):
@@ -107,7 +104,9 @@ class RocPage(QWidget):
     def clear(self) -> None:
         self._shown = None
 
-    def show_evaluation(self, evaluation: ClassEvaluation, class_colours: Sequence[str]) -> None:
+    def show_evaluation(
+        self, evaluation: ClassEvaluation, class_colours: Sequence[str], first: int
+    ) -> None:
         self._shown, scores = (evaluation, class_colours), evaluation.scores
 
         def row(place: int) -> Row:
@@ -117,8 +116,8 @@ class RocPage(QWidget):
             )
 
         title = f"CLASS · MEAN AUC {_defined(evaluation.auc, as_share=False)}"
-        self.areas.show_rows(title, [_AUC], len(scores), row, current=0)
-        self._draw(0)
+        self.areas.show_rows(title, [_AUC], len(scores), row, current=first)
+        self._draw(first)
 
     def _draw(self, place: int) -> None:
         if self._shown is None:
@@ -129,7 +128,7 @@ class RocPage(QWidget):
             chart.line(np.arange(2), np.arange(2), colours().edge, dashed=True)
             if roc is not None:
                 chart.line(*roc, colour)
-            chart.frame((0, 1.06), (0, 1), _RATE_TICKS, _RATE_TICKS)
+            chart.frame((0, 1.06), (0, 1), SHARE_TICKS, SHARE_TICKS)
 
         self.chart.draw(draw)
 

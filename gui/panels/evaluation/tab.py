@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
+from core.explanation.cut_off import Outcomes, outcomes_of
 from core.model.evaluation import ClassEvaluation, Evaluation, column_importance, evaluate
 from core.model.model import Model, SizeCurve
 from core.support.progress import Progress
@@ -15,11 +16,15 @@ from gui.controls.layouts import hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
+from gui.panels.evaluation.cut_off_page import CutOffPage
+from gui.panels.evaluation.focus_chooser import FocusChooser
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
+from gui.panels.evaluation.ranking_pages import CalibrationPage, GainsPage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
 from gui.panels.summary_bar import estimate_in_words, why_not_validated
 
-_Page = ConfusionPage | ScoresPage | RocPage | ErrorsPage | SizePage | ImportancePage
+_FocusPage = GainsPage | CutOffPage | CalibrationPage
+_Page = _FocusPage | ConfusionPage | ScoresPage | RocPage | ErrorsPage | SizePage | ImportancePage
 _JOB = "evaluation"
 
 
@@ -29,6 +34,7 @@ class _Findings:
     evaluation: Evaluation | None
     size_curve: SizeCurve | None
     importance: list[tuple[str, float]]
+    outcomes: Outcomes | None  # of the cut-off, if there is a focus
 
 
 class EvaluationTab(QWidget):
@@ -37,14 +43,19 @@ class EvaluationTab(QWidget):
         self._document = document
         self._findings: _Findings | None = None
         self.setMinimumHeight(120)  # its lists scroll and its charts shrink
-        self.chooser = ValidationChooser(document)
+        self.chooser, self.focus = ValidationChooser(document), FocusChooser(document)
         self.headline = ElidedLabel(role="muted")
         self.headline.setAlignment(RIGHT)
+        self.gains, self.calibration = GainsPage(), CalibrationPage()
+        self.cut_off = CutOffPage(document)
         self.confusion, self.scores, self.roc = ConfusionPage(document), ScoresPage(), RocPage()
         self.errors, self.sizes = ErrorsPage(), SizePage(document)
         self.importance = ImportancePage(document)
         self.empty = EmptyState("", "")
         self._pages: dict[str, _Page] = {
+            "Gains": self.gains,
+            "Cut-off": self.cut_off,
+            "Calibration": self.calibration,
             "Confusion": self.confusion,
             "Per class": self.scores,
             "ROC curve": self.roc,
@@ -59,10 +70,12 @@ class EvaluationTab(QWidget):
         with_role(self.views, "views")
         self.views.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.views.addItems(list(self._pages))
-        self.views.setCurrentRow(0)
+        for row, page in enumerate(self._pages.values()):
+            self.views.setRowHidden(row, isinstance(page, _FocusPage))
+        self.views.setCurrentRow(list(self._pages).index("Confusion"))
         self.views.currentRowChanged.connect(self._show_page)
 
-        top = hbox(self.chooser, (self.headline, 1), spacing=12)
+        top = hbox(self.chooser, self.focus, (self.headline, 1), spacing=12)
         body = vbox(top, (self._stack, 1), spacing=4)
         hbox(self.views, (body, 1), parent=self, margins=(12, 4, 12, 4), spacing=12)
         document.model_changed.connect(self._model_changed)
@@ -71,6 +84,11 @@ class EvaluationTab(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._evaluate()
+
+    def open_cut_off(self) -> None:
+        if model := self._document.model:
+            self._offer_pages(model)
+            self.views.setCurrentRow(list(self._pages).index("Cut-off"))
 
     def _model_changed(self) -> None:
         self._document.jobs.cancel(_JOB)
@@ -87,9 +105,12 @@ class EvaluationTab(QWidget):
 
         def work(progress: Progress) -> _Findings:
             evaluation = evaluate(model, progress)
-            return _Findings(model, evaluation, model.size_curve, column_importance(model))
+            outcomes = outcomes_of(model) if model.tree.focus else None
+            return _Findings(
+                model, evaluation, model.size_curve, column_importance(model), outcomes
+            )
 
-        if self._findings is None or model.held_out is None:
+        if self._findings is None or (model.held_out is None and model.tree.focus is None):
             self._show(None)
         self._document.jobs.start(_JOB, work, self._show, "Evaluating", lambda: self._show(None))
 
@@ -98,14 +119,23 @@ class EvaluationTab(QWidget):
         for page in self._pages.values():
             page.clear()
         if findings is not None:
-            numbers = findings.model.tree.schema.is_regression
-            unsuited = (self.confusion, self.scores, self.roc) if numbers else (self.errors,)
-            for row, page in enumerate(self._pages.values()):
-                self.views.setRowHidden(row, page in unsuited)
-            if self.views.isRowHidden(self.views.currentRow()):
-                self.views.setCurrentRow(list(self._pages).index("Errors") if numbers else 0)
+            self._offer_pages(findings.model)
         self._show_headline()
         self._show_page()
+
+    def _offer_pages(self, model: Model) -> None:
+        """Those that suit the tree. A focus, when it comes, opens its gains."""
+        numbers = model.tree.schema.is_regression
+        unsuited = (self.confusion, self.scores, self.roc) if numbers else (self.errors,)
+        hidden = [
+            page in unsuited or (isinstance(page, _FocusPage) and model.tree.focus is None)
+            for page in self._pages.values()
+        ]
+        is_first_new = self.views.isRowHidden(0) and not hidden[0]
+        for row, is_hidden in enumerate(hidden):
+            self.views.setRowHidden(row, is_hidden)
+        if is_first_new or hidden[self.views.currentRow()]:
+            self.views.setCurrentRow(hidden.index(False))
 
     def _show_headline(self) -> None:
         model = self._findings and self._findings.model
@@ -113,8 +143,11 @@ class EvaluationTab(QWidget):
             self.headline.setText("")
             return
         figure = estimate_in_words(model.estimate, model.tree.schema.is_regression)
-        text = f"{figure} · {counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
+        basis = f"{counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
+        text = f"{figure} · {basis}"
         self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
+        if model.estimate.ranking:
+            text = f"AUC {model.estimate.ranking.auc:.2f} · {basis}"
         self.headline.setText(f"Out of date: {text}" if self._document.stale else text)
         with_role(self.headline, "warning" if self._document.stale else "muted")
 
@@ -130,7 +163,13 @@ class EvaluationTab(QWidget):
 
     def _fill(self, page: _Page, findings: _Findings) -> None:
         evaluation, model = findings.evaluation, findings.model
-        if page is self.importance:
+        focus, ranking = model.tree.focus, model.estimate and model.estimate.ranking
+        colours, place = self._document.class_colours, focus.index if focus else 0
+        if page is self.cut_off and findings.outcomes:
+            self.cut_off.show_outcomes(model, findings.outcomes, colours[place])
+        elif isinstance(page, GainsPage | CalibrationPage) and ranking:
+            page.show_ranking(ranking, colours[place])
+        elif page is self.importance:
             if not findings.importance:
                 return self._say("No column is used", "The tree is a single leaf.")
             self.importance.show_importance(findings.importance)
@@ -139,10 +178,16 @@ class EvaluationTab(QWidget):
         elif evaluation is None:
             title = "The details are gone" if model.estimate else "This tree is not validated"
             return self._say(title, why_not_validated(model))
+        elif isinstance(page, _FocusPage):
+            return self._say(
+                "Nothing to rank", "The held-out rows need the focus and another class."
+            )
         elif not isinstance(evaluation, ClassEvaluation):
             self.errors.show_evaluation(evaluation)
-        elif isinstance(page, ScoresPage | RocPage):
-            page.show_evaluation(evaluation, self._document.class_colours)
+        elif page is self.scores:
+            self.scores.show_evaluation(evaluation, colours)
+        elif page is self.roc:
+            self.roc.show_evaluation(evaluation, colours, place)
         else:
             self.confusion.show_evaluation(evaluation, model)
         self._stack.setCurrentWidget(page)

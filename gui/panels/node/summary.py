@@ -38,7 +38,7 @@ class NodeSummary(Section):
 
     def show_node(self, explanation: Explanation, class_colours: Sequence[str]) -> None:
         tree, node, classes = explanation.model.tree, explanation.node, explanation.classes
-        title = shortened(explanation.title, _MOST_TITLE_LETTERS)
+        title, focus = shortened(explanation.title, _MOST_TITLE_LETTERS), tree.focus
         self.title.say(title)
         self.path.say("" if explanation.path == (title,) else "; ".join(explanation.path))
         self.summary.say(explanation.summary)
@@ -46,12 +46,17 @@ class NodeSummary(Section):
 
         def class_row(place: int) -> Row:
             each = classes[place]
-            figures = f"{each.rows:,}", percent(each.share), f"{each.lift:.2f}×"
+            figures = (
+                f"{each.rows:,}",
+                percent(each.share, 1 if focus else 0),
+                f"{each.lift:.2f}×",
+            )
             low, high = map(percent, each.interval)
             return Row(
                 each.label,
                 figures[: len(headings)],
                 swatch=class_colours[each.index],
+                strong=focus is not None and each.index == focus.index,
                 detail=f"95% interval of the share: {low} to {high}",
             )
 

@@ -20,7 +20,7 @@ _JOB = "node trust"
 _WORKING = "…"
 _FACTS = {
     "Held out": "Among rows that meet this node's conditions, how well they were predicted by a "
-    "tree that had not seen them.",
+    "tree that had not seen them. With a focus class: how many have it.",
     "95% interval": "Where the true figure probably lies, given this many rows. The tree chose "
     "these rows for being alike, so new ones tend to be a little more mixed.",
     "Stability": "How often random resamples of this node's rows choose the same column.",

@@ -30,7 +30,10 @@ class AnswerCard(QScrollArea):
         self.basis = ElidedLabel(role="muted")
         self.basis.setAlignment(RIGHT)
         self._bar = ClassBar(10)
-        self.shares = Paragraph(help="How the training rows that end at the same place turned out.")
+        self.shares = Paragraph(
+            help="Each class's probability: its share of the training rows that end at the same "
+            "place. Automatic draws a share of few rows toward that of the question above."
+        )
         self.caution = Paragraph("warning")
         self.rule = Paragraph("muted", "The one rule that applies to this case.")
         self.choice = ReadingChoice()
@@ -59,7 +62,7 @@ class AnswerCard(QScrollArea):
             spread = measurement(float(tree.impurity[source]) ** 0.5)
             self.shares.say(f"Their mean, with a standard deviation of {spread}")
         else:
-            shares = tree.shares_at(node).tolist()
+            shares = tree.probabilities[node].tolist()
             self._bar.show_counts(shares, colours)
             pairs = sorted(zip(shares, tree.schema.classes, strict=True), key=lambda pair: -pair[0])
             words = [

@@ -1,4 +1,4 @@
-"""Predicting a whole file: pick it, look at the result, save it."""
+"""Predicting a whole file or the open table: pick it, look at the result, save it."""
 
 from __future__ import annotations
 
@@ -12,10 +12,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
 from core.files.reading import READABLE_SUFFIXES, Reading, ReadOptions, read_table
-from core.files.writing import write_table
 from core.model.model import Model
-from core.support.progress import Progress
-from core.support.wording import counted
+from core.support.progress import Progress, portion
 from core.table.contradictions import Contradiction, settled
 from core.table.editing.edits import with_columns
 from gui.controls import file_dialogs
@@ -23,17 +21,15 @@ from gui.controls.item_views import LEFT, show_as_list
 from gui.controls.layouts import vbox
 from gui.controls.widgets import ElidedLabel
 from gui.document.document import Document
-from gui.document.overwriting import write_unless_it_loses
 from gui.panels.predict.reading_choice import ReadingChoice
 from gui.panels.predict.rows import PredictedRows
+from gui.panels.predict.saving import CALL_LIST, PREDICTIONS, own_rows, save_rows
 from gui.panels.rules.cells import CellPainter
-from gui.runtime.jobs import EXPORT_JOB
 
 if TYPE_CHECKING:
     from core.model.prediction import Predictions
 
 _JOB = "predict file"
-_SAVE_FILTER = "CSV (*.csv);;Excel workbook (*.xlsx)"
 _MEASURED_ROWS, _MEASURED_COLUMNS = 20, 12
 
 
@@ -45,6 +41,10 @@ class FilePage(QWidget):
         self._document = document
         self._model: Model | None = None  # the one that the rows on show were scored by
         self.reading: Reading | None = None
+        self.is_own = False  # whether the rows are the open table's
+        self._wants_ranks, self._wants_filter = True, False
+        self._test_table = document.test_table
+        self._changes = 0  # counted, to tell whether a result is out of date when it arrives
         self.rows = PredictedRows(document, self)
         self.notices = ElidedLabel(role="warning")
         self.notices.setContentsMargins(12, 0, 12, 4)
@@ -65,9 +65,15 @@ class FilePage(QWidget):
         view.selectionModel().selectionChanged.connect(self._light)
         vbox(self.notices, self.choice, (view, 1), parent=self, spacing=0)
         document.opened.connect(self.close_file)
-        document.model_changed.connect(self._model_changed)
+        document.model_changed.connect(self._refresh)
+        document.table_changed.connect(self._table_changed)
+        document.filter_changed.connect(self._filter_changed)
         document.settings_changed.connect(self._settings_changed)
         document.colours_changed.connect(view.viewport().update)
+
+    @property
+    def is_ranked(self) -> bool:
+        return self._document.focus is not None and (self.is_own or self._wants_ranks)
 
     def choose(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
@@ -86,6 +92,9 @@ class FilePage(QWidget):
             _JOB, work, self._predict, f"Reading {path.name}", self.changed.emit
         )
 
+    def show_own_rows(self) -> None:
+        self._predict(own_rows(self._document), is_own=True)
+
     def show_test_rows(self) -> None:
         if (table := self._document.test_table) is not None:
             self._predict(Reading(table, ReadOptions()))
@@ -94,29 +103,36 @@ class FilePage(QWidget):
         self._document.jobs.cancel(_JOB)
         self._show(None, None, None)
 
+    def set_ranked(self, on: bool) -> None:
+        self._wants_ranks = on
+        self._refresh()
+
+    def set_filtered(self, on: bool) -> None:
+        self._wants_filter = on
+        self._refresh()
+
     def save(self) -> None:
-        predictions, reading, document = self.rows.predictions, self.reading, self._document
-        if predictions is None or reading is None:
-            return
-        source = reading.path or Path("test rows")
-        name = f"{source.stem} predictions{'.xlsx' if source.suffix == '.xlsx' else '.csv'}"
-        path = file_dialogs.ask_save_path(self, "Save Predictions", name, _SAVE_FILTER)
-        if path is None:
-            return
-        inputs = (reading.path, document.reading.path if document.reading else None)
-        if any(each and each.resolve() == path.resolve() for each in inputs):
-            document.failed.emit(f"“{path.name}” holds your rows. Save under another name.")
-            return
-        write = partial(self._write, predictions, reading, path)
-        write_unless_it_loses(document, self, EXPORT_JOB, path, write, self.save)
+        if (predictions := self.rows.predictions) and self.reading:
+            what = CALL_LIST if self.is_ranked else PREDICTIONS
+            save_rows(self._document, self, what, self.reading, lambda _: predictions.table)
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.reading and self._model is not self._document.model:
-            self._predict(self.reading)
+            self._refresh()
 
     def _settings_changed(self) -> None:
-        if self.reading and self.reading.path is None:  # the test rows, which may have gone
+        shows_test_rows = self.reading and self.reading.path is None and not self.is_own
+        if shows_test_rows and self._test_table is not self._document.test_table:
             self.close_file()
+        self._test_table = self._document.test_table
+
+    def _table_changed(self) -> None:
+        if self.is_own:
+            self._refresh()
+
+    def _filter_changed(self) -> None:
+        if self.is_own and self._wants_filter:
+            self._refresh()
 
     def _settle(self, name: str, choice: str, value: str) -> None:
         if (reading := self.reading) is None:
@@ -126,38 +142,51 @@ class FilePage(QWidget):
             column = settled(reading.table.column(name), choice, value)
             return replace(reading, table=with_columns(reading.table, [column]))
 
-        self._document.jobs.start(_JOB, work, self._predict, f"Reading {name}")
+        done = partial(self._predict, is_own=self.is_own)
+        self._document.jobs.start(_JOB, work, done, f"Reading {name}")
 
-    def _model_changed(self) -> None:
-        if self._document.model is None:
+    def _refresh(self) -> None:
+        """Take down rows that are out of date, and predict them again once they can be seen."""
+        document, is_own = self._document, self.is_own
+        self._changes += 1
+        if document.model is None or (is_own and document.focus is None):
             self.close_file()
         elif self.reading:
-            self._show(self.reading, None, None)
+            reading = own_rows(document) if is_own else self.reading
+            self._show(reading, None, None, is_own)
             if self.isVisible():
-                self._predict(self.reading)
+                self._predict(reading, is_own)
 
-    def _predict(self, reading: Reading) -> None:
-        model = self._document.model
+    def _predict(self, reading: Reading, is_own: bool = False) -> None:
+        model, row_filter = self._document.model, self._document.row_filter
         if model is None:
             return
+        changes = self._changes
+        is_ranked = model.tree.focus is not None and (is_own or self._wants_ranks)
+        only = row_filter.rows if row_filter and is_own and self._wants_filter else None
 
         def work(progress: Progress) -> Predictions | Contradiction:
+            from core.model.call_list import call_list
             from core.model.prediction import predict_reading
 
             try:
-                return predict_reading(model, reading, progress)
+                scored = predict_reading(model, reading, portion(progress, 0, 0.7))
             except Contradiction as contradiction:
                 return contradiction
+            if not is_ranked:
+                return scored
+            return call_list(model.tree, scored, only, portion(progress, 0.7, 1))
 
         def done(result: Predictions | Contradiction) -> None:
-            if model is not self._document.model:
-                self._predict(reading)
+            if changes != self._changes:
+                self._show(reading, None, None, is_own)
+                self._refresh()
             elif isinstance(result, Exception):
-                self._show(reading, model, None)
+                self._show(reading, model, None, is_own)
                 self.choice.offer(result)
                 self.view.hide()
             else:
-                self._show(reading, model, result)
+                self._show(reading, model, result, is_own)
 
         def stopped() -> None:
             # Another sheet may hold the rows, so a workbook stays open to choose from.
@@ -166,9 +195,13 @@ class FilePage(QWidget):
         self._document.jobs.start(_JOB, work, done, "Predicting", stopped)
 
     def _show(
-        self, reading: Reading | None, model: Model | None, predictions: Predictions | None
+        self,
+        reading: Reading | None,
+        model: Model | None,
+        predictions: Predictions | None,
+        is_own: bool = False,
     ) -> None:
-        self.reading, self._model = reading, model
+        self.reading, self._model, self.is_own = reading, model, is_own
         self.choice.offer(None)
         self.view.show()
         self.rows.show(predictions, model is not None and model.tree.schema.is_regression)
@@ -182,12 +215,3 @@ class FilePage(QWidget):
     def _light(self, selected: QItemSelection) -> None:
         if not selected.isEmpty() and self.rows.predictions:
             self._document.light_node(int(self.rows.predictions.nodes[selected.first().top()]))
-
-    def _write(self, predictions: Predictions, reading: Reading, path: Path) -> None:
-        def work(progress: Progress) -> str:
-            write_table(predictions.table, path, progress, reading=reading)
-            return f"Saved {counted(predictions.table.row_count, 'prediction')} to {path}"
-
-        jobs, told = self._document.jobs, self._document.told.emit
-        # After any earlier export, which a job with the same key would cancel.
-        jobs.after(EXPORT_JOB, lambda: jobs.start(EXPORT_JOB, work, told, f"Saving {path.name}"))

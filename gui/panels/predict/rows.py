@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from core.support.wording import measurement, shortened
+from core.support.wording import measurement, percent, shortened
 from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from core.table.column import Column
 
 _ROLE = Qt.ItemDataRole
-_NOTE = 3
 
 
 class PredictedRows(QAbstractTableModel):
@@ -26,6 +26,7 @@ class PredictedRows(QAbstractTableModel):
         super().__init__(parent)
         self._document = document
         self._columns: tuple[Column, ...] = ()
+        self._added: list[str] = []  # what each of the leading columns holds, such as "note"
         self._are_means = False
         self._bold = font(13, bold=True)
         self.predictions: Predictions | None = None
@@ -35,8 +36,10 @@ class PredictedRows(QAbstractTableModel):
         self._are_means = are_means
         self.predictions, self._columns = predictions, ()
         if predictions is not None:
-            columns, own = predictions.table.columns, -len(predictions.added)
-            self._columns = (*columns[own:], *columns[:own])
+            table, added = predictions.table, predictions.added
+            others = (column for column in table.columns if column.name not in added)
+            self._columns = (*map(table.column, added), *others)
+            self._added = [re.split("[^a-z]", name)[0] for name in added]
         self.endResetModel()
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
@@ -54,18 +57,23 @@ class PredictedRows(QAbstractTableModel):
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         place = index.column()
-        if role == _ROLE.DisplayRole and place == 0 and self._are_means:
-            return measurement(float(self._columns[0].cell(index.row())))
+        holds = self._added[place] if place < len(self._added) else ""
         if role == _ROLE.DisplayRole:
-            return _brief(self._columns[place].cell(index.row()))
+            cell = self._columns[place].cell(index.row())
+            if holds == "prediction" and self._are_means:
+                return measurement(float(cell))
+            return percent(float(cell), 1) if holds == "probability" else _brief(cell)
         if role == _ROLE.ToolTipRole:
             return plain_tip(shortened(self._columns[place].cell(index.row()), 1000))
-        if role == _ROLE.FontRole and place == 0:
-            return self._bold
-        if role == SWATCH_ROLE and place == 0:
-            return self._document.colour_of(self._columns[0].cell(index.row()))
-        if role == _ROLE.ForegroundRole and place == _NOTE and self.predictions:
-            return colours().warning if self.predictions.stopped_early else None
+        if role == _ROLE.FontRole:
+            is_call_list = self._added[0] == "rank"
+            return (
+                self._bold if holds == ("probability" if is_call_list else "prediction") else None
+            )
+        if role == SWATCH_ROLE and holds == "prediction":
+            return self._document.colour_of(self._columns[place].cell(index.row()))
+        if role == _ROLE.ForegroundRole and holds == "note":
+            return colours().warning
         return None
 
 

@@ -11,12 +11,15 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from core.model.model import Model
 from core.support.wording import measurement, percent, shortened
 from core.tree.rules import Rule, RuleList, premise
+from core.tree.tree import Tree
 from gui.controls.item_views import LEFT, RIGHT, Index
 from gui.controls.widgets import plain_tip
+from gui.document.snapshots import ShownRules
 from gui.panels.rules.cells import SWATCH_ROLE
 from gui.style.theme import colours
 
-NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT = range(6)
+NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT, CAPTURE = range(7)
+RATE = CONFIDENCE  # with a focus, its rate and its lift stand in for those of the predicted class
 _ROLE = Qt.ItemDataRole
 _MOST_LETTERS = {_ROLE.DisplayRole: 400, _ROLE.ToolTipRole: 2000}
 _ROUNDING = 1e-12
@@ -28,6 +31,17 @@ class RuleFilter:
     coverage: float = 0.0
     confidence: float = 0.0
     lift: float = 0.0
+
+    def title(self, tree: Tree) -> str:
+        """Such as "predicts bad, lift ≥ 2"."""
+        share = "rate" if tree.focus else "confidence"
+        parts = (
+            self.predicted is not None and f"predicts {tree.schema.classes[self.predicted]}",
+            self.coverage and f"coverage ≥ {100 * self.coverage:g}%",
+            self.confidence and tree.schema.classes and f"{share} ≥ {self.confidence:.0%}",
+            self.lift and tree.schema.classes and f"lift ≥ {self.lift:g}",
+        )
+        return ", ".join(str(part) for part in parts if part)
 
 
 class RulesModel(QAbstractTableModel):
@@ -60,6 +74,13 @@ class RulesModel(QAbstractTableModel):
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
         self._sorting = column, order
         self._rearrange()
+
+    @property
+    def filtered(self) -> ShownRules | None:
+        """The rules on show, if the filter hides any."""
+        if self.rules is None or len(self._shown) == len(self.rules):
+            return None
+        return ShownRules(self._filter.title(self.rules.tree), self.rules, self._shown)
 
     def rule(self, row: int) -> Rule:
         return self._worded(int(self._shown[row]))[0]
@@ -117,7 +138,13 @@ class RulesModel(QAbstractTableModel):
         words.append("–" if rule.is_fallback else f"{rule.rows:,} · {percent(rule.coverage)}")
         if self.rules.tree.schema.is_regression:
             return rule, [*words, measurement(rule.spread)]
-        return rule, [*words, percent(rule.confidence), f"{rule.lift:.2f}"]
+        if self.rules.tree.focus is None:
+            return rule, [*words, percent(rule.confidence), f"{rule.lift:.2f}"]
+        rate, lift = percent(rule.rate, 1), f"{rule.focus_lift:.1f}×"
+        if not rule.rows:
+            return rule, [*words, rate, lift, "–"]
+        so_far = f"{percent(rule.cumulative_capture)} in {percent(rule.cumulative_coverage)}"
+        return rule, [*words, f"{rule.focus_rows:,} · {rate}", lift, so_far]
 
     def _rearrange(self) -> None:
         self.beginResetModel()
@@ -130,10 +157,13 @@ class RulesModel(QAbstractTableModel):
             self._shown = np.arange(0)
             return
         regression = rules.tree.schema.is_regression
+        shares, lifts = rules.confidence, rules.lift
+        if rules.tree.focus is not None:
+            shares, lifts = rules.rate, rules.focus_lift
         fits = rules.coverage >= wanted.coverage - _ROUNDING
         if not regression:
-            fits &= rules.confidence >= wanted.confidence - _ROUNDING
-            fits &= rules.lift >= wanted.lift - _ROUNDING
+            fits &= shares >= wanted.confidence - _ROUNDING
+            fits &= lifts >= wanted.lift - _ROUNDING
             if wanted.predicted is not None:
                 fits &= rules.prediction == wanted.predicted
         (shown,) = fits.nonzero()
@@ -144,6 +174,8 @@ class RulesModel(QAbstractTableModel):
             CONFIDENCE: rules.spread if regression else rules.confidence,
             LIFT: rules.lift,
         }
+        if rules.tree.focus is not None:
+            keys |= dict.fromkeys((RATE, LIFT, CAPTURE), -rules.ranked.argsort())
         key = keys[column][shown] if column in keys else shown
         descending = order is Qt.SortOrder.DescendingOrder
         self._shown = shown[(-key if descending else key).argsort(kind="stable")]
@@ -162,6 +194,17 @@ def _headings(model: Model) -> list[tuple[str, str]]:
     from core.export.readable import glossary  # it loads pandas, which launch must not wait for
 
     _, _, *statistics = glossary(model)
+    if focus := model.tree.focus:
+        name = f"“{focus.label}”"
+        statistics = [
+            (shortened(name, 14), f"The rule's rows that are {name}, and their share: its rate."),
+            ("Lift", f"How many times commoner {name} is under the rule than in the whole table."),
+            (
+                "Captured",
+                f"This rule and those ranked above it hold this share of all {name}, in this share "
+                "of the training rows.",
+            ),
+        ]
     return [
         ("#", "The rule's number, as in exports and predictions."),
         ("If", "All of these conditions hold."),

@@ -22,12 +22,14 @@ from gui.panels.rules.model import (
     LIFT,
     NUMBER,
     OUTCOME,
+    RATE,
     RuleFilter,
     RulesModel,
 )
 from gui.panels.rules.view import RulesView
 
 _JOB = "rules"
+_LESS_RIGHT = "that are right less often"
 _ORDERS = {"Number": NUMBER, "Prediction": OUTCOME, "Coverage": COVERAGE}
 _ORDERS_OF_CLASSES = {"Confidence": CONFIDENCE, "Lift": LIFT}
 
@@ -38,6 +40,7 @@ class RulesTab(QWidget):
         self._document = document
         self._listed: Model | None = None
         self._classes: tuple[str, ...] = ()
+        self._focus: str | None = None
         self._following = False
         self.rules = RulesModel(self)
         self.view = RulesView(self.rules)
@@ -74,7 +77,7 @@ class RulesTab(QWidget):
         self.predicted.setIconSize(QSize(10, 10))
         self.predicted.currentIndexChanged.connect(self._filter)
         self.coverage = self._least("Coverage", "%", 100, 1, "that apply to fewer of the rows")
-        self.confidence = self._least("Confidence", "%", 100, 5, "that are right less often")
+        self.confidence = self._least("Confidence", "%", 100, 5, _LESS_RIGHT)
         self.lift = self._least("Lift", "", 99, 0.5, "that single out their class less well")
         self.count = ElidedLabel(role="muted")
         self.count.setAlignment(RIGHT)
@@ -145,6 +148,19 @@ class RulesTab(QWidget):
             self._show_colours()
             self._filter()
             self.rules.set_rules(model, rules)
+            self._follow_focus(model.tree.focus.label if model.tree.focus else None)
+
+    def _follow_focus(self, focus: str | None) -> None:
+        """Rank the rules by a new focus, and name the controls after what they then act on."""
+        if focus == self._focus:
+            return
+        self._focus, name = focus, "Rate" if focus else "Confidence"
+        hidden = "in which the focus is rarer" if focus else _LESS_RIGHT
+        self.confidence.setPrefix(f"{name} ≥ ")
+        self.confidence.setAccessibleName(f"Least {name.lower()}")
+        self.confidence.setToolTip(f"Hide the rules {hidden}.")
+        self._orders["Confidence"].setText(f"Sort by {name}")
+        self._sort(RATE if focus else NUMBER)
 
     def _offer_classes(self, classes: tuple[str, ...]) -> None:
         for control in (self.predicted, self.confidence, self.lift):
@@ -181,6 +197,8 @@ class RulesTab(QWidget):
 
     def _show_state(self) -> None:
         rules, shown, stale = self.rules.rules, self.rules.rowCount(), self._document.stale
+        is_current = self._listed is self._document.model
+        self._document.shown_rules = self.rules.filtered if is_current else None
         self._bar.setVisible(self._document.model is not None)
         if self._document.model is None:
             self.empty.set_text("No rules yet", "Click Train, and the tree's rules appear here.")

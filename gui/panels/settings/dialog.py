@@ -7,6 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QWidget
 
 from core.model.settings import (
+    AUTOMATIC_READS,
     BRANCHING_TITLES,
     CRITERION_TITLES,
     METHOD_HELP,
@@ -54,11 +55,11 @@ class SettingsDialog(QDialog):
         for form in self._forms:
             form.changed.connect(self._change)
 
-        self._custom_side = QWidget()
-        self._custom_side.setFixedWidth(_SIDE_WIDTH)
-        left = vbox(general, self._method_note, growth, Stretch(1))
-        vbox(pruning, weighting, (self.weights, 1000), Stretch(1), parent=self._custom_side)
-        columns = hbox((left, 1), (self._custom_side, 1), spacing=32)
+        self._right = QWidget()
+        self._right.setFixedWidth(_SIDE_WIDTH)
+        left = vbox(general, self._method_note, pruning, Stretch(1))
+        vbox(growth, weighting, (self.weights, 1000), Stretch(1), parent=self._right)
+        columns = hbox((left, 1), (self._right, 1), spacing=32)
         self.complaint = Paragraph("danger")
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel | kinds.RestoreDefaults)
@@ -107,13 +108,17 @@ class SettingsDialog(QDialog):
 
     def _enable(self) -> None:
         settings, table = self._settings, self._document.table
-        general, growth, pruning, _ = self._forms
+        general, growth, pruning, weighting = self._forms
         custom = settings.method is Method.CUSTOM
         note = "" if custom else " Choose Custom for more settings."
         self._method_note.setText(METHOD_HELP[settings.method] + note)
         # Hidden, since greyed values would pass for those that the method uses.
-        for part in growth, self._custom_side:
-            part.setVisible(custom)
+        in_use = (
+            self.fields if custom else AUTOMATIC_READS if settings.method is Method.AUTO else ()
+        )
+        for form in growth, pruning, weighting:
+            form.show_only(in_use)
+        self._right.setVisible(bool(in_use))
         target = table.target if table else None
         general.enable("task", target is not None and target.kind is Kind.NUMBER)
         pruning.enable("alpha", settings.pruning in (Pruning.ERRORS, Pruning.ENTROPY))

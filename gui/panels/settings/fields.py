@@ -1,7 +1,7 @@
 """Widgets that each hold one setting, and the form that lays them out."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from itertools import groupby
 from typing import Any
 
@@ -163,6 +163,11 @@ class Form(QWidget):
         with QSignalBlocker(self):
             for name, field in self.fields.items():
                 field.put(getattr(settings, name))
+
+    def show_only(self, names: Container[str]) -> None:
+        for name, field in self.fields.items():
+            self._layout.setRowVisible(field, name in names)
+        self.setVisible(any(name in names for name in self.fields))
 
     def enable(self, name: str, on: bool) -> None:
         self.fields[name].setEnabled(on)
