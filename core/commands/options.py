@@ -10,7 +10,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from core.export.options import PAPERS, Dialect
+from core.export.options import PAPERS, Dialect, Figure
 from core.model.settings import Branching, Criterion, Method, Pruning, Task
 from core.support.wording import listed
 from core.table.style import Kind
@@ -100,6 +100,11 @@ def _one_of(*choices: str | StrEnum) -> tuple[str, Reader]:
     return "|".join(choices), read
 
 
+def _figures(text: str) -> tuple[object, ...]:
+    _, read = _one_of(*Figure)
+    return () if text.lower() in ("", "none") else tuple(read(n.strip()) for n in text.split(","))
+
+
 READING = (
     Option("sheet", "the workbook's sheet", "NAME", str),
     Option("header_row", "the row of names, from 1; 0 for none", "N", whole(0)),
@@ -159,6 +164,7 @@ FORCE = Option("force", "replace OUT even if it has other sheets or formulas")
 EXPORTING = (
     Option("dialect", "of .sql (default: sqlite)", *_one_of(*Dialect)),
     Option("merge_rules", "list siblings that agree as one rule"),
+    Option("summary", ".pdf is a one-page summary, as .pptx always is"),
     Option("live_formulas", ".xlsx classifies the rows typed into it"),
     FORCE,
 )
@@ -168,5 +174,6 @@ IMAGES = (
     Option("left_to_right", "put the root on the left"),
     Option("transparent", "leave the background out"),
     Option("no_legend", "leave the legend out"),
-    Option("paper", "tile a PDF on pages, for printing", *_one_of(*PAPERS)),
+    Option("figures", f"on cards: none, or {listed([*Figure], 'or')}", "NAME,NAME,...", _figures),
+    Option("paper", "tile a PDF on pages; or the summary's paper", *_one_of(*PAPERS)),
 )

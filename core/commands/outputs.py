@@ -15,7 +15,7 @@ from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 
 ImageRenderer = Callable[..., bytes]
-"""Takes a model, "png", "svg" or "pdf", and keywords. It is passed in, since it needs Qt."""
+"""Takes a model, a drawn format's key, and keywords. It is passed in, since it needs Qt."""
 
 
 def check_output(output: Path, inputs: Iterable[Path | None]) -> None:
@@ -58,6 +58,7 @@ def write_export(
         transparent=bool(options.transparent),
         legend=not options.no_legend,
         paper=options.paper,
+        figures=options.figures,
         colours=project.colours,
     )
     dialect, merge = options.dialect or Dialect.SQLITE, bool(options.merge_rules)
@@ -73,5 +74,7 @@ def _format_of(path: Path, options: Options) -> Format | None:
         format = format_for(path)
     except GainwoodError as error:
         raise GainwoodError(f"{error} A project ends with {SUFFIX}.") from error
-    workbook = format_named("workbook")
-    return workbook if options.live_formulas and format.suffix == workbook.suffix else format
+    for key, is_wanted in ("workbook", options.live_formulas), ("summary", options.summary):
+        if is_wanted and format_named(key).suffix == format.suffix:
+            return format_named(key)
+    return format

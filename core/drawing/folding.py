@@ -53,7 +53,7 @@ class Folding:
         """One more level below the node, or all of a small subtree."""
         if self.tree.subtree_size[node] - 1 <= SMALL_SUBTREE:
             return self.unfold_below(node)
-        return self._showing(self._hidden_by_size(node)[:MOST_BRANCHES])
+        return self._showing(self._hidden(node, self.tree.rows)[:MOST_BRANCHES])
 
     def unfold_below(self, node: int) -> Folding:
         shown, parent = self.shown.copy(), self.tree.parent
@@ -98,15 +98,19 @@ class Folding:
                     pairs.append((child, same))
         carried = Folding(tree, shown, root)
         most = carried.at_most_shown + SMALL_SUBTREE
-        return carried._unfolded_to_fit(newly_split, lambda folding: folding.at_most_shown <= most)
+        return carried._unfolded_to_fit(
+            newly_split, lambda part: part.at_most_shown <= most, tree.rows
+        )
 
-    def _unfolded_to_fit(self, tops: Iterable[int], fits: Callable[[Folding], bool]) -> Folding:
-        """Unfolded below `tops`, nodes with the most rows first, for as far as it fits."""
+    def _unfolded_to_fit(
+        self, tops: Iterable[int], fits: Callable[[Folding], bool], worth: np.ndarray
+    ) -> Folding:
+        """Unfolded below `tops`, the nodes of most `worth` first, for as far as it fits."""
         folding, tree, misfits = self, self.tree, 0
-        waiting = sorted((-int(tree.rows[top]), top) for top in tops)
+        waiting = sorted((-worth.item(top), top) for top in tops)
         while waiting and misfits < _MOST_MISFITS:
             _, node = heapq.heappop(waiting)
-            hidden = folding._hidden_by_size(node)[:MOST_BRANCHES]
+            hidden = folding._hidden(node, worth)[:MOST_BRANCHES]
             fewest = len(hidden) if len(hidden) <= _FEWEST_BRANCHES + 1 else _FEWEST_BRANCHES
             count = folding._most_that_fit(hidden, fewest, fits)
             if folding is self:  # the first one opens even in a tiny window
@@ -115,7 +119,7 @@ class Folding:
             folding = folding._showing(hidden[:count])
             for child in hidden[:count]:
                 if not tree.is_leaf(child):
-                    heapq.heappush(waiting, (-int(tree.rows[child]), child))
+                    heapq.heappush(waiting, (-worth.item(child), child))
         return folding
 
     def _most_that_fit(self, nodes: list[int], fewest: int, fits: Callable[[Folding], bool]) -> int:
@@ -128,10 +132,10 @@ class Folding:
         # The last branch takes the place of the stub that would stand for it.
         return len(nodes) if count == len(nodes) - 2 > 0 and fits(self._showing(nodes)) else count
 
-    def _hidden_by_size(self, node: int) -> list[int]:
+    def _hidden(self, node: int, worth: np.ndarray) -> list[int]:
         children = self.tree.children(node)
         hidden = children.start + np.flatnonzero(~self.shown[children.start : children.stop])
-        return hidden[np.argsort(-self.tree.rows[hidden], kind="stable")].tolist()
+        return hidden[np.argsort(-worth[hidden], kind="stable")].tolist()
 
     def _showing(self, nodes: Iterable[int], shown: bool = True) -> Folding:
         changed = self.shown.copy()
@@ -139,9 +143,12 @@ class Folding:
         return replace(self, shown=changed)
 
 
-def top_part(tree: Tree, fits: Callable[[Folding], bool], root: int = 0) -> Folding:
-    """The part below `root` that holds the most rows and still `fits`."""
-    return Folding.to_depth(tree, 0, root)._unfolded_to_fit([root], fits)
+def top_part(
+    tree: Tree, fits: Callable[[Folding], bool], root: int = 0, worth: np.ndarray | None = None
+) -> Folding:
+    """The part below `root` that holds the most rows, or the most `worth`, and still `fits`."""
+    worth = tree.rows if worth is None else worth
+    return Folding.to_depth(tree, 0, root)._unfolded_to_fit([root], fits, worth)
 
 
 def _question_name(tree: Tree, node: int) -> str | None:

@@ -1,9 +1,15 @@
 """The colour of each class, the same on the canvas and in tables, plots and exports."""
 
+from __future__ import annotations
+
 import colorsys
 import re
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # launch does not wait for NumPy
+    from core.tree.tree import Tree
 
 # Okabe and Ito's colour-blind-safe set, then Paul Tol's. Each shows on light and on dark.
 _SAFE = (
@@ -46,6 +52,10 @@ def class_colours(
     others = (label for label in classes if label != focus)
     defaults = {label: _default(index, safe) for index, label in enumerate(others)}
     return tuple(chosen.get(label) or defaults.get(label, FOCUS_COLOUR) for label in classes)
+
+
+def colours_of_classes(tree: Tree, chosen: Mapping[str, str]) -> tuple[str, ...]:
+    return class_colours(tree.schema.classes, chosen, tree.focus.label if tree.focus else None)
 
 
 def is_colour(text: object) -> bool:

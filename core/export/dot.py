@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from textwrap import wrap
 
-from core.drawing.palette import class_colours
+from core.drawing.palette import colours_of_classes
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.export.readable import one_line
 from core.model.model import Model
 from core.support.progress import Progress, paced, portion
 from core.support.wording import counted, measurement
-from core.tree.graph import NodeData, to_networkx
+from core.tree.graph import NodeData, outcome_in_figures, to_networkx
 from core.tree.tree import Tree
 
 _HEAD = """digraph tree {
@@ -28,13 +28,14 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 
 
 def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[str]:
-    classes = tree.schema.classes
-    colours = dict(zip(classes, class_colours(classes, options.colours), strict=True))
+    colours = dict(zip(tree.schema.classes, colours_of_classes(tree, options.colours), strict=True))
     graph = to_networkx(tree, options.nodes, portion(progress, 0, 0.5))
     writing = portion(progress, 0.5, 1)
     yield _HEAD
     for node, data in paced(graph.nodes.items(), len(graph), writing, "Writing the graph"):
         lines = _card(data)
+        if tree.focus:
+            lines.insert(1, outcome_in_figures(tree, node))
         if data["question"] is not None:
             style = "style=rounded"
             if not graph.succ[node]:

@@ -35,6 +35,7 @@ class Group(StrEnum):
     IMAGE = "Image"
     RULES = "Rules to read"
     CODE = "Rules to run"
+    SUMMARY = "Summary"
     REPORT = "Report"
 
 
@@ -62,6 +63,8 @@ FORMATS = (
     Format("workbook", "Excel workbook with live formulas", ".xlsx", Group.CODE),
     Format("pmml", "PMML 4.4", ".pmml", Group.CODE),
     Format("json", "JSON", ".json", Group.CODE),
+    Format("slide", "PowerPoint slide", ".pptx", Group.SUMMARY, drawn=True),
+    Format("summary", "One-page PDF", ".pdf", Group.SUMMARY, drawn=True),
     Format("report", "HTML report", ".html", Group.REPORT, drawn=True),
 )
 

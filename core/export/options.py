@@ -20,6 +20,20 @@ DIALECT_TITLES = {
     Dialect.MYSQL: "MySQL",
     Dialect.SQL_SERVER: "SQL Server",
 }
+
+
+class Figure(StrEnum):
+    """What a card can say of its node."""
+
+    ROWS = "rows"
+    SHARE = "share"  # of all rows
+    COUNTS = "counts"  # of each class
+    CONFIDENCE = "confidence"
+    LIFT = "lift"
+    ENTROPY = "entropy"  # in regression, the mean or a leaf's standard deviation
+    GAIN = "gain"
+
+
 PAPERS = {"A4": (595, 842), "A3": (842, 1191), "Letter": (612, 792)}  # in points
 
 
@@ -29,5 +43,5 @@ class ExportOptions:
     merge_siblings: bool = False  # in the lists of rules that people read
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class label
     nodes: Collection[int] | None = None  # the nodes that a DOT file shows; None: all
-    # The tree as "png", "svg" or "pdf". The keywords `depth` and `direction` change the picture.
+    # The tree as "png", "svg", "pdf", "summary" or "slide". Keywords such as `depth` change it.
     draw: Callable[..., bytes] | None = None

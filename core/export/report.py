@@ -11,7 +11,7 @@ import numpy as np
 
 from core import __version__
 from core.drawing.layout import Direction
-from core.drawing.palette import class_colours
+from core.drawing.palette import colours_of_classes
 from core.export import readable, report_evaluation
 from core.export.image import picture
 from core.export.lines import write_lines
@@ -42,7 +42,7 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 
 def _page(model: Model, options: ExportOptions, progress: Progress) -> Iterator[str]:
     tree = model.tree
-    colours = class_colours(tree.schema.classes, options.colours)
+    colours = colours_of_classes(tree, options.colours)
     title = f"What predicts “{tree.schema.target.name}”"
     sections: dict[str, Iterable[Html]] = {
         "Tree": _picture(tree, options),

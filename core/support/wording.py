@@ -18,6 +18,11 @@ def percent(share: float, decimals: int = 0) -> str:
     return f"{share:.{decimals}%}"
 
 
+def times(ratio: float) -> str:
+    """`times(4.42)` is "4.4×"."""
+    return "<0.1×" if 0 < ratio < 0.05 else f"{ratio:,.1f}×"
+
+
 def listed(words: Sequence[str], conjunction: str = "and", most: int | None = None) -> str:
     """ "a, b and c", or "a, b and 7 more" past `most` words."""
     if most is not None and len(words) > most:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from core.support.progress import Progress, paced, silent
+from core.support.wording import percent
 from core.tree.conditions import branch_label, describe
 from core.tree.tree import Tree
 
@@ -55,3 +56,11 @@ def node_data(tree: Tree, node: int) -> NodeData:
     # Absent classes are left out, or many classes would multiply the graph's size.
     counts = zip(schema.classes, tree.counts[node].tolist(), strict=True)
     return data | {"counts": Counter({label: n for label, n in counts if n}), "entropy": impurity}
+
+
+def outcome_in_figures(tree: Tree, node: int) -> str:
+    """ "23% bad": the observed share of the focus, or else of the predicted class. Or the mean."""
+    if tree.schema.is_regression:
+        return f"mean {tree.outcome(node)}"
+    index = tree.focus.index if tree.focus else tree.prediction[node]
+    return f"{percent(tree.shares_at(node)[index])} {tree.schema.classes[index]}"

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Collection
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from core.export.options import Figure
 from core.tree.conditions import OneOf
-from core.tree.tree import Stop, Tree
+from core.tree.tree import Tree
 from gui.canvas import captions
 from gui.canvas.card import BarSegment, Card, CardStyle, Detail, Line, TextRole
-from gui.canvas.text_metrics import Face, one_line, shortened, text_width
+from gui.canvas.text_metrics import Face, one_line, shortened, text_width, wrapped
 from gui.canvas.tree_colours import RAMP_STEPS
 
 if TYPE_CHECKING:
@@ -19,49 +22,62 @@ if TYPE_CHECKING:
 
 
 _ANSWER, _TITLE, _FIGURES, _NOTE = Face(12), Face(15, True), Face(11), Face(11, True)
+_QUESTION = Face(12, True)
 _NARROWEST, _WIDEST = 116, 224
-_TALL, _SHORT = 88, 74  # with and without a note
+_SHORT = 74  # the height of a card with no note
+_LEADING = {_ANSWER: 14, _TITLE: 19, _FIGURES: 14, _NOTE: 14, _QUESTION: 16}
 _PADDING = 13  # that a card is sized for
 _LEAST_PADDING = 8  # that its text may come down to before it is shortened
+_ROOM, _COMPACT_ROOM = _WIDEST - 2 * _PADDING, 152  # for a line of text
 _THINNEST_SEGMENT = 0.75  # rarer classes are left to the bar's grey track
 _OUTLYING_SHARE = 0.02  # of the rows, at each end of the ramp
 _MOST_REMEMBERED = 5000
 _ALL_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 
 
+class CardOptions(NamedTuple):
+    figures: Collection[Figure] | None = None  # None for the usual ones
+    uncut: bool = False  # for images, which have no tooltips: long text wraps, and groups get a key
+    compact: bool = False  # for a summary: the whole condition, the outcome, and no bar
+
+
+_ON_SCREEN = CardOptions()
+
+
 class CardFactory:
-    def __init__(self, tree: Tree) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, options: CardOptions = _ON_SCREEN) -> None:
+        self.tree, self._uncut, self.compact = tree, options.uncut, options.compact
+        self._room = _COMPACT_ROOM if options.compact else _ROOM
+        chosen = captions.usual_figures(tree) if options.figures is None else options.figures
+        self._figures = [each for each in Figure if each in chosen]
         self.is_question = tree.column >= 0
-        noted = self.is_question | tree.by_hand | (tree.stop == Stop.PENDING)
-        self.heights = np.where(noted, _TALL, _SHORT)
-        # Each node's colour: its class, or its step on the ramp from lowest to highest mean.
+        # Each node's colour: its class, or its step on the ramp of means or of the focus's rates.
         self.tones = tree.prediction
-        if tree.schema.is_regression:
-            self.lowest, self.highest = _usual_range(tree)
-            places = (tree.prediction - self.lowest) / (self.highest - self.lowest or 1)
+        self.has_ramp = tree.schema.is_regression or tree.focus is not None
+        if self.has_ramp:
+            self.values = tree.rates if tree.focus else tree.prediction
+            self.lowest, self.highest = (0, self.values.max()) if tree.focus else _usual_range(tree)
+            places = (self.values - self.lowest) / (self.highest - self.lowest or 1)
             self._places = places.clip(0, 1)
             self.tones = np.rint(self._places * (RAMP_STEPS - 1)).astype(np.intp)
+        self.key: dict[OneOf, int] = {}  # the number of each group that an uncut card shortens
+        self._needs_name = cache(partial(_needs_name, tree))
         # Not the graph itself, which for a huge tree would slow every garbage collection.
-        self._words: dict[int, tuple[str, str, str, str, str]] = {}
-        self._widths: dict[int, int] = {}
+        self._words: dict[int, tuple[str, ...]] = {}
+        self._sizes: dict[int, tuple[int, int]] = {}
         self._cards: dict[tuple[int, float, Detail], Card] = {}
 
-    def add(self, graph: nx.DiGraph[int], node: int) -> int:
-        """Word a node's card from the graph, and return the width that it needs."""
-        if node not in self._widths:
-            data = graph.nodes[node]
-            answer, title = self._answer(graph, node), one_line(captions.title(data))
-            figures, is_leaf = captions.figures(data), data["question"] is None
-            note = captions.leaf_note(self.tree, node) if is_leaf else captions.gain(data)
-            self._words[node] = answer, title, figures, captions.rows(data), note
-            wanted = 2 * _PADDING + max(
-                _rough_width(answer, _ANSWER),
-                _rough_width(title, _TITLE),
-                _rough_width(figures, _FIGURES),
-            )
-            self._widths[node] = 2 * math.ceil(min(max(wanted, _NARROWEST), _WIDEST) / 2)
-        return self._widths[node]
+    def add(self, graph: nx.DiGraph[int], node: int) -> tuple[int, int]:
+        """Word a node's card from the graph, and return the width and the height that it needs."""
+        if node not in self._sizes:
+            data, tree = graph.nodes[node], self.tree
+            caption = captions.caption(tree, node, data, self._figures, self.compact)
+            words = self._answer(graph, node), *caption
+            self._words[node] = words if self._uncut else tuple(map(one_line, words))
+            lines, _, height = self._full_lines(node)
+            wanted = 2 * _PADDING + max(_rough_width(line.text, line.face) for line in lines)
+            self._sizes[node] = 2 * math.ceil(min(max(wanted, _NARROWEST), _WIDEST) / 2), height
+        return self._sizes[node]
 
     def card(self, node: int, width: float, detail: Detail) -> Card:
         """The card of a node that was added."""
@@ -79,48 +95,89 @@ class CardFactory:
         """The branch into the node. A group that is too long ends in a count of the rest."""
         if node == 0:
             return "all rows"
-        text = one_line(graph[self.tree.parent.item(node)][node]["answer"])
-        room = _WIDEST - 2 * _PADDING
-        if text_width(text, _ANSWER) <= room:
+        parent = self.tree.parent.item(node)
+        named = self.compact or self._needs_name(self.tree.column.item(parent))
+        text = graph[parent][node]["condition" if named else "answer"]
+        if text_width(one_line(text), _ANSWER) <= _ROOM:
             return text
-        if isinstance(condition := self.tree.condition(node), OneOf):
-            labels, total = condition.labels, len(condition.codes) + condition.blank
-            for count in range(1, total):
-                start, rest = one_line(", ".join(labels[:count])), f" +{total - count:,} more"
-                if count > 1 and text_width(start + rest, _ANSWER) > room:
-                    break
-                text = shortened(start, _ANSWER, room - text_width(rest, _ANSWER)) + rest
+        group = self.tree.condition(node)
+        if not isinstance(group, OneOf) or (total := len(group.codes) + group.blank) == 1:
+            return text
+        mark = f" [{self.key.setdefault(group, len(self.key) + 1)}]" if self._uncut else ""
+        labels, name = group.labels, f"{group.column.name} is " * named
+        for count in range(1, total):
+            start, rest = name + ", ".join(labels[:count]), f" +{total - count:,} more{mark}"
+            if count > 1 and text_width(one_line(start) + rest, _ANSWER) > _ROOM:
+                break
+            if not self._uncut:
+                start = shortened(one_line(start), _ANSWER, _ROOM - text_width(rest, _ANSWER))
+            text = start + rest
         return text
 
+    def _full_lines(self, node: int) -> tuple[list[Line], int, int]:
+        """The lines in full detail, the top of the bar, and the card's height."""
+        answer, title, figures, note, question, _ = self._words[node]
+        lines: list[Line] = []
+        y = 4
+
+        def write(text: str, face: Face, role: TextRole) -> None:
+            nonlocal y
+            for part in wrapped(text, face, self._room) if self._uncut else [text]:
+                y += _LEADING[face]
+                lines.append(Line(part, face, role, y))
+
+        write(answer, _ANSWER, TextRole.ANSWER)
+        write(title, _TITLE, self._title_role(node))
+        bar, y = y + 7, y + (2 if self.compact else 13)
+        # The muted grey is too faint on a shaded card.
+        figures_role = TextRole.ANSWER if self.tree.focus else TextRole.MUTED
+        for text, face, role in (
+            (figures, _FIGURES, figures_role),
+            (note, _NOTE, self._note_role()),
+            (question, _QUESTION, TextRole.STRONG),
+        ):
+            if text:
+                write(text, face, role)
+        return lines, bar, y + 10 + y % 2
+
+    def _title_role(self, node: int) -> TextRole:
+        faint = captions.style(self.tree, node) in (CardStyle.EMPTY, CardStyle.PENDING)
+        return TextRole.MUTED if faint else TextRole.STRONG
+
+    def _note_role(self) -> TextRole:
+        return TextRole.STRONG if self.tree.focus else TextRole.ACCENT
+
     def _typeset(self, node: int, width: float, detail: Detail) -> Card:
-        tree, height = self.tree, self.heights.item(node)
-        style, (answer, title, figures, rows, note) = captions.style(tree, node), self._words[node]
-        role = TextRole.MUTED if style in (CardStyle.EMPTY, CardStyle.PENDING) else TextRole.STRONG
+        tree, height, role = self.tree, self._sizes[node][1], self._title_role(node)
+        answer, title, _, note, question, rows = self._words[node]
+        left, length = _PADDING + 2, width - 2 * _PADDING - 4
+        bar: tuple[float, float, float, float]
         if detail is Detail.FULL:
-            bar = _PADDING + 2, 44, width - 2 * _PADDING - 4, 6
-            lines = [
-                _line(answer, _ANSWER, TextRole.ANSWER, width, 18),
-                _line(title, _TITLE, role, width, 37),
-                _line(figures, _FIGURES, TextRole.MUTED, width, 64),
-            ]
-            if note:
-                lines.append(_line(note, _NOTE, TextRole.ACCENT, width, 78))
+            lines, top, _ = self._full_lines(node)
+            bar = left, top, 0 if self.compact else length, 6
+            if not self._uncut:
+                lines = [_line(text, face, ink, width, y) for text, face, ink, y in lines]
         elif detail is Detail.BRIEF:
-            spare = (height - _SHORT) / 4
-            face, tone = (_NOTE, TextRole.ACCENT) if note else (_FIGURES, TextRole.MUTED)
-            bar = _PADDING + 2, 45 + 2 * spare, width - 2 * _PADDING - 4, 6
+            spare, last = (height - _SHORT) / 4, question or note
+            face, ink = (_NOTE, self._note_role()) if last else (_FIGURES, TextRole.MUTED)
+            bar = left, 45 + 2 * spare, length, 6
             lines = [
                 _line(answer, _ANSWER, TextRole.ANSWER, width, 18 + spare, largest=15),
                 _line(title, _TITLE, role, width, 38 + 2 * spare, largest=19),
-                _line(note or rows, face, tone, width, 67 + 3 * spare, largest=14),
+                _line(last or rows, face, ink, width, 67 + 3 * spare, largest=14),
             ]
         else:
-            bar = _PADDING + 2, height / 2 + 11, width - 2 * _PADDING - 4, 11
-            lines = [_line(title, _TITLE, role, width, height / 2 - 1, largest=24)]
-        segments = self._segments(node, bar[0], bar[2]) if tree.rows[node] else ()
-        return Card(style, bool(tree.by_hand[node]), tuple(lines), bar, segments)
+            bar = left, height / 2 + 11, length, 11
+            lines = [_line(question or title, _TITLE, role, width, height / 2 - 1, largest=24)]
+        style = captions.style(tree, node)
+        segments = self._segments(node, bar[0], bar[2]) if tree.rows[node] and bar[2] else ()
+        return Card(
+            style, bool(tree.by_hand[node]) and not self.compact, tuple(lines), bar, segments
+        )
 
     def _segments(self, node: int, left: float, width: float) -> tuple[BarSegment, ...]:
+        if self.tree.focus:
+            return (BarSegment(RAMP_STEPS - 1, left, width * self.values.item(node)),)
         if self.tree.schema.is_regression:
             length = 4 + (width - 4) * float(self._places[node])
             return (BarSegment(self.tones.item(node), left, length),)
@@ -131,6 +188,10 @@ class CardFactory:
                 segments.append(BarSegment(tone, left, length))
                 left += length
         return tuple(segments)
+
+
+def _needs_name(tree: Tree, column: int) -> bool:
+    return captions.reads_like_an_outcome(tree, tree.schema.inputs[column])
 
 
 def _usual_range(tree: Tree) -> tuple[float, float]:

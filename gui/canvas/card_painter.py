@@ -71,7 +71,8 @@ class CardPainter:
             return self.scheme.canvas, tree_colours.outline
         if style is CardStyle.PENDING:
             return self.scheme.surface, self.scheme.accent
-        return self.scheme.surface, tree_colours.outline
+        shaded = self.diagram.tree.focus or self.diagram.cards.compact
+        return tree_colours.fills[tone] if shaded else self.scheme.surface, tree_colours.outline
 
     def _emphasis(self, box: int) -> tuple[QColor, float] | None:
         if box == self.highlights.selected:

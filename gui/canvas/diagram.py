@@ -144,15 +144,14 @@ def arrange(
     node = np.where(is_more, ~ids, ids)
     children = np.bincount(parent[1:], minlength=len(keys))
     level = cards.tree.depth[node] - cards.tree.depth[folding.root] + is_more
-    widths = np.empty(len(keys))
+    widths, heights = np.empty(len(keys)), np.full(len(keys), _MORE_HEIGHT)
     measuring = paced(keys, len(keys), portion(progress, 0.4, 0.65), "Measuring the cards")
     for box, key in enumerate(measuring):
         if key >= 0:
-            widths[box] = cards.add(graph, key)
+            widths[box], heights[box] = cards.add(graph, key)
         else:
             hidden = cards.tree.child_count[~key] - children[parent[box]] + 1
             widths[box] = 2 * round(text_width(_more_text(hidden), STUB_FACE) / 2) + 24
-    heights = np.where(is_more, _MORE_HEIGHT, cards.heights[node])
     lengths = np.zeros(level[-1] + 1)
     np.maximum.at(lengths, level, heights if direction is Direction.TOP_DOWN else widths)
     if direction is Direction.LEFT_TO_RIGHT:  # even columns keep the edges clear of the cards
@@ -166,7 +165,8 @@ def arrange(
         filled, gaps = lengths.sum() + STUB_OVERHANG * folded.any(), len(lengths) - 1
         at_full_size = (length - filled) / gaps
         zoomed_out = (length / _SQUEEZE_ZOOM - filled) / gaps
-        least = _CLEAR_OF_STUBS if (level[folded] < level[-1]).any() else least
+        if (level[folded] < level[-1]).any():
+            least = max(least, STUB_OVERHANG + 12) if cards.compact else _CLEAR_OF_STUBS
         gap = int(np.clip(max(at_full_size, min(zoomed_out, _GRACEFUL_GAP)), least, gap))
     apart = _SIBLING_GAPS[direction]
     placing = portion(progress, 0.65, 1)

@@ -3,15 +3,25 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QGridLayout,
+    QSpinBox,
+    QWidget,
+)
 
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
+from core.export.options import Figure
 from core.model.model import Model
 from core.support.progress import Progress
 from core.support.wording import counted
 from gui.canvas import bitmap, pages
 from gui.canvas.arranger import Arranger
+from gui.canvas.captions import possible_figures, usual_figures
 from gui.canvas.image_size import levels_that_fit, size_in_words
 from gui.canvas.picture import ImageOptions, Picture, TooBig
 from gui.controls.buttons import DialogButtons, push_button
@@ -21,6 +31,11 @@ from gui.controls.widgets import plain_label, with_role
 _JOB = "image size"
 _SCALES = (1, 1.5, 2, 3, 4, 6)
 _WHOLE, _UNFOLDED, _SUBTREE, _LEVELS = "whole", "unfolded", "subtree", "levels"
+_FIGURES = {figure: figure.capitalize() for figure in Figure} | {
+    Figure.SHARE: "Share of all rows",
+    Figure.COUNTS: "Class counts",
+}
+_REGRESSION_FIGURES = {Figure.ENTROPY: "Mean or spread", Figure.GAIN: "Variance explained"}
 
 
 class _SizeCheck(NamedTuple):
@@ -55,6 +70,11 @@ class ImageDialog(QDialog):
         self.background = _choices({"White": False, "Transparent": True})
         self.legend = QCheckBox("Include the le&gend")
         self.legend.setChecked(True)
+        titles = _FIGURES | (_REGRESSION_FIGURES if self.tree.schema.is_regression else {})
+        self.figures = {each: QCheckBox(titles[each]) for each in possible_figures(self.tree)}
+        for figure, check_box in self.figures.items():
+            check_box.setChecked(figure in usual_figures(self.tree))
+            check_box.toggled.connect(self._measure)
         self.verdict = plain_label(wrap=True)
         self.verdict.setMinimumWidth(380)
         self.fit_button = push_button("", self._choose_fitting_levels, "link")
@@ -82,6 +102,7 @@ class ImageDialog(QDialog):
             transparent=self.background.currentData(),
             paper=self.paper.currentData(),
             colours=self.document.colour_by_label,
+            figures=[figure for figure, box in self.figures.items() if box.isChecked()],
         )
 
     def _parts(self, unfolded: int) -> dict[str, object]:
@@ -99,6 +120,11 @@ class ImageDialog(QDialog):
     def _lay_out(self) -> QFormLayout:
         form = QFormLayout()
         form.setSpacing(10)
+        figures = QWidget()
+        grid = QGridLayout(figures)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for place, check_box in enumerate(self.figures.values()):
+            grid.addWidget(check_box, *divmod(place, 3))
         for label, field, tip in (
             ("&Part", self.part, "How much of the tree the image shows."),
             ("&Levels", self.levels, "How many questions deep the image goes."),
@@ -110,6 +136,7 @@ class ImageDialog(QDialog):
             ),
             ("P&ages", self.paper, "One page is for the screen; tiles are for a printer."),
             ("&Background", self.background, "Images are light, whatever the window's theme."),
+            ("Figures", figures, "What each card says of its node."),
             ("", self.legend, "The legend names the class of each colour."),
         ):
             field.setToolTip(tip)

@@ -1,4 +1,4 @@
-"""The tree as PNG, SVG or PDF. Safe on a worker, and needs no display."""
+"""The tree as an image or a one-page summary. Safe on a worker, and needs no display."""
 
 import sys
 
@@ -11,6 +11,7 @@ from gui.canvas.bitmap import draw_bitmap, draw_png
 from gui.canvas.image_size import levels_that_fit
 from gui.canvas.pages import PAPERS, draw_pdf
 from gui.canvas.picture import ImageOptions, Picture, TooBig
+from gui.canvas.summary_pdf import draw_summary
 from gui.canvas.svg import draw_svg
 
 __all__ = ["PAPERS", "ImageOptions", "render_bitmap", "render_image"]
@@ -22,8 +23,14 @@ _DEFAULTS = ImageOptions()
 def render_image(
     model: Model, format: str, options: ImageOptions = _DEFAULTS, progress: Progress = silent
 ) -> bytes:
-    """The contents of a file. `format` is "png", "svg" or "pdf"."""
+    """The contents of a file. `format` is "png", "svg", "pdf", "summary" (a PDF) or "slide"."""
     _start_qt()
+    if format == "summary":
+        return draw_summary(model, options, progress)
+    if format == "slide":
+        from gui.canvas.slide import draw_slide  # python-pptx is slow to import
+
+        return draw_slide(model, options, progress)
     picture = Picture(model.tree, options, portion(progress, 0, 0.2))
     try:
         return _DRAWERS[format](picture, portion(progress, 0.2, 1))

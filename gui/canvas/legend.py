@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget
 
 from core.support.wording import counted
+from core.tree.focus import Focus
 from gui.canvas.arranger import Arranger
 from gui.canvas.painted_legend import ROW_HEIGHT, SWATCH, PaintedLegend
 from gui.canvas.surface import QtSurface
@@ -18,10 +19,11 @@ _MOST_BUTTONS = 12
 _ICON = SWATCH + 6  # with room between the swatch and its label
 _MOST_LISTED = 500
 _LONGEST_LABEL = 130
+_ABOUT_RATES = "The deeper a card's shade, the higher its rate. Click to change the colour."
 
 
 class Legend(QWidget):
-    """As many classes as there is room for, and the rest in a menu; or a regression's ramp."""
+    """As many classes as there is room for, and the rest in a menu; or a ramp of means or rates."""
 
     def __init__(self, document: Document, arranger: Arranger) -> None:
         super().__init__()
@@ -35,6 +37,7 @@ class Legend(QWidget):
         self.more.setMenu(QMenu(self.more))
         self.more.menu().aboutToShow.connect(self._list_the_rest)
         self._classes: tuple[str, ...] = ()
+        self._focus: Focus | None = None
         self._shown = 0
         document.colours_changed.connect(self._fill)
         arranger.tree_arrived.connect(self._fill)
@@ -55,7 +58,8 @@ class Legend(QWidget):
 
     def _fill(self) -> None:
         model = self.document.model
-        self._classes = model.tree.schema.classes if model else ()
+        self._focus = model.tree.focus if model else None
+        self._classes = model.tree.schema.classes if model and not self._focus else ()
         for place, label in enumerate(self._classes[:_MOST_BUTTONS]):
             if place == len(self.buttons):
                 self.buttons.append(self._button())
@@ -68,7 +72,8 @@ class Legend(QWidget):
             button.setAccessibleName(f"Colour of {label}")
             button.setToolTip(plain_tip(f"{label}\nClick to change its colour."))
         regression = model is not None and model.tree.schema.is_regression
-        self.setToolTip("A leaf's colour and a card's bar show its mean." if regression else "")
+        tip = "A leaf's colour and a card's bar show its mean." if regression else ""
+        self.setToolTip(_ABOUT_RATES if self._focus else tip)
         self._place_buttons()
         self.update()
 
@@ -113,13 +118,17 @@ class Legend(QWidget):
             action.setIconVisibleInMenu(True)
             action.triggered.connect(partial(self._choose_at, place))
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._focus and event.button() is Qt.MouseButton.LeftButton:
+            self.choose_colour(self._focus.label)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_buttons()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram = self.arranger.diagram
-        if diagram is not None and diagram.tree.schema.is_regression:
-            legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, float("inf"))
+        if diagram is not None and diagram.cards.has_ramp:
+            legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, None)
             x, y = self.width() - legend.size.width() - 6, (self.height() - ROW_HEIGHT) // 2
             with QPainter(self) as painter:
                 legend.paint(QtSurface(painter), QPointF(x, y))

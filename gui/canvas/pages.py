@@ -67,17 +67,7 @@ def paginate(picture: Picture, paper: str | None) -> Pagination:
 def draw_pdf(picture: Picture, progress: Progress) -> bytes:
     page, edge, scale, sheets = paginate(picture, picture.options.paper)
     buffer = QBuffer()
-    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
-    writer = QPdfWriter(buffer)
-    writer.setTitle(picture.title)
-    writer.setCreator("Gainwood")
-    writer.setResolution(72)
-    exactly = QPageSize.SizeMatchPolicy.ExactMatch
-    writer.setPageSize(QPageSize(page, QPageSize.Unit.Point, "", exactly))
-    writer.setPageMargins(QMarginsF())
-    with _painting(writer) as painter:
-        if not painter.isActive():
-            raise GainwoodError("The PDF could not be started.")
+    with pdf_painter(buffer, page, picture.title) as (writer, painter):
         for count, (area, place) in enumerate(sheets):
             if count:
                 writer.newPage()
@@ -96,10 +86,21 @@ def draw_pdf(picture: Picture, progress: Progress) -> bytes:
 
 
 @contextmanager
-def _painting(writer: QPdfWriter) -> Iterator[QPainter]:
+def pdf_painter(buffer: QBuffer, page: QSizeF, title: str) -> Iterator[tuple[QPdfWriter, QPainter]]:
+    """Paints in points, up to the page's edges."""
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(buffer)
+    writer.setTitle(title)
+    writer.setCreator("Gainwood")
+    writer.setResolution(72)
+    exactly = QPageSize.SizeMatchPolicy.ExactMatch
+    writer.setPageSize(QPageSize(page, QPageSize.Unit.Point, "", exactly))
+    writer.setPageMargins(QMarginsF())
     painter = QPainter(writer)
     try:
-        yield painter
+        if not painter.isActive():
+            raise GainwoodError("The PDF could not be started.")
+        yield writer, painter
     finally:
         # This ends it as `end` would, but lets the window's thread run while the page is packed.
         shiboken6.delete(painter)

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from core.support.wording import measurement
+from core.support.wording import measurement, percent
 from gui.canvas.card import TextRole
 from gui.canvas.card_factory import CardFactory
 from gui.canvas.surface import Surface
-from gui.canvas.text_metrics import Face, one_line, shortened, text_width
-from gui.canvas.tree_colours import TreeColours
+from gui.canvas.text_metrics import Face, one_line, shortened, text_width, wrapped
+from gui.canvas.tree_colours import RAMP_STEPS, TreeColours
 
 SWATCH = 10
 ROW_HEIGHT = 20
@@ -31,31 +31,42 @@ class _Entry(NamedTuple):
         return len(self.tones) * self.swatch_width() + _SPACE if self.tones else 0
 
 
-class PaintedLegend:
-    """The target's name, then its classes or its range, flowed into rows."""
+def _entries(cards: CardFactory) -> list[_Entry]:
+    schema, focus = cards.tree.schema, cards.tree.focus
+    heading = _Entry(range(0), schema.target.name, _HEADING)
+    if focus:
+        low, high = "0%", f"{percent(cards.highest)} {focus.label}"
+    elif schema.is_regression:
+        low = "≤ " * bool(cards.values.min() < cards.lowest) + measurement(cards.lowest)
+        high = "≥ " * bool(cards.values.max() > cards.highest) + measurement(cards.highest)
+    else:
+        return [heading, *(_Entry(range(at, at + 1), c) for at, c in enumerate(schema.classes))]
+    return [heading, _Entry(range(0), low), _Entry(range(RAMP_STEPS), high)]
 
-    def __init__(self, cards: CardFactory, tree_colours: TreeColours, widest: float) -> None:
-        schema, self._tree_colours = cards.tree.schema, tree_colours
-        entries = [_Entry(range(0), schema.target.name, _HEADING)]
-        if schema.is_regression:
-            means = cards.tree.prediction
-            low = "≤ " * bool(means.min() < cards.lowest) + measurement(cards.lowest)
-            high = "≥ " * bool(means.max() > cards.highest) + measurement(cards.highest)
-            entries.append(_Entry(range(0), low))
-            entries.append(_Entry(range(len(tree_colours.tones)), high))
-        else:
-            entries += [_Entry(range(at, at + 1), label) for at, label in enumerate(schema.classes)]
+
+class PaintedLegend:
+    """The target's name, then its classes or its ramp, flowed into rows."""
+
+    def __init__(self, cards: CardFactory, tree_colours: TreeColours, widest: float | None) -> None:
+        """With no `widest` it is one row for the window, in which long names are shortened."""
+        self._tree_colours = tree_colours
         self._placed: list[tuple[_Entry, QPointF]] = []
         x = y = width = 0.0
-        for entry in entries:
-            entry = entry._replace(text=shortened(one_line(entry.text), entry.face, _LONGEST_LABEL))
-            length = entry.text_offset() + text_width(entry.text, entry.face)
-            if len(entry.tones) > 1:  # the ramp follows its lowest value closely
-                x -= _GAP - _SPACE
-            elif x and x + length > widest:
-                x, y = 0, y + ROW_HEIGHT
-            self._placed.append((entry, QPointF(x, y)))
-            width, x = max(width, x + length), x + length + _GAP
+        for entry in _entries(cards):
+            if widest is None:
+                lines = [shortened(one_line(entry.text), entry.face, _LONGEST_LABEL)]
+            else:
+                lines = wrapped(entry.text, entry.face, widest - entry.text_offset())
+            for line in lines:
+                entry = entry._replace(text=line)
+                length = entry.text_offset() + text_width(line, entry.face)
+                if len(entry.tones) > 1:  # the ramp follows its lowest value closely
+                    x -= _GAP - _SPACE
+                if x and widest is not None and x + length > widest:
+                    x, y = 0, y + ROW_HEIGHT
+                self._placed.append((entry, QPointF(x, y)))
+                width, x = max(width, x + length), x + length + _GAP
+                entry = entry._replace(tones=range(0))
         self.size = QSizeF(width, y + ROW_HEIGHT)
 
     def paint(self, surface: Surface, corner: QPointF) -> None:
@@ -66,7 +77,7 @@ class PaintedLegend:
                 # Each swatch runs under the next, so that no seam shows in a ramp.
                 width = step + (tone != entry.tones[-1])
                 swatch = QRectF(x + count * step, y + (ROW_HEIGHT - SWATCH) / 2, width, SWATCH)
-                surface.rect(swatch, self._tree_colours.tones[tone])
+                surface.rect(swatch, self._tree_colours.swatches[tone])
             surface.text(
                 x + entry.text_offset(), y + 14, entry.text, entry.face, ink, centred=False
             )

@@ -1,27 +1,31 @@
 """A tree and its legend on a sheet, ready to be painted on any kind of image."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import QMarginsF, QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
-from core.drawing.palette import class_colours
+from core.drawing.palette import colours_of_classes
+from core.export.options import Figure
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
+from core.support.wording import listed
 from core.tree.tree import Tree
-from gui.canvas.card_factory import CardFactory
+from gui.canvas.card_factory import CardFactory, CardOptions
 from gui.canvas.diagram import arrange
 from gui.canvas.painted_legend import PaintedLegend
 from gui.canvas.surface import Surface
-from gui.canvas.text_metrics import one_line
+from gui.canvas.text_metrics import Face, one_line, wrapped
 from gui.canvas.tree_colours import TreeColours
 from gui.canvas.tree_painter import TreePainter
 from gui.style.schemes import LIGHT
 
 _MARGINS = QMarginsF(20, 20, 20, 20)
-_BELOW_LEGEND = 12
+_APART = 12  # from the tree to the legend above it, and to the key below
+KEY_FACE, _KEY_LEADING = Face(11), 15
+_MOST_IN_SUMMARY_KEY = 40  # labels of one group, since a page cannot grow
 _LEGEND_WIDTHS = 420, 1600  # the legend wraps at the tree's width, within these
 
 
@@ -39,12 +43,20 @@ class ImageOptions:
     transparent: bool = False
     paper: str | None = None  # of a PDF: one of `PAPERS` to tile it over, or None for one page
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's, by class
+    figures: Collection[Figure] | None = None  # on the cards; None for those of the canvas
+    for_summary: bool = False  # compact cards, and a short key
 
 
 class Picture:
     """Always in the light colours, since it is for paper and for other people's documents."""
 
-    def __init__(self, tree: Tree, options: ImageOptions, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        options: ImageOptions,
+        progress: Progress = silent,
+        room: QSizeF | None = None,
+    ) -> None:
         self.options = options
         folding = options.folding
         if folding is None:
@@ -52,29 +64,52 @@ class Picture:
             folding = Folding.whole(tree) if depth is None else Folding.to_depth(tree, depth)
         elif folding.tree is not tree:
             folding = folding.carried_to(tree)
-        self.diagram = arrange(CardFactory(tree), folding, options.direction, progress=progress)
+        cards = CardFactory(tree, CardOptions(options.figures, True, options.for_summary))
+        self.diagram = arrange(cards, folding, options.direction, room, progress)
         self._painter = TreePainter(self.diagram)
-        self._tree_colours = TreeColours(LIGHT, class_colours(tree.schema.classes, options.colours))
+        self.tree_colours = TreeColours(
+            LIGHT, colours_of_classes(tree, options.colours), tree.focus
+        )
         self.title = f"Decision tree for {one_line(tree.schema.target.name)}"
         drawn, self._legend, self._legend_area = self.diagram.bounds, None, QRectF()
+        narrowest, widest = _LEGEND_WIDTHS
+        width = min(max(drawn.width(), narrowest, room.width() if room else 0), widest)
         if options.legend:
-            narrowest, widest = _LEGEND_WIDTHS
-            room = min(max(drawn.width(), narrowest), widest)
-            self._legend = PaintedLegend(self.diagram.cards, self._tree_colours, room)
+            self._legend = PaintedLegend(cards, self.tree_colours, width)
             size = self._legend.size
-            corner = QPointF(
-                min(drawn.width() - size.width(), 0) // 2, -size.height() - _BELOW_LEGEND
-            )
+            corner = QPointF(min(drawn.width() - size.width(), 0) // 2, -size.height() - _APART)
             self._legend_area = QRectF(corner, size)
-        self.area = QRectF(((drawn | self._legend_area) + _MARGINS).toAlignedRect())
+        most = _MOST_IN_SUMMARY_KEY if options.for_summary else None
+        self.key = list(_key(cards, most))
+        self._key_lines = [line for text in self.key for line in wrapped(text, KEY_FACE, width)]
+        self.key_area = QRectF()
+        if self.key:
+            corner = QPointF(min(drawn.width() - width, 0) // 2, drawn.bottom() + _APART)
+            self.key_area = QRectF(corner, QSizeF(width, _KEY_LEADING * len(self._key_lines)))
+        self.drawn_area = drawn | self._legend_area | self.key_area
+        self.area = QRectF((self.drawn_area + _MARGINS).toAlignedRect())
         self.size = self.area.size().toSize()
 
     def is_blank(self, area: QRectF) -> bool:
-        return not area.intersects(self._legend_area) and self._painter.is_blank(area)
+        has_text = area.intersects(self._legend_area) or area.intersects(self.key_area)
+        return not has_text and self._painter.is_blank(area)
 
     def paint(self, surface: Surface, area: QRectF, progress: Progress = silent) -> None:
         if not self.options.transparent:
             surface.rect(area & self.area, LIGHT.surface)
         if self._legend is not None and area.intersects(self._legend_area):
             self._legend.paint(surface, self._legend_area.topLeft())
-        self._painter.paint(surface, area, self._tree_colours, progress=progress)
+        if area.intersects(self.key_area):
+            left, top = self.key_area.left(), self.key_area.top() + KEY_FACE.pixels
+            for row, line in enumerate(self._key_lines):
+                surface.text(
+                    left, top + row * _KEY_LEADING, line, KEY_FACE, LIGHT.muted, centred=False
+                )
+        self._painter.paint(surface, area, self.tree_colours, progress=progress)
+
+
+def _key(cards: CardFactory, most_labels: int | None) -> Iterator[str]:
+    """Each group of values that a card shortens, written out."""
+    for group, number in cards.key.items():
+        labels = listed([*group.labels, *["blank"] * group.blank], "or", most_labels)
+        yield f"[{number}] {group.column.name}: {labels}"

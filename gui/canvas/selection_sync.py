@@ -77,7 +77,9 @@ class SelectionSync(QObject):
     def _colour(self) -> None:
         # A tree that is about to be replaced keeps its colours, which may be of other classes.
         if self.arranger.diagram is not None or self.view.diagram is None:
-            self.view.set_tree_colours(TreeColours(colours(), self.document.class_colours))
+            model, by_class = self.document.model, self.document.class_colours
+            focus = model.tree.focus if model else None
+            self.view.set_tree_colours(TreeColours(colours(), by_class, focus))
 
     def _highlight(self) -> None:
         diagram, document = self.arranger.diagram, self.document

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 
 from PySide6.QtGui import QColor
 
+from core.tree.focus import Focus
 from gui.canvas.card import TextRole
 from gui.style.schemes import Colours
 from gui.style.style_sheet import blend
 
 RAMP_STEPS = 25
+_PLACES = [step / (RAMP_STEPS - 1) for step in range(RAMP_STEPS)]
+_DEEPEST = 0.5  # the share of the focus's colour in a card's shade, which text must stand out from
 # Blue to orange, which every kind of colour vision can tell apart.
 _RAMP_STOPS = [QColor(stop) for stop in ("#0b5fa5", "#56b4e9", "#b9bdb4", "#f0b232", "#d55e00")]
 
@@ -19,18 +22,27 @@ def _ramp_colour(place: float) -> QColor:
     return blend(_RAMP_STOPS[stop], _RAMP_STOPS[stop + 1], position - stop)
 
 
-RAMP = tuple(_ramp_colour(step / (RAMP_STEPS - 1)) for step in range(RAMP_STEPS))
+RAMP = tuple(map(_ramp_colour, _PLACES))
 
 
 class TreeColours:
-    """`tones` has a colour for each class or, in regression, for each step of the ramp."""
+    """`tones` has a colour for each class, or for each step of the ramp of means or of rates."""
 
-    def __init__(self, scheme: Colours, class_colours: Sequence[str]) -> None:
+    def __init__(
+        self, scheme: Colours, class_colours: Sequence[str], focus: Focus | None = None
+    ) -> None:
         self.scheme = scheme
-        self.tones = [QColor(colour) for colour in class_colours] or list(RAMP)
-        tint = 0.18 if scheme.is_dark else 0.15
-        self.fills = [blend(scheme.surface, tone, tint) for tone in self.tones]
-        self.pale_fills = [blend(scheme.surface, tone, tint * 0.45) for tone in self.tones]
+        if focus is None:
+            self.tones = [QColor(colour) for colour in class_colours] or list(RAMP)
+            tint = 0.18 if scheme.is_dark else 0.15
+            self.fills = [blend(scheme.surface, tone, tint) for tone in self.tones]
+            self.swatches = self.tones
+        else:
+            colour = QColor(class_colours[focus.index])
+            self.tones = [blend(scheme.edge, colour, place) for place in _PLACES]
+            self.fills = [blend(scheme.surface, colour, _DEEPEST * place) for place in _PLACES]
+            self.swatches = self.fills
+        self.pale_fills = [blend(scheme.surface, fill, 0.45) for fill in self.fills]
         self.outlines = [blend(scheme.edge, tone, 0.5) for tone in self.tones]
         self.outline = blend(scheme.edge, scheme.muted, 0.2)
         self.track = QColor(128, 138, 155, 60)

@@ -23,7 +23,8 @@ from gui.shell.files import Files
 if TYPE_CHECKING:
     from gui.canvas.pane import CanvasPane
 
-_WHAT_IT_HOLDS = {Group.IMAGE: "tree", Group.REPORT: "report"}
+_WHAT_IT_HOLDS = {Group.IMAGE: "tree", Group.SUMMARY: "summary", Group.REPORT: "report"}
+_PREFIXES = {Group.RULES: "Rules: ", Group.SUMMARY: "Summary: "}
 
 
 class ExportMenu(QMenu):
@@ -134,4 +135,4 @@ class ExportMenu(QMenu):
 
 
 def _title(format: Format) -> str:
-    return f"Rules: {format.title}" if format.group is Group.RULES else format.title
+    return _PREFIXES.get(format.group, "") + format.title

@@ -42,7 +42,7 @@ def deck_of(case):
 
 def card(cards, node, detail=Detail.FULL):
     graph = to_networkx(cards.tree)
-    return cards.card(node, cards.add(graph, node), detail)
+    return cards.card(node, cards.add(graph, node)[0], detail)
 
 
 def texts(cards, node, detail=Detail.FULL):

@@ -119,7 +119,8 @@ def test_the_svg_has_real_text_for_the_chosen_part(melon):
 
 def test_awkward_labels_stay_text_in_an_svg():
     texts = svg_texts(train(canvas_trees.hostile(), UNPRUNED))
-    assert {"<b>bold</b> & co", "two lines", "=SUM(A1)", "纹理清晰", "<i>&target"} <= set(texts)
+    for label in "<b>bold</b> & co", "two lines", "=SUM(A1)", "纹理清晰", "<i>&target":
+        assert any(text.endswith(label) for text in texts)
 
 
 @pytest.mark.parametrize("table", [canvas_trees.prices, canvas_trees.one_leaf, canvas_trees.wide])
@@ -172,7 +173,7 @@ def test_letters_with_no_font_are_refused_and_not_drawn_as_boxes(monkeypatch):
     assert has_font("a")
     assert not has_font("\U000e0fff")
     monkeypatch.setattr(surface, "has_font", str.isascii)
-    with pytest.raises(GainwoodError, match=r"No font .* “纹理清晰”"):
+    with pytest.raises(GainwoodError, match=r"No font .*纹理清晰”"):
         render_image(train(canvas_trees.hostile(), UNPRUNED), "pdf")
 
 
