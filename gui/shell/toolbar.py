@@ -94,11 +94,12 @@ class Toolbar(QToolBar):
         """The likeliest few, then a line, then the other columns in the table's order."""
         if (table := self._document.table) is None:
             return
-        from core.table.column import Role  # these load NumPy, which the start page must not await
-        from core.table.target import likely_targets
+        from core.files.reading import ranked_targets  # the start page must not wait for NumPy
+        from core.table.column import Role
 
         usable = [column for column in table.columns if column.role is not Role.IGNORED]
-        likely = [column.name for column in likely_targets(usable)[:_LIKELY_TARGETS]]
+        ranked = ranked_targets(usable, self._document.reading)
+        likely = [column.name for column in ranked[:_LIKELY_TARGETS]]
         others = [column.name for column in table.columns if column.name not in likely]
         self.target.addItems([*likely, *others])
         if likely and others:
