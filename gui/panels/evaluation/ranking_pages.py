@@ -12,6 +12,7 @@ from gui.panels.figure_list import FigureList, Heading, Row
 from gui.style.theme import colours
 
 _ROW_HEIGHT = 19  # so that ten rows fit a laptop's screen
+_AXIS_ENDS = 0.02, 0.04, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8
 _DIAGONAL = np.arange(2)
 _BAND_HEADINGS = (
     Heading("Rate", "The share of this tenth's rows that have the class."),
@@ -101,7 +102,8 @@ class CalibrationPage(QWidget):
             return Row(percent(each.predicted, 1), [percent(each.observed, 1), f"{each.rows:,}"])
 
         def draw(chart: Chart) -> None:
-            top = np.ceil(max(predicted.max(), observed.max(), 0.01) * 50) / 50  # an even percent
+            most = max(predicted.max(), observed.max())
+            top = next((end for end in _AXIS_ENDS if end >= most), 1.0)
             ticks = [(share, percent(share)) for share in (0, top / 2, top)]
             chart.line(_DIAGONAL * top, _DIAGONAL * top, colours().muted, dashed=True)
             chart.points(predicted, observed, colour, size=8)

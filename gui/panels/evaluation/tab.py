@@ -12,8 +12,8 @@ from core.model.model import Model, SizeCurve
 from core.support.progress import Progress
 from core.support.wording import counted
 from gui.controls.item_views import RIGHT
-from gui.controls.layouts import hbox, stacked, vbox
-from gui.controls.widgets import ElidedLabel, EmptyState, plain_tip, with_role
+from gui.controls.layouts import Stretch, hbox, stacked, vbox
+from gui.controls.widgets import EmptyState, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
 from gui.panels.evaluation.cut_off_page import CutOffPage
@@ -21,6 +21,7 @@ from gui.panels.evaluation.focus_chooser import FocusChooser
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
 from gui.panels.evaluation.ranking_pages import CalibrationPage, GainsPage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
+from gui.panels.paragraph import Paragraph
 from gui.panels.summary_bar import estimate_in_words, why_not_validated
 
 _FocusPage = GainsPage | CutOffPage | CalibrationPage
@@ -44,7 +45,8 @@ class EvaluationTab(QWidget):
         self._findings: _Findings | None = None
         self.setMinimumHeight(120)  # its lists scroll and its charts shrink
         self.chooser, self.focus = ValidationChooser(document), FocusChooser(document)
-        self.headline = ElidedLabel(role="muted")
+        self.headline = Paragraph("muted")
+        self.headline.setMaximumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.headline.setAlignment(RIGHT)
         self.gains, self.calibration = GainsPage(), CalibrationPage()
         self.cut_off = CutOffPage(document)
@@ -75,7 +77,7 @@ class EvaluationTab(QWidget):
         self.views.setCurrentRow(list(self._pages).index("Confusion"))
         self.views.currentRowChanged.connect(self._show_page)
 
-        top = hbox(self.chooser, self.focus, (self.headline, 1), spacing=12)
+        top = hbox(self.chooser, self.focus, Stretch(), (self.headline, 1), spacing=12)
         body = vbox(top, (self._stack, 1), spacing=4)
         hbox(self.views, (body, 1), parent=self, margins=(12, 4, 12, 4), spacing=12)
         document.model_changed.connect(self._model_changed)
@@ -140,15 +142,14 @@ class EvaluationTab(QWidget):
     def _show_headline(self) -> None:
         model = self._findings and self._findings.model
         if not (model and model.estimate and model.held_out):
-            self.headline.setText("")
+            self.headline.say("")
             return
         figure = estimate_in_words(model.estimate, model.tree.schema.is_regression)
-        basis = f"{counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
-        text = f"{figure} · {basis}"
-        self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
         if model.estimate.ranking:
-            text = f"AUC {model.estimate.ranking.auc:.2f} · {basis}"
-        self.headline.setText(f"Out of date: {text}" if self._document.stale else text)
+            figure = f"AUC {model.estimate.ranking.auc:.2f} · {figure}"
+        text = f"{figure} · {counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
+        self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
+        self.headline.say(f"Out of date: {text}" if self._document.stale else text)
         with_role(self.headline, "warning" if self._document.stale else "muted")
 
     def _show_page(self) -> None:

@@ -50,7 +50,7 @@ class RulesModel(QAbstractTableModel):
         self.rules: RuleList | None = None
         self._shown = np.arange(0)
         self._headings: list[tuple[str, str]] = []
-        self._filter = RuleFilter()
+        self.filter = RuleFilter()
         self._sorting = NUMBER, Qt.SortOrder.AscendingOrder
         self._colours: Sequence[str] = ()
         self._worded: Callable[[int], tuple[Rule, list[str]]] = self._word
@@ -63,7 +63,7 @@ class RulesModel(QAbstractTableModel):
         self.endResetModel()
 
     def set_filter(self, rule_filter: RuleFilter) -> None:
-        self._filter = rule_filter
+        self.filter = rule_filter
         self._rearrange()
 
     def set_colours(self, class_colours: Sequence[str]) -> None:
@@ -80,7 +80,7 @@ class RulesModel(QAbstractTableModel):
         """The rules on show, if the filter hides any."""
         if self.rules is None or len(self._shown) == len(self.rules):
             return None
-        return ShownRules(self._filter.title(self.rules.tree), self.rules, self._shown)
+        return ShownRules(self.filter.title(self.rules.tree), self.rules, self._shown)
 
     def rule(self, row: int) -> Rule:
         return self._worded(int(self._shown[row]))[0]
@@ -152,7 +152,7 @@ class RulesModel(QAbstractTableModel):
         self.endResetModel()
 
     def _arrange(self) -> None:
-        rules, wanted = self.rules, self._filter
+        rules, wanted = self.rules, self.filter
         if rules is None:
             self._shown = np.arange(0)
             return
@@ -197,7 +197,10 @@ def _headings(model: Model) -> list[tuple[str, str]]:
     if focus := model.tree.focus:
         name = f"“{focus.label}”"
         statistics = [
-            (shortened(name, 14), f"The rule's rows that are {name}, and their share: its rate."),
+            (
+                f"{shortened(name, 14)} ",
+                f"The rule's rows that are {name}, and their share: its rate.",
+            ),
             ("Lift", f"How many times commoner {name} is under the rule than in the whole table."),
             (
                 "Captured",

@@ -122,7 +122,8 @@ class RulesTab(QWidget):
 
     def _list_afresh(self) -> None:
         self._document.jobs.cancel(_JOB)
-        if self.isVisible() and self._document.model is not None:
+        is_wanted = self.isVisible() or self.rules.filter != RuleFilter()  # exports can follow it
+        if is_wanted and self._document.model is not None:
             self._list_rules()
         else:
             self._show(None, None)
