@@ -25,25 +25,23 @@ def _plain(text: str) -> str:
 
 
 def _lines(model: Model, options: ExportOptions, progress: Progress) -> Iterator[str]:
-    plain, glossary = cache(_plain), readable.glossary(model)
-    names = [name for name, _ in glossary]
+    plain, statistics = cache(_plain), readable.statistics(model)
     outcome = f"Then {plain(model.tree.schema.target.name)} is"
     yield f"# {plain(readable.title(model))}\n"
-    yield from (f"- {plain(fact)}" for fact in readable.facts(model))
-    yield from _table_head(outcome, names)
-    skipped = 0  # a fallback has no training rows to count
+    yield from (f"- {plain(fact)}" for fact in readable.list_facts(model, options))
+    yield from _table_head(outcome, shown := statistics)
     for rule, conditions in readable.worded_rules(model, options, progress, _plain):
-        if rule.is_fallback and not skipped:
-            skipped = 2
+        if rule.is_fallback and shown is statistics:
             yield f"\n## {readable.FALLBACK_TITLE}\n\n{readable.FALLBACK_HELP}"
-            yield from _table_head(outcome, names[skipped:])
+            yield from _table_head(outcome, shown := readable.of_fallbacks(statistics))
         premise = " **and** ".join(conditions) or ANY_ROW
-        yield _row([rule.label, premise, plain(rule.outcome), *readable.figures(rule)[skipped:]])
+        yield _row([rule.label, premise, plain(rule.outcome), *readable.figures(rule, shown)])
     yield "\n## What the figures mean\n"
-    yield from (f"- **{name}**: {meaning}" for name, meaning in glossary)
+    yield from (f"- **{plain(each.name)}**: {plain(each.meaning)}" for each in statistics)
 
 
-def _table_head(outcome: str, names: list[str]) -> list[str]:
+def _table_head(outcome: str, statistics: list[readable.Statistic]) -> list[str]:
+    names = [_plain(each.name) for each in statistics]
     alignment = ["--:", ":--", ":--"] + ["--:"] * len(names)
     return ["", _row(["Rule", "If", outcome, *names]), _row(alignment)]
 

@@ -1,8 +1,16 @@
 """What the user chooses about an export."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from core.tree.rules import RuleList
 
 
 class Dialect(StrEnum):
@@ -37,11 +45,21 @@ class Figure(StrEnum):
 PAPERS = {"A4": (595, 842), "A3": (842, 1191), "Letter": (612, 792)}  # in points
 
 
+@dataclass(frozen=True, eq=False)
+class ShownRules:
+    """Some of the tree's rules, in the order in which the user sees them."""
+
+    title: str  # the filter in words
+    rules: RuleList
+    indices: np.ndarray  # into `rules`
+
+
 @dataclass(frozen=True)
 class ExportOptions:
     dialect: Dialect = Dialect.SQLITE
     merge_siblings: bool = False  # in the lists of rules that people read
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class label
     nodes: Collection[int] | None = None  # the nodes that a DOT file shows; None: all
+    only: ShownRules | None = None  # the rules that such a list holds; None: all
     # The tree as "png", "svg", "pdf", "summary" or "slide". Keywords such as `depth` change it.
     draw: Callable[..., bytes] | None = None

@@ -1,7 +1,10 @@
 """The wording that the exports for people to read have in common."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
 
 from core.export.options import ExportOptions
 from core.model.estimate import NO_BETTER
@@ -62,10 +65,6 @@ def columns_with_role(model: Model, role: Role) -> list[str]:
     ]
 
 
-def ignored_columns(model: Model) -> list[str]:
-    return columns_with_role(model, Role.IGNORED)
-
-
 def facts(model: Model) -> list[str]:
     """What a reader should know before the rules, a sentence each."""
     tree, estimate = model.tree, model.estimate
@@ -81,38 +80,92 @@ def facts(model: Model) -> list[str]:
     return sentences
 
 
-def glossary(model: Model) -> list[tuple[str, str]]:
-    """The statistics of a rule, as (name, meaning)."""
-    rows = [
-        (
-            "Rows",
-            "The training rows that the rule applies to. With none, it follows the question above.",
+def list_facts(model: Model, options: ExportOptions) -> list[str]:
+    """`facts`, and how a list of the rules is ranked and filtered."""
+    sentences, focus = facts(model), model.tree.focus
+    if model.estimate and (ranking := model.estimate.ranking) and ranking.beats_guessing:
+        sentences.append(f"{ranking.headline} on held-out rows (AUC {ranking.auc:.2f}).")
+    if focus:
+        overall = percent(model.tree.rates[0], 1)
+        sentences.append(
+            f"The rules are ranked by their rate of “{focus.label}”, {overall} overall."
+        )
+    if options.only:
+        sentences.append(f"Only some of the rules are listed: {options.only.title}.")
+    return list(map(one_line, sentences))
+
+
+class Statistic(NamedTuple):
+    field: str  # of a `Rule`
+    name: str
+    meaning: str
+    written: Callable[[float], str] = partial(percent, decimals=1)
+    of_fallbacks: bool = False  # which have no training rows to count
+
+
+def prediction_statistics(model: Model) -> list[Statistic]:
+    rows = "The training rows that the rule applies to. With none, it follows the question above."
+    sizes = [
+        Statistic("rows", "Rows", rows, "{:,}".format),
+        Statistic(
+            "coverage", "Coverage", "The share of all training rows that the rule applies to."
         ),
-        ("Coverage", "The share of all training rows that the rule applies to."),
     ]
     if model.tree.schema.is_regression:
-        return [*rows, ("Spread", "The standard deviation of the rule's rows around its mean.")]
-    weighted = ", counted at their class weights" if model.tree.class_weights else ""
+        spread = "The standard deviation of the rule's rows around its mean."
+        return [*sizes, Statistic("spread", "Spread", spread, measurement, True)]
+    confidence = "The share of the rule's rows that have the predicted class."
+    lift = "How many times commoner that class is under the rule than in the whole table."
     return [
-        *rows,
-        ("Confidence", f"The share of the rule's rows that have the predicted class{weighted}."),
-        ("Lift", "How many times commoner that class is under the rule than in the whole table."),
+        *sizes,
+        Statistic("confidence", "Confidence", confidence, of_fallbacks=True),
+        Statistic("lift", "Lift", lift, "{:.2f}".format, True),
     ]
 
 
-def figures(rule: Rule) -> list[str]:
-    """A rule's statistics in the order of `glossary`."""
-    rows = [f"{rule.rows:,}", percent(rule.coverage, 1)]
-    if rule.confidence != rule.confidence:
-        return [*rows, measurement(rule.spread)]
-    return [*rows, percent(rule.confidence, 1), f"{rule.lift:.2f}"]
+def focus_statistics(model: Model) -> list[Statistic]:
+    if model.tree.focus is None:
+        return []
+    focus, so_far = f"“{one_line(model.tree.focus.label)}”", "in this rule and all ranked above it"
+    lift = "The rate, as a multiple of the whole table's."
+    return [
+        Statistic(
+            "focus_rows", f"Rows of {focus}", f"The rule's rows that are {focus}.", "{:,}".format
+        ),
+        Statistic(
+            "rate", "Rate", f"The share of the rule's rows that are {focus}.", of_fallbacks=True
+        ),
+        Statistic("focus_lift", "Lift", lift, "{:.2f}".format, True),
+        Statistic("cumulative_coverage", "Cumulative coverage", f"The share of all rows {so_far}."),
+        Statistic(
+            "cumulative_capture", "Cumulative capture", f"The share of all {focus} {so_far}."
+        ),
+    ]
+
+
+def statistics(model: Model) -> list[Statistic]:
+    """Those that a list shows: with a focus, its own in place of the predicted class's."""
+    usual = prediction_statistics(model)
+    return usual[:2] + focus_statistics(model) if model.tree.focus else usual
+
+
+def of_fallbacks(statistics: list[Statistic]) -> list[Statistic]:
+    return [each for each in statistics if each.of_fallbacks]
+
+
+def figures(rule: Rule, statistics: list[Statistic]) -> list[str]:
+    return [each.written(getattr(rule, each.field)) for each in statistics]
 
 
 def worded_rules(
     model: Model, options: ExportOptions, progress: Progress, escape: Callable[[str], str]
 ) -> Iterator[tuple[Rule, list[str]]]:
-    """Each rule with its conditions in words, leaves first."""
-    rules = RuleList(model.tree, options.merge_siblings, progress=portion(progress, 0, 0.05))
+    """Each rule with its conditions in words, ranked by the focus if there is one; leaves first."""
+    if only := options.only:
+        rules, order = only.rules, only.rules.ranked[np.isin(only.rules.ranked, only.indices)]
+    else:
+        rules = RuleList(model.tree, options.merge_siblings, progress=portion(progress, 0, 0.05))
+        order = rules.ranked
     worded = lru_cache(WORDINGS_KEPT)(lambda condition: escape(describe(condition)))
-    for rule in rules.each(portion(progress, 0.05, 1)):
+    for rule in rules.each(portion(progress, 0.05, 1), order):
         yield rule, list(map(worded, rule.conditions))

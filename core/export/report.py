@@ -12,7 +12,7 @@ import numpy as np
 from core import __version__
 from core.drawing.layout import Direction
 from core.drawing.palette import colours_of_classes
-from core.export import readable, report_evaluation
+from core.export import highlights, readable, report_evaluation
 from core.export.image import picture
 from core.export.lines import write_lines
 from core.export.markup import Html, joined, muted, swatch, table_lines, tag
@@ -57,6 +57,9 @@ def _page(model: Model, options: ExportOptions, progress: Progress) -> Iterator[
     yield "</head>\n<body>"
     yield tag("h1", title)
     yield muted(f"A decision tree from {counted(int(tree.rows[0]), 'row')} · {model.description}")
+    claim, evidence = highlights.headline(model)
+    yield tag("p", claim, class_="headline")
+    yield muted(evidence)
     tiles = [(f"{tree.leaf_count:,}", "rule" if tree.leaf_count == 1 else "rules")]
     tiles += [(score, f"{readable.measure(model)} {how}") for score, how in readable.scores(model)]
     yield tag("div", *(tag("div", tag("b", big), small) for big, small in tiles), class_="tiles")
@@ -97,26 +100,28 @@ def _unbroken(condition: str) -> Html:
 def _rules(
     model: Model, options: ExportOptions, colours: Sequence[str], progress: Progress
 ) -> Iterator[Html]:
-    tree, glossary = model.tree, readable.glossary(model)
+    tree, statistics = model.tree, readable.statistics(model)
     conjunction, coloured = Html(" <i>AND</i> "), cache(swatch)
     lead = ["Rule", "If", f"Then {tree.schema.target.name} is"]
-    names = [name for name, _ in glossary]
 
-    def cells(rule: Rule, conditions: list[str]) -> list[str]:
+    def cells(rule: Rule, conditions: list[str], shown: list[readable.Statistic]) -> list[str]:
         premise, outcome = Html(conjunction.join(conditions)) or ANY_ROW, rule.outcome
         if colours:
             outcome = coloured(outcome, colours[tree.prediction[rule.node]])
-        return [rule.label, premise, outcome, *readable.figures(rule)[2 * rule.is_fallback :]]
+        return [rule.label, premise, outcome, *readable.figures(rule, shown)]
 
     rules = readable.worded_rules(model, options, progress, _unbroken)
     for are_fallbacks, run in groupby(rules, lambda worded: worded[0].is_fallback):
-        rows = (cells(*worded) for worded in run)
+        shown = readable.of_fallbacks(statistics) if are_fallbacks else statistics
+        headings = [*lead, *(each.name for each in shown)]
+        rows = (cells(*worded, shown) for worded in run)
+        table = table_lines(headings, rows, [0, *range(len(lead), len(headings))])
         if are_fallbacks:
             yield Html(f"<details>{tag('summary', readable.FALLBACK_TITLE)}")
             yield muted(readable.FALLBACK_HELP)
-            yield from table_lines([*lead, *names[2:]], rows, [0, 3, 4])
+            yield from table
             yield Html("</details>")
         else:
-            yield from table_lines([*lead, *names], rows, [0, *range(3, 7)])
-            meanings = (joined([tag("b", name), ": ", meaning]) for name, meaning in glossary)
+            yield from table
+            meanings = (joined([tag("b", each.name), ": ", each.meaning]) for each in shown)
             yield muted(joined(meanings, " "))

@@ -7,6 +7,7 @@ from core.export.markup import Html, muted, swatch, table, tag
 from core.export.readable import columns_with_role
 from core.model.evaluation import ClassEvaluation, column_importance, evaluate
 from core.model.model import ROWS_ARE_GONE, Model
+from core.model.ranking import Ranking
 from core.model.settings import (
     BRANCHING_TITLES,
     CRITERION_TITLES,
@@ -21,6 +22,8 @@ _MOST_COLUMNS = 30
 
 
 def evaluation(model: Model, colours: Sequence[str], progress: Progress) -> Iterator[Html]:
+    if model.estimate and model.estimate.ranking:
+        yield from _gains(model.estimate.ranking)
     found = evaluate(model, progress)
     if found is None and model.estimate:
         yield muted(ROWS_ARE_GONE)
@@ -52,6 +55,27 @@ def evaluation(model: Model, colours: Sequence[str], progress: Progress) -> Iter
             for name, share in importance
         ]
         yield table(["Column", "", "Share"], rows, [2], narrow=True)
+
+
+def _gains(ranking: Ranking) -> Iterator[Html]:
+    focus = f"“{ranking.label}”"
+    yield tag("h3", "Gains")
+    yield muted(f"The held-out rows in tenths, from the likeliest to be {focus} to the least.")
+    rows = [
+        [
+            percent(band.share),
+            f"{band.rows:,}",
+            percent(band.rate, 1),
+            f"{band.lift:.2f}",
+            percent(band.capture, 1),
+            _bar(band.capture),
+            f"{band.cumulative_lift:.2f}",
+        ]
+        for band in ranking.gains_table()
+    ]
+    headings = ["Top", "Rows", "Rate", "Lift", "Cumulative capture", "", "Cumulative lift"]
+    yield table(headings, rows, [0, 1, 2, 3, 4, 6], narrow=True)
+    yield tag("h3", "Predictions")
 
 
 def _class_scores(found: ClassEvaluation, colours: Sequence[str]) -> Iterator[Html]:

@@ -11,12 +11,21 @@ from core.export.options import ExportOptions
 from core.files.writers import csv_writing
 from core.model.model import Model
 from core.model.prediction import exact_outcome
-from core.support.progress import Progress, paced, portion
+from core.support.progress import Progress, portion
 from core.table.column import Column, ColumnStyle
 from core.table.text_arrays import Text, as_text
-from core.tree.rules import ANY_ROW
+from core.tree.rules import ANY_ROW, Rule
 
 _RULES_PER_BATCH = 2000
+_LEAF, _FALLBACK = "leaf", "blank or new value"
+_COUNTS = "rows", "focus_rows", "correct_rows"
+_SHARES = "coverage", "confidence", "rate", "cumulative_coverage", "cumulative_capture"
+_NUMBER_FORMATS = {
+    **dict.fromkeys(_COUNTS, "#,##0"),
+    **dict.fromkeys(_SHARES, "0.0%"),
+    **dict.fromkeys(("lift", "focus_lift"), "0.00"),
+    "spread": "General",
+}
 
 
 def write_csv(model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
@@ -25,29 +34,40 @@ def write_csv(model: Model, path: Path, options: ExportOptions, progress: Progre
 
 
 def write_xlsx(model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
+    """The leaves on one sheet, and the fallbacks on another."""
     from core.files.writers import xlsx_writing  # XlsxWriter is slow to import
 
-    texts = _texts(model, options, portion(progress, 0, 0.7))
-    numbers = _statistics(model) + ["rule"] * (not options.merge_siblings)
-    numbers += ["prediction"] * model.tree.schema.is_regression
+    texts, schema = _texts(model, options, portion(progress, 0, 0.7)), model.tree.schema
+    if not schema.is_regression:
+        factors = (texts[name].cast(pa.float64()) for name in ("rows", "confidence"))
+        texts["correct_rows"] = as_text(pc.round(pc.multiply(*factors)))
+    numbers = [*_NUMBER_FORMATS] + ["rule"] * (not options.merge_siblings)
+    numbers += ["prediction"] * schema.is_regression
     texts |= _with_overflow(texts["conditions"], xlsx_writing.MOST_CHARACTERS)
 
     def sheet_column(name: str, text: Text) -> xlsx_writing.SheetColumn:
+        progress(0.75, "Writing")
         if name in numbers:
-            return xlsx_writing.sheet_column(Column.from_cells(name, text.cast(pa.float64())))
-        if name == "prediction":
-            style = ColumnStyle(model.tree.schema.target.kind, ".")
-            return xlsx_writing.sheet_column(Column.from_text(name, text, style))
-        return xlsx_writing.SheetColumn(name, text)
+            column = xlsx_writing.sheet_column(Column.from_cells(name, text.cast(pa.float64())))
+        elif name == "prediction":
+            style = ColumnStyle(schema.target.kind, ".")
+            column = xlsx_writing.sheet_column(Column.from_text(name, text, style))
+        else:
+            column = xlsx_writing.SheetColumn(name, text)
+        look = {"num_format": _NUMBER_FORMATS.get(name, "General"), "valign": "top"}
+        return column._replace(look=look | {"text_wrap": name == "conditions"})
 
-    named = paced(texts.items(), len(texts), portion(progress, 0.7, 0.8), "Writing")
-    columns = [sheet_column(name, text) for name, text in named]
-    xlsx_writing.write_sheet("Rules", columns, path, portion(progress, 0.8, 1))
+    sheets = {}
+    for title, kind in ("Rules", _LEAF), ("Fallbacks", _FALLBACK):
+        kept = pc.equal(texts["kind"], kind)
+        if kind == _LEAF or pc.any(kept).as_py():
+            sheets[title] = [sheet_column(name, text.filter(kept)) for name, text in texts.items()]
+    xlsx_writing.write_sheets(sheets, path, portion(progress, 0.8, 1), filter_row=True)
 
 
 def _with_overflow(conditions: Text, width: int) -> dict[str, Text]:
     """Conditions too long for one cell, such as a group of thousands, go on in further columns."""
-    if pc.max(pc.binary_length(conditions)).as_py() <= width:
+    if (pc.max(pc.binary_length(conditions)).as_py() or 0) <= width:
         return {}
     starts = range(0, pc.max(pc.utf8_length(conditions)).as_py(), width)
     return {
@@ -58,25 +78,27 @@ def _with_overflow(conditions: Text, width: int) -> dict[str, Text]:
     }
 
 
-def _statistics(model: Model) -> list[str]:
-    return [name.lower() for name, _ in readable.glossary(model)]
-
-
 def _texts(model: Model, options: ExportOptions, progress: Progress) -> dict[str, Text]:
-    statistics = _statistics(model)
+    """The focus's columns come last, so that the others are where scripts expect them."""
+    usual = [each.field for each in readable.prediction_statistics(model)]
+    of_focus = [each.field for each in readable.focus_statistics(model)]
+
+    def figures(rule: Rule, fields: list[str]) -> list[str]:
+        return [format(getattr(rule, name), "d" if name in _COUNTS else ".6g") for name in fields]
+
     rows = (
         (
             rule.label,
             " AND ".join(conditions) or ANY_ROW,
             exact_outcome(model.tree, rule.node),
-            str(rule.rows),
-            *(f"{getattr(rule, name):.6g}" for name in statistics[1:]),
-            "blank or new value" if rule.is_fallback else "leaf",
+            *figures(rule, usual),
+            _FALLBACK if rule.is_fallback else _LEAF,
+            *figures(rule, of_focus),
         )
         for rule, conditions in readable.worded_rules(model, options, progress, str)
     )
-    batches = []
+    names = ["rule", "conditions", "prediction", *usual, "kind", *of_focus]
+    batches = [[as_text([])] * len(names)]  # a filter may leave no rule
     while batch := list(islice(rows, _RULES_PER_BATCH)):
         batches.append([as_text(cells) for cells in zip(*batch, strict=True)])
-    names = ["rule", "conditions", "prediction", *statistics, "kind"]
     return dict(zip(names, map(pa.chunked_array, zip(*batches, strict=True)), strict=True))

@@ -136,7 +136,7 @@ class _Builder:
 
     def _fill_rules(self, sheet: Worksheet, rules: Iterable[Rule]) -> None:
         regression = self._tree.schema.is_regression
-        statistics = [name for name, _ in readable.glossary(self._model)]
+        statistics = [each.name for each in readable.prediction_statistics(self._model)]
         sheet.write_row(0, 0, ["Rule", "If", "Then", *statistics], self._bold)
         for row, rule in enumerate(rules, 1):
             sheet.write_number(row, 0, rule.number)
@@ -163,7 +163,7 @@ class _Builder:
             "",
             *(line.format(rows=rows) for line in _HELP),
             "",
-            *(f"{name}: {meaning}" for name, meaning in readable.glossary(self._model)),
+            *(f"{s.name}: {s.meaning}" for s in readable.prediction_statistics(self._model)),
         ]
         for row, line in enumerate(lines, 1):
             self._text(sheet, row, 0, line)

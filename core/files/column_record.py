@@ -9,6 +9,7 @@ from core.table.column import Column, ColumnStyle, Kind, Role
 from core.table.table import Table
 
 PARQUET_KEY = b"gainwood"
+AS_WRITTEN = b"Gainwood"  # a workbook's zip comment, which is lost when any other program saves it
 WORKBOOK_PART = "gainwood/columns.xml"
 """Nothing in the workbook refers to it, so a program that changes the cells leaves it behind."""
 

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from core.files.column_record import WORKBOOK_PART
+from core.files.column_record import AS_WRITTEN, WORKBOOK_PART
 from core.files.reading import Reading
 from core.support.atomic import replacing
 from core.support.errors import GainwoodError
@@ -105,7 +105,8 @@ def _beyond_values(workbook: zipfile.ZipFile, with_formats: bool, progress: Prog
     sheets = [part for part in parts if _SHEET_PART.fullmatch(part)]
     if not sheets:
         raise ValueError("not an xlsx workbook")
-    losses = [counted(len(sheets), "sheet")] if len(sheets) > 1 else []
+    is_export = workbook.comment == AS_WRITTEN and not with_formats  # such as last week's rules
+    losses = [counted(len(sheets), "sheet")] if len(sheets) > 1 and not is_export else []
     found = {content for sheet in sheets for content in _in_sheet(workbook, sheet, progress)}
     losses += [content for content in _SHEET_TAGS if content in found]
     for content, prefix in _OTHER_PARTS.items():

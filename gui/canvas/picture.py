@@ -1,7 +1,9 @@
 """A tree and its legend on a sheet, ready to be painted on any kind of image."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 
@@ -25,7 +27,7 @@ from gui.style.schemes import LIGHT
 _MARGINS = QMarginsF(20, 20, 20, 20)
 _APART = 12  # from the tree to the legend above it, and to the key below
 KEY_FACE, _KEY_LEADING = Face(11), 15
-_MOST_IN_SUMMARY_KEY = 40  # labels of one group, since a page cannot grow
+_MOST_IN_SUMMARY_KEY = 400  # letters for one group, since a page cannot grow
 _LEGEND_WIDTHS = 420, 1600  # the legend wraps at the tree's width, within these
 
 
@@ -79,7 +81,7 @@ class Picture:
             size = self._legend.size
             corner = QPointF(min(drawn.width() - size.width(), 0) // 2, -size.height() - _APART)
             self._legend_area = QRectF(corner, size)
-        most = _MOST_IN_SUMMARY_KEY if options.for_summary else None
+        most = _MOST_IN_SUMMARY_KEY if options.for_summary else math.inf
         self.key = list(_key(cards, most))
         self._key_lines = [line for text in self.key for line in wrapped(text, KEY_FACE, width)]
         self.key_area = QRectF()
@@ -108,8 +110,9 @@ class Picture:
         self._painter.paint(surface, area, self.tree_colours, progress=progress)
 
 
-def _key(cards: CardFactory, most_labels: int | None) -> Iterator[str]:
+def _key(cards: CardFactory, most_letters: float) -> Iterator[str]:
     """Each group of values that a card shortens, written out."""
     for group, number in cards.key.items():
-        labels = listed([*group.labels, *["blank"] * group.blank], "or", most_labels)
-        yield f"[{number}] {group.column.name}: {labels}"
+        labels = [*group.labels, *["blank"] * group.blank]
+        fitting = sum(end <= most_letters for end in accumulate(len(each) + 2 for each in labels))
+        yield f"[{number}] {group.column.name}: {listed(labels, 'or', max(fitting, 1))}"

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.document.snapshots import RowFilter, ShownRules, TableState, Trained
+from core.export.options import ShownRules
+from gui.document.snapshots import RowFilter, TableState, Trained
 
 if TYPE_CHECKING:
     import numpy as np

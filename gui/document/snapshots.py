@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from core.files.reading import Reading
     from core.model.model import Model
     from core.table.table import Table
-    from core.tree.rules import RuleList
 
 
 @dataclass(frozen=True)
@@ -74,12 +73,3 @@ class Fingerprint:
 class RowFilter:
     title: str
     rows: np.ndarray
-
-
-@dataclass(frozen=True, eq=False)
-class ShownRules:
-    """Some of the tree's rules, in the order in which the user sees them."""
-
-    title: str  # the filter in words
-    rules: RuleList
-    indices: np.ndarray  # into `rules`

@@ -10,16 +10,21 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPen
+from PySide6.QtCore import QEvent, QMargins, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
+from core.support.atomic import replacing
+from core.support.errors import GainwoodError
+from gui.controls import file_dialogs, questions
+from gui.controls.action import make_action
 from gui.controls.layouts import Stretch, vbox
 from gui.controls.widgets import ElidedLabel, plain_tip
 from gui.style.theme import colours, font, theme
 
 Ticks = Sequence[tuple[float, str]]
 _MOST_POINTS = 600
+_IMAGE_SCALE, _IMAGE_MARGINS, _TITLE_HEIGHT = 3, QMargins(12, 12, 12, 12), 36
 _AXIS_WIDTH = 50  # fixed, so that charts above each other line up
 
 
@@ -31,13 +36,18 @@ class Chart(QWidget):
     def __init__(self, name: str, help: str, pickable: bool = False) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setToolTip(plain_tip(help))
+        self.setToolTip(plain_tip(f"{help}\nRight-click to copy or save the chart."))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction(make_action(self, "&Copy Chart", self._copy, name="copy-chart"))
+        self.addAction(make_action(self, "&Save Chart As…", self._save, name="save-chart"))
         self._layout = vbox(parent=self)
         self._pickable = pickable
         self._drawing: Callable[[Chart], None] | None = None
         self.plot: Any = None
         self._mark: Any = None
         theme().changed.connect(self._redraw)
+        self._redraw()
 
     def draw(self, drawing: Callable[[Chart], None] | None) -> None:
         """Show what `drawing` adds to the chart. It is called again when the theme changes."""
@@ -87,6 +97,38 @@ class Chart(QWidget):
         self._mark = pyqtgraph.InfiniteLine(x, pen=_pen(colours().text, 1.2, dashed=True))
         self.plot.addItem(self._mark)
 
+    def image(self) -> QImage:
+        """The chart as it stands, under its name and caption, sharp enough for print."""
+        parent = self.parentWidget()
+        caption = parent.caption.text() if isinstance(parent, Captioned) else ""
+        size = QSize(self.width(), self.height() + _TITLE_HEIGHT).grownBy(_IMAGE_MARGINS)
+        image = QImage(size * _IMAGE_SCALE, QImage.Format.Format_ARGB32_Premultiplied)
+        image.setDevicePixelRatio(_IMAGE_SCALE)
+        image.fill(colours().surface)
+        with QPainter(image) as painter:
+            painter.translate(_IMAGE_MARGINS.left(), _IMAGE_MARGINS.top())
+            painter.setFont(font(13, bold=True))
+            painter.setPen(colours().text)
+            painter.drawText(0, 13, self.accessibleName())
+            painter.setFont(font(11))
+            painter.setPen(colours().muted)
+            painter.drawText(0, 30, caption)
+            self.plot.render(painter, QRectF(0, _TITLE_HEIGHT, self.width(), self.height()))
+        return image
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setImage(self.image())
+
+    def _save(self) -> None:
+        image, name = self.image(), f"{self.accessibleName()}.png"
+        if path := file_dialogs.ask_save_path(self, "Save Chart", name, "PNG image (*.png)"):
+            try:
+                with replacing(path) as draft:
+                    if not image.save(str(draft)):
+                        raise GainwoodError(f"Could not write {path.name}.")
+            except GainwoodError as error:
+                questions.show_problem(self, str(error))
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:
             event.ignore()  # so that it scrolls the panel
@@ -103,6 +145,8 @@ class Chart(QWidget):
         return True
 
     def _redraw(self) -> None:
+        for action in self.actions():
+            action.setEnabled(self._drawing is not None)
         if self.plot is None:
             if self._drawing is None:
                 return
@@ -120,6 +164,7 @@ class Chart(QWidget):
     def _make_plot(self) -> None:
         self.plot = plot = pyqtgraph.PlotWidget(self, enableMenu=False)
         plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # so the chart's own shows
         plot.hideButtons()
         plot.disableAutoRange()
         plot.getPlotItem().setContentsMargins(0, 4, 8, 0)

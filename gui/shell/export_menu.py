@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtGui import QAction
@@ -16,9 +17,10 @@ from core.support.progress import Progress, portion
 from gui.controls import file_dialogs, questions
 from gui.controls.action import make_action
 from gui.document.document import Document
-from gui.document.overwriting import write_unless_it_loses
+from gui.document.overwriting import Then, write_unless_it_loses
 from gui.runtime.jobs import EXPORT_JOB
 from gui.shell.files import Files
+from gui.shell.saving import TABLE_FILTER
 
 if TYPE_CHECKING:
     from gui.canvas.pane import CanvasPane
@@ -33,7 +35,17 @@ class ExportMenu(QMenu):
         self._document = document
         self._files = files
         self._window = window
+        tip = "List only the rules that pass the filter of the Rules tab."
+        self._only_filtered = make_action(
+            self, "Only the Filtered Rules", lambda _: None, (), tip, "export-filtered", False
+        )
+        tip = "Save the rows that the table is filtered to."
+        self.save_rows = make_action(
+            self, "Save Filtered Rows As…", self._save_rows, tip=tip, name="export-rows"
+        )
+        self.aboutToShow.connect(self._refresh)
         document.model_changed.connect(self._refresh)
+        document.filter_changed.connect(self._refresh)
         self._refresh()
 
     def fill(self, canvas: CanvasPane, merge: QAction) -> None:
@@ -45,7 +57,9 @@ class ExportMenu(QMenu):
             if group is Group.IMAGE:
                 self.addAction(canvas.copy_image)
             elif group is Group.RULES:
-                self.addAction(merge)
+                self.addActions([merge, self._only_filtered])
+        self.addSeparator()
+        self.addAction(self.save_rows)
 
     def _add(self, format: Format) -> None:
         name = f"export-{format.key}"
@@ -59,7 +73,10 @@ class ExportMenu(QMenu):
             dialects.addAction(make_action(self, f"{title}…", run, name=f"{name}-{dialect}"))
 
     def _refresh(self) -> None:
-        self.menuAction().setEnabled(self._document.model is not None)
+        document = self._document
+        self.menuAction().setEnabled(document.model is not None)
+        self._only_filtered.setEnabled(document.shown_rules is not None)
+        self.save_rows.setEnabled(document.row_filter is not None)
 
     def _begin(self, format: Format, options: ExportOptions) -> None:
         self._with_wanted_tree(lambda: self._export(format, options))
@@ -96,10 +113,12 @@ class ExportMenu(QMenu):
 
         document, model = self._document, self._document.model
         assert model is not None
+        is_filtered = format.group is Group.RULES and self._only_filtered.isChecked()
         options = replace(
             options,
             colours=document.colour_by_label,
             merge_siblings=format.group is Group.RULES and self._merge.isChecked(),
+            only=document.shown_rules if is_filtered else None,
             nodes=self._canvas.shown_nodes() if format.key == "dot" else None,
         )
         image: ImageOptions | None = ImageOptions(colours=document.colour_by_label)
@@ -109,6 +128,38 @@ class ExportMenu(QMenu):
             return
         name = f"{self._files.stem} {_WHAT_IT_HOLDS.get(format.group, 'rules')}{format.suffix}"
         filter = f"{format.title} (*{format.suffix})"
+
+        def write(path: Path, progress: Progress) -> None:
+            def draw(kind: str, **changes: Any) -> bytes:
+                return render_image(
+                    model, kind, replace(image, **changes), portion(progress, 0, 0.9)
+                )
+
+            export(model, path, replace(options, draw=draw), progress, format)
+
+        self._ask_and_write(name, filter, write, partial(self._begin, format, options))
+
+    def _save_rows(self) -> None:
+        from core.files.writing import write_table
+
+        document = self._document
+        document.finish_typing.emit()
+        if document.edits_pending:
+            document.history.in_turn(self._save_rows)
+            return
+        table, row_filter, reading = document.table, document.row_filter, document.reading
+        if table is None or row_filter is None:
+            return
+
+        def write(path: Path, progress: Progress) -> None:
+            write_table(table.take(row_filter.rows), path, progress, reading=reading)
+
+        self._ask_and_write(f"{self._files.stem} rows.csv", TABLE_FILTER, write, self._save_rows)
+
+    def _ask_and_write(
+        self, name: str, filter: str, write: Callable[[Path, Progress], None], again: Then
+    ) -> None:
+        document = self._document
         path = file_dialogs.ask_save_path(self._window, "Export", name, filter)
         if path is None:
             return
@@ -117,21 +168,13 @@ class ExportMenu(QMenu):
             document.failed.emit(f"“{path.name}” holds your table. Export under another name.")
             return
 
-        def work(progress: Progress) -> None:
-            def draw(kind: str, **changes: Any) -> bytes:
-                return render_image(
-                    model, kind, replace(image, **changes), portion(progress, 0, 0.9)
-                )
-
-            export(model, path, replace(options, draw=draw), progress, format)
-
         def start() -> None:
             title, told = f"Exporting {path.name}", f"Exported {path}"
+            work = partial(write, path)
             document.jobs.start(EXPORT_JOB, work, lambda _: document.told.emit(told), title)
 
-        write = partial(document.jobs.after, EXPORT_JOB, start)
-        again = partial(self._begin, format, options)
-        write_unless_it_loses(document, self._window, EXPORT_JOB, path, write, again)
+        in_turn = partial(document.jobs.after, EXPORT_JOB, start)
+        write_unless_it_loses(document, self._window, EXPORT_JOB, path, in_turn, again)
 
 
 def _title(format: Format) -> str:

@@ -38,7 +38,8 @@ class Menus(QMenuBar):
             [
                 *(commands.new, commands.paste_table, commands.open),
                 *(self._recent.menuAction(), examples.menuAction(), None),
-                *(commands.save, commands.save_as, commands.save_table, export.menuAction(), None),
+                *(commands.save, commands.save_as, commands.save_table, export.save_rows),
+                *(export.menuAction(), None),
                 *(commands.close, commands.quit),
             ],
         )

@@ -15,7 +15,7 @@ from gui.runtime.preferences import remember_file
 
 _JOB = "save"
 UNTITLED = "Untitled"
-_TABLE_FILTER = "CSV (*.csv);;Excel workbook (*.xlsx);;Parquet (*.parquet);;Tab-separated (*.tsv)"
+TABLE_FILTER = "CSV (*.csv);;Excel workbook (*.xlsx);;Parquet (*.parquet);;Tab-separated (*.tsv)"
 
 
 class Saving(QObject):
@@ -64,7 +64,7 @@ class Saving(QObject):
 
     def save_table_as(self) -> None:
         title = "Save Table As"
-        path = file_dialogs.ask_save_path(self._window, title, f"{self.stem}.csv", _TABLE_FILTER)
+        path = file_dialogs.ask_save_path(self._window, title, f"{self.stem}.csv", TABLE_FILTER)
         if path is not None:
             self._document.finish_typing.emit()
             write, again = partial(self._write_table, path), self.save_table_as

@@ -104,7 +104,7 @@ def test_markdown_shows_names_and_labels_as_they_are(tmp_path):
 def test_the_tables_hold_every_rule_and_its_statistics(key, merge, tmp_path):
     model = model_of("hostile")
     table = read_table(exported(model, key, tmp_path, merge_siblings=merge)).table
-    rules = list(RuleList(model.tree, merge).each())
+    rules = list(RuleList(model.tree, merge, fallbacks=key == "csv").each())
     assert table.column("rule").text.to_pylist() == [rule.label for rule in rules]
     assert table.column("conditions").text.to_pylist() == [premise(r.conditions) for r in rules]
     assert table.column("prediction").text.to_pylist() == [rule.outcome for rule in rules]
@@ -115,7 +115,7 @@ def test_the_tables_hold_every_rule_and_its_statistics(key, merge, tmp_path):
 def test_conditions_too_long_for_a_cell_go_on_in_further_columns(tmp_path):
     labels = [f"{n} {'long ' * 200}label" for n in range(40)]
     model = train(table_of({"x": labels, "t": ["a", "b"] * 20}), TEXTBOOK)
-    *_, fallback = openpyxl.load_workbook(exported(model, "xlsx", tmp_path)).active.values
+    *_, fallback = openpyxl.load_workbook(exported(model, "xlsx", tmp_path))["Fallbacks"].values
     assert fallback[1] + fallback[-1] == premise(RuleList(model.tree)[40].conditions)
 
 

@@ -1,4 +1,4 @@
-"""A table as a workbook of one sheet, written row by row so that it takes little memory."""
+"""Tables as the sheets of a workbook, written row by row so that they take little memory."""
 
 import io
 import zipfile
@@ -16,7 +16,7 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
-from core.files.column_record import WORKBOOK_PART, saved_choices
+from core.files.column_record import AS_WRITTEN, WORKBOOK_PART, saved_choices
 from core.files.writers.exact_values import exact_values
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, paced, portion
@@ -35,6 +35,7 @@ _SERIAL_OF_1970 = 25_569
 _FIRST_SOUND_SERIAL = 61  # Excel counts a 29 February 1900 that never was
 _TIME_OF_DAY = r"^([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.0+)?$"
 _CUT_SHORT = -2  # what XlsxWriter returns for a text that it had to shorten
+_FILTER_BUTTON = 2  # characters wide
 _BATCH_CELLS = 20_000
 _INSTEAD = "Save it as CSV or Parquet instead."
 
@@ -64,13 +65,14 @@ class SheetColumn(NamedTuple):
     cells: Cells
     numbers: np.ndarray | None = None
     forms: np.ndarray | None = None
+    look: dict[str, object] | None = None  # XlsxWriter's format properties
 
 
 def write_xlsx(table: Table, path: Path, progress: Progress) -> None:
     _check_size(table.row_count, len(table.columns))
     each = paced(table.columns, len(table.columns), portion(progress, 0, 0.05), "Preparing")
     columns = [sheet_column(column) for column in each]
-    write_sheet("Data", columns, path, portion(progress, 0.05, 1), saved_choices(table.columns))
+    write_sheets({"Data": columns}, path, portion(progress, 0.05, 1), saved_choices(table.columns))
 
 
 def sheet_column(column: Column) -> SheetColumn:
@@ -101,10 +103,15 @@ def _real_values(column: Column) -> Iterator[tuple[Form, np.ndarray]]:
         yield Form.TIME, (hour * 3600 + minute * 60 + second) / _DAY
 
 
-def write_sheet(
-    name: str, columns: list[SheetColumn], path: Path, progress: Progress, choices: str = ""
+def write_sheets(
+    sheets: dict[str, list[SheetColumn]],
+    path: Path,
+    progress: Progress,
+    choices: str = "",
+    filter_row: bool = False,
 ) -> None:
-    _check_size(len(columns[0].cells), len(columns))
+    for columns in sheets.values():
+        _check_size(len(columns[0].cells), len(columns))
     packed = _PackedWorkbook(progress)
     try:
         with (
@@ -113,10 +120,14 @@ def write_sheet(
                 packed, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
             ) as workbook,
         ):
-            _fill(workbook, name, columns, portion(progress, 0, 0.85))
+            step = 0.85 / len(sheets)
+            for done, (name, columns) in enumerate(sheets.items()):
+                part = portion(progress, done * step, (done + 1) * step)
+                _fill(workbook, name, columns, filter_row, part)
     except FileCreateError as error:  # no room for the temporary files
         raise error.args[0] from error
     with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = AS_WRITTEN
         if choices:
             archive.writestr(WORKBOOK_PART, f"<columns>{escape(choices)}</columns>")
         if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:  # too large to reopen
@@ -150,7 +161,11 @@ class _AllDigits(float):
 
 
 def _fill(
-    workbook: xlsxwriter.Workbook, name: str, columns: list[SheetColumn], progress: Progress
+    workbook: xlsxwriter.Workbook,
+    name: str,
+    columns: list[SheetColumn],
+    filter_row: bool,
+    progress: Progress,
 ) -> None:
     sheet, bold = workbook.add_worksheet(name), workbook.add_format({"bold": True})
     formats = {form: workbook.add_format({"num_format": f}) for form, f in _NUMBER_FORMATS.items()}
@@ -159,10 +174,13 @@ def _fill(
         longest = max(map(len, [column.name, *as_text(column.cells[:100]).to_pylist()]))
         has_times = column.forms is not None and Form.DATE_AND_TIME in column.forms
         least = 20 if has_times else 12  # a date that doesn't fit shows as ####
-        sheet.set_column(place, place, min(max(longest + 2, least), 60))
+        width = min(max(longest + 2 + _FILTER_BUTTON * filter_row, least), 60)
+        sheet.set_column(place, place, width, column.look and workbook.add_format(column.look))
         _write_text(sheet, 0, place, column.name, column, bold)
 
     row_count, step = len(columns[0].cells), _BATCH_CELLS // len(columns) + 1
+    if filter_row:
+        sheet.autofilter(0, 0, row_count, len(columns) - 1)
     is_text, is_boolean = int(Form.TEXT), int(Form.BOOLEAN)
     for start in range(0, row_count, step):
         progress(start / row_count, "Writing the rows")

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
+from core.export.options import ShownRules
 from core.model.model import Model
 from core.support.wording import measurement, percent, shortened
 from core.tree.rules import Rule, RuleList, premise
 from core.tree.tree import Tree
 from gui.controls.item_views import LEFT, RIGHT, Index
 from gui.controls.widgets import plain_tip
-from gui.document.snapshots import ShownRules
 from gui.panels.rules.cells import SWATCH_ROLE
 from gui.style.theme import colours
 
