@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.model.model import Model
-from core.support.wording import counted, percent
+from core.support.wording import counted, percent, shortened
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def consequences(model: Model, outcomes: Outcomes) -> list[str]:
     """Which rules flag a row, what that catches and, given costs, whether it pays."""
     tree, settings = model.tree, model.settings
     assert tree.focus is not None
-    focus, share = f"“{tree.focus.label}”", tree.focus.share
+    focus, share = f"“{shortened(tree.focus.label, 40)}”", tree.focus.share
     flags = (tree.column < 0) & (tree.prediction == tree.focus.index)
     rules = f"{np.count_nonzero(flags):,} of {counted(tree.leaf_count, 'rule')}"
     if tree.cut_off is None:
@@ -64,7 +64,7 @@ def consequences(model: Model, outcomes: Outcomes) -> list[str]:
     if share is not None and abs((taken := tree.rows[flags].sum() / tree.rows[0]) - share) > 0.005:
         sentences[0] += f" Rules are taken whole, so they hold {percent(taken)} of the table."
     sentences.append(_catch(outcomes, focus))
-    if settings.miss_cost or settings.false_alarm_cost:
+    if tree.focus.cut_off is not None:
         costs = outcomes.costs(settings.miss_cost or 1, settings.false_alarm_cost or 1)
         now, with_none, with_all = (_amount(100 * cost / outcomes.rows) for cost in costs)
         sentences.append(

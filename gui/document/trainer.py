@@ -144,6 +144,8 @@ class Trainer(QObject):
         if trained is None or wanted == self.settings:
             self._restore(wanted, self.test_table, trained)
             return
+        if "focus" not in changes and (focus := trained.model.tree.focus):
+            wanted = replace(wanted, focus=focus.label)  # the class that the cut-off is for
 
         def work(progress: Progress) -> Model:
             from core.model.training import refocus

@@ -11,7 +11,7 @@ from core.model.model import ROWS_ARE_GONE, Model
 from core.model.ranking import Ranking
 from core.model.settings import Validation
 from core.support.progress import Progress
-from core.support.wording import counted, measurement, percent
+from core.support.wording import counted, measurement, percent, shortened
 from gui.controls.buttons import push_button
 from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
@@ -106,7 +106,7 @@ class SummaryBar(QWidget):
     def _show_ranking(self, estimate: Estimate, ranking: Ranking) -> None:
         """In place of accuracy, which says little about a rare class."""
         self.expected.say(
-            ranking.headline,
+            replace(ranking, label=shortened(ranking.label, 28)).headline,
             estimate.scope,
             f"Measured by {estimate.method}. Rows taken at random would hold "
             f"{percent(ranking.share)}. The predictions are {estimate_in_words(estimate, False)}, "

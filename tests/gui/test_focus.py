@@ -1,10 +1,12 @@
 """The focus class in the window, on a table of 1,000 customers whose rates are known."""
 
 import csv
+import zipfile
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from core.drawing.palette import FOCUS_COLOUR
@@ -12,6 +14,7 @@ from core.files.reading import read_table
 from core.model import training
 from core.model.settings import Method, Settings, Validation
 from core.project import load_project, save_project
+from core.table.editing.edits import SetTarget
 from core.table.table import Table
 from gui.document.document import RowFilter
 from gui.table.column_menu import ColumnCommands
@@ -112,6 +115,20 @@ def test_the_focus_changes_at_once_and_is_undone_and_saved(views, show, document
     assert document.focus == tab.focus.box.currentText() == "left" and not staleness
     document.load_project(load_project(tmp_path / "p.gainwood"))
     assert document.focus == "stayed" and not document.stale
+
+
+def test_a_cut_off_can_be_set_after_the_target_has_changed(document, customers, settle):
+    document.load(read_table(customers).table)
+    document.set_focus("stayed")
+    document.edit(SetTarget("plan"))
+    document.train()
+    document.set_focus("trial")
+    settle(document)
+    document.edit(SetTarget("status"))
+    document.train()
+    document.set_cut_off(miss=4, false_alarm=1)
+    settle(document)
+    assert (document.focus, document.model.tree.cut_off) == ("left", 0.2)
 
 
 def test_a_chosen_colour_outranks_that_of_the_focus(views, document):
@@ -261,3 +278,40 @@ def test_a_file_is_ranked_or_kept_in_order(views, show, document, settle, chosen
     tab.ranked.click()
     settle(document)
     assert [row[-1] for row in cells(tab.file.rows)] == ["yearly", "weekly", "trial"]
+
+
+def eight_actions(window, document, settle, chosen_files, source, folder):
+    """Open, the file, Train, Save Call List, Save, Export, the slide, Save."""
+    chosen_files += [source, folder / "calls.csv", folder / "slide.pptx"]
+    for act in (
+        window.commands.open.trigger,
+        window.commands.train.trigger,
+        window.workspace.summary_bar.call_list.click,
+        window.findChild(QAction, "export-slide").trigger,
+    ):
+        act()
+        settle(document)
+    assert window.workspace.summary_bar.call_list.isVisible()
+    with zipfile.ZipFile(folder / "slide.pptx") as slides:
+        slide = slides.read("ppt/slides/slide1.xml").decode()
+    assert document.model.estimate.ranking.headline in slide
+    rows = saved_rows(folder / "calls.csv")
+    probabilities = [float(row[f"probability({document.focus})"]) for row in rows]
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert [int(row["rank"]) for row in rows] == list(range(1, document.table.row_count + 1))
+    return rows
+
+
+def test_a_call_list_and_a_slide_take_eight_actions(
+    window, document, settle, chosen_files, customers, tmp_path
+):
+    rows = eight_actions(window, document, settle, chosen_files, customers, tmp_path)
+    assert all(row["id"] == f"C{int(row['row']):04}" for row in rows)
+    assert {(row["plan"], row["reason"]) for row in rows[:200]} == {("trial", "plan = trial")}
+
+
+def test_eight_actions_on_real_loans(window, document, settle, chosen_files, shared, tmp_path):
+    loans = shared / "risk" / "lending_club.csv"
+    rows = eight_actions(window, document, settle, chosen_files, loans, tmp_path)
+    is_bad = np.array([row["Class"] == "bad" for row in rows])
+    assert is_bad[: len(rows) // 5].mean() > 1.5 * is_bad.mean()

@@ -70,7 +70,8 @@ class CutOffPage(QWidget):
     def _show_settings(self, model: Model) -> None:
         """Costs that are not in use start where a row is flagged if it is riskier than average."""
         settings, rate = model.settings, float(model.tree.rates[0]) or 0.5
-        way = _SHARE if settings.act_share else _LIKELIEST if model.tree.cut_off is None else _COSTS
+        by_share = model.tree.focus and model.tree.focus.share
+        way = _SHARE if by_share else _LIKELIEST if model.tree.cut_off is None else _COSTS
         self.way.setCurrentIndex(way)
         even_miss = 1 if way == _COSTS else max(round((1 - rate) / rate), 1)
         for box, value, its_way in (

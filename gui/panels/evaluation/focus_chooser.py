@@ -10,8 +10,8 @@ from gui.document.document import FOCUS_HELP, Document
 
 
 class FocusChooser(QWidget):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        super().__init__(parent)
         self._document = document
         self._choices: tuple[str | None, ...] = ()
         self.box = QComboBox(minimumContentsLength=5)

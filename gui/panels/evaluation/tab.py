@@ -44,7 +44,7 @@ class EvaluationTab(QWidget):
         self._document = document
         self._findings: _Findings | None = None
         self.setMinimumHeight(120)  # its lists scroll and its charts shrink
-        self.chooser, self.focus = ValidationChooser(document), FocusChooser(document)
+        self.chooser, self.focus = ValidationChooser(document), FocusChooser(document, self)
         self.headline = Paragraph("muted")
         self.headline.setMaximumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.headline.setAlignment(RIGHT)
@@ -147,7 +147,8 @@ class EvaluationTab(QWidget):
         figure = estimate_in_words(model.estimate, model.tree.schema.is_regression)
         if model.estimate.ranking:
             figure = f"AUC {model.estimate.ranking.auc:.2f} · {figure}"
-        text = f"{figure} · {counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
+        basis = f"{counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
+        text = f"{figure} · {basis}" if self.focus.isHidden() else f"{figure}\n{basis}"
         self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
         self.headline.say(f"Out of date: {text}" if self._document.stale else text)
         with_role(self.headline, "warning" if self._document.stale else "muted")

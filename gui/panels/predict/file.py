@@ -43,7 +43,6 @@ class FilePage(QWidget):
         self.reading: Reading | None = None
         self.is_own = False  # whether the rows are the open table's
         self._wants_ranks, self._wants_filter = True, False
-        self._test_table = document.test_table
         self._changes = 0  # counted, to tell whether a result is out of date when it arrives
         self.rows = PredictedRows(document, self)
         self.notices = ElidedLabel(role="warning")
@@ -74,6 +73,10 @@ class FilePage(QWidget):
     @property
     def is_ranked(self) -> bool:
         return self._document.focus is not None and (self.is_own or self._wants_ranks)
+
+    @property
+    def shows_test_rows(self) -> bool:
+        return self.reading is not None and self.reading.path is None and not self.is_own
 
     def choose(self) -> None:
         patterns = " ".join(f"*{suffix}" for suffix in READABLE_SUFFIXES)
@@ -121,10 +124,9 @@ class FilePage(QWidget):
             self._refresh()
 
     def _settings_changed(self) -> None:
-        shows_test_rows = self.reading and self.reading.path is None and not self.is_own
-        if shows_test_rows and self._test_table is not self._document.test_table:
+        reading = self.reading
+        if self.shows_test_rows and reading and reading.table is not self._document.test_table:
             self.close_file()
-        self._test_table = self._document.test_table
 
     def _table_changed(self) -> None:
         if self.is_own:
@@ -154,7 +156,8 @@ class FilePage(QWidget):
         elif self.reading:
             reading = own_rows(document) if is_own else self.reading
             self._show(reading, None, None, is_own)
-            if self.isVisible():
+            awaits_tree = is_own and document.stale and document.training
+            if self.isVisible() and not awaits_tree:
                 self._predict(reading, is_own)
 
     def _predict(self, reading: Reading, is_own: bool = False) -> None:

@@ -30,6 +30,7 @@ def own_rows(document: Document) -> Reading:
 
 def save_call_list(document: Document, parent: QWidget) -> None:
     """Rank all the rows of the open table, and save them."""
+    document.finish_typing.emit()
     model, reading = document.model, own_rows(document)
     assert model is not None
 

@@ -73,7 +73,7 @@ class PredictTab(QWidget):
         self.ranked.setVisible(focus is not None and reading is not None and not is_own)
         self.filtered.setVisible(is_own and self._document.row_filter is not None)
         self.save.setText("Save Call List…" if self.file.is_ranked else "Save As…")
-        shows_test_rows = reading is not None and reading.path is None and not is_own
+        shows_test_rows = self.file.shows_test_rows
         self.test_rows.setVisible(self._document.test_table is not None and not shows_test_rows)
         self.save.setVisible(reading is not None)
         self.save.setEnabled(predictions is not None)
@@ -84,7 +84,9 @@ class PredictTab(QWidget):
             self.sheet.addItems(reading.sheets)
             self.sheet.setCurrentText(reading.options.sheet or "")
             rows = counted(reading.table.row_count, "row")
-            name = reading.path.name if reading.path else "The test file"
+            name = (
+                "This table" if is_own else reading.path.name if reading.path else "The test file"
+            )
             headline = f"{name}: {rows} {'' if predictions else 'not '}predicted"
             if predictions and self.file.is_ranked:
                 ranked = f"{counted(len(predictions.nodes), 'row')} ranked by “{focus}”"

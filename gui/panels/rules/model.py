@@ -191,9 +191,9 @@ def _alignment(column: int) -> Qt.AlignmentFlag:
 
 
 def _headings(model: Model) -> list[tuple[str, str]]:
-    from core.export.readable import glossary  # it loads pandas, which launch must not wait for
+    from core.export.readable import prediction_statistics  # launch must not wait for pandas
 
-    _, _, *statistics = glossary(model)
+    statistics = [(each.name, each.meaning) for each in prediction_statistics(model)[2:]]
     if focus := model.tree.focus:
         name = f"“{focus.label}”"
         statistics = [
