@@ -75,7 +75,7 @@ def _train() -> ArgumentParser:
     _add_each(either.add_argument, options.ESTIMATING)
     parser.add_options("reading the test file", [options.PERCENT])
     note = "Each of these selects --method custom, which starts from textbook ID3."
-    note += " With --method auto, depth, leaf rows and weights apply to that instead."
+    note += " But weights alone keep the automatic method, which also takes depth and leaf rows."
     parser.add_options("the custom method", options.CUSTOM, note)
     parser.add_options("exports", options.EXPORTING)
     parser.add_options("images", options.IMAGES)

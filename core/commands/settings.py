@@ -7,6 +7,7 @@ from core.commands.options import Options
 from core.model.focusing import check_focus, focus_of
 from core.model.settings import (
     AUTOMATIC_READS,
+    CUSTOM_FIELDS,
     FOCUS_FIELDS,
     NO_FOCUS,
     Method,
@@ -19,8 +20,8 @@ from core.support.errors import GainwoodError
 from core.support.wording import listed
 from core.tree.schema import Schema
 
-_NAMES = [field.name for field in fields(Settings)]
-_CUSTOM_FIELDS = set(_NAMES[_NAMES.index("branching") :])
+_NAMES = [field.name for field in fields(Settings) if field.name not in FOCUS_FIELDS]
+_WEIGHTS = {"weighting", "class_weights"}  # alone, they must not switch Automatic's pruning off
 # The prunings that read each option. Given alone, the option selects the first of them.
 _READ_BY = {
     "alpha": (Pruning.ERRORS, Pruning.ENTROPY),
@@ -33,7 +34,6 @@ _READ_BY = {
 def chosen_settings(options: Options, base: Settings) -> Settings:
     """`base` with every given option in force. None is ever silently without effect."""
     given = {name: value for name in _NAMES if (value := getattr(options, name, None)) is not None}
-    given = {name: value for name, value in given.items() if name not in FOCUS_FIELDS}
     given |= _validation(options, base) | _weighting(options)
     for name, prunings in _READ_BY.items():
         if name in given:
@@ -41,15 +41,16 @@ def chosen_settings(options: Options, base: Settings) -> Settings:
             if given.setdefault("pruning", implied) not in prunings:
                 fitting = listed([options.spelled("pruning", each) for each in prunings], "or")
                 raise GainwoodError(f"{options.spelled(name)} goes with {fitting}.")
+    method = options.method or base.method
     if options.method is Method.AUTO:
-        if refused := sorted(given.keys() & _CUSTOM_FIELDS - set(AUTOMATIC_READS)):
+        if refused := sorted(given.keys() & CUSTOM_FIELDS - set(AUTOMATIC_READS)):
             raise GainwoodError(
                 f"{options.spelled('method', 'auto')} chooses {options.spelled(refused[0])} by "
                 f"itself. Leave it out, or limit the size with {options.spelled('max_rules')}."
             )
         if base.method is not Method.AUTO:  # another method's limits are not carried over
             given = {name: getattr(Settings, name) for name in AUTOMATIC_READS} | given
-    elif given.keys() & _CUSTOM_FIELDS:
+    elif given.keys() & CUSTOM_FIELDS - (_WEIGHTS if method is Method.AUTO else set()):
         given["method"] = Method.CUSTOM
     return replace(base, **given)
 

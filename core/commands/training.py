@@ -8,7 +8,7 @@ from core.commands.settings import chosen_focus, chosen_settings
 from core.commands.source import reading_choices
 from core.files.reading import ReadOptions, read_table
 from core.model.datasets import dataset_of, with_choices
-from core.model.focusing import clear_minority
+from core.model.focusing import default_focus
 from core.model.model import Model
 from core.model.settings import FOCUS_FIELDS, Task
 from core.model.training import refocus, resize, train
@@ -34,7 +34,7 @@ def trained(
     settings = chosen_settings(options, project.settings)
     if any(getattr(options, name, None) is not None for name in FOCUS_FIELDS):
         data = dataset_of(table, settings.task)  # a mistake should not wait for the training
-        settings = chosen_focus(options, settings, data.schema, clear_minority(data))
+        settings = chosen_focus(options, settings, data.schema, default_focus(data))
     if isinstance(options.test_file, Table):
         test_table = options.test_file
     elif options.test_file:

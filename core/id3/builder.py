@@ -57,8 +57,8 @@ class TreeBuilder:
             learnt = slice(None) if mask is None else mask
             return Tree.of_rows(schema, shape, ends[learnt], self._encoding.outcomes[learnt])
         counts, no_moments = np.concatenate(self._counts), np.zeros((len(shape), 0))
-        rows, recipe = np.einsum("nk->n", counts), self._recipe
-        return Tree(schema, shape, rows, counts, no_moments, recipe.class_weights, recipe.shrinkage)
+        rows = np.einsum("nk->n", counts)
+        return Tree(schema, shape, rows, counts, no_moments, self._recipe.class_weights)
 
     def _shape(self) -> Shape:
         shape = Shape.of_leaves(np.concatenate(self._parents), np.concatenate(self._stops))
@@ -67,7 +67,7 @@ class TreeBuilder:
         encoding = self._encoding
         nodes, columns, firsts, splits = map(np.concatenate, zip(*self._splits, strict=True))
         shape.column[nodes] = encoding.inputs[columns]
-        shape.threshold[nodes] = thresholds_of(encoding, columns, splits)
+        shape.threshold[nodes] = thresholds_of(encoding, self._recipe, columns, splits)
         blank_branch = splits[:, records.BLANK_BRANCH].astype(np.int64)
         shape.takes_blank[(firsts + blank_branch)[blank_branch >= 0]] = True
 

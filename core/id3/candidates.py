@@ -168,7 +168,7 @@ def candidate_table(sample: Sample, progress: Progress = silent) -> CandidateTab
         )
         after = splits[:, records.GINI_AFTER] * (math.nan if data.schema.is_regression else 1)
         ratio = gains / splits[:, records.SPLIT_INFO]
-        thresholds = thresholds_of(encoding, columns, splits)
+        thresholds = thresholds_of(encoding, sample.recipe, columns, splits)
         levels.append((nodes[places], columns, gains, ratio, after, thresholds))
 
         # Follow the tree's own branches, which a hand may have chosen.
@@ -228,6 +228,8 @@ def threshold_curve(sample: Sample, node: int, column: int) -> tuple[np.ndarray,
     thresholds = thresholds_between(
         data.schema.inputs[column].kind, distinct[cuts], distinct[cuts + 1]
     )
+    if sample.recipe.whole_thresholds and data.has_whole_numbers(column):
+        thresholds = np.floor(thresholds)
     return thresholds, np.maximum(gain(loss(total), after, tree.weighted_rows[node]), 0)
 
 
@@ -255,7 +257,7 @@ def _report(
     """The score, the split and the threshold of each column, for one set of rows."""
     frontier = Frontier(encoding, recipe, included, portion(progress, 1, 1))
     scores, splits = (array[:, 0] for array in frontier.report())
-    return scores, splits, thresholds_of(encoding, np.arange(len(scores)), splits)
+    return scores, splits, thresholds_of(encoding, recipe, np.arange(len(scores)), splits)
 
 
 def _report_in_batches(

@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from core.id3.recipe import Recipe
 from core.tree.routing import Router
 from core.tree.schema import Schema
 from core.tree.shape import Shape
@@ -33,15 +32,26 @@ class Dataset:
         """For each category input, the codes in rows with an outcome, in order, with BLANK last."""
         return tuple(map(self._codes_in_use, range(len(self.columns))))
 
+    def has_whole_numbers(self, index: int) -> bool:
+        """Whether an input has only whole numbers and blanks."""
+        if index not in self._is_whole:
+            values = self.columns[index]
+            parts = values[:1000], values  # the first rows settle most columns
+            self._is_whole[index] = not any((np.floor(part) < part).any() for part in parts)
+        return self._is_whole[index]
+
+    @cached_property
+    def _is_whole(self) -> dict[int, bool]:
+        return {}
+
     def route(self, tree: Tree, rows: np.ndarray) -> np.ndarray:
         """The node where each of these rows ends."""
         return tree.route(self.columns, len(rows), rows)
 
-    def tree_of(self, shape: Shape, rows: np.ndarray, recipe: Recipe) -> Tree:
+    def tree_of(self, shape: Shape, rows: np.ndarray, weights: tuple[float, ...] | None) -> Tree:
         """Count these rows into a shape that was made elsewhere."""
         ends = Router(shape).route(self.columns, len(rows), rows)
-        weights, shrinkage = recipe.class_weights, recipe.shrinkage
-        return Tree.of_rows(self.schema, shape, ends, self.outcomes[rows], weights, shrinkage)
+        return Tree.of_rows(self.schema, shape, ends, self.outcomes[rows], weights)
 
     def _codes_in_use(self, index: int) -> np.ndarray:
         feature, values = self.schema.inputs[index], self.columns[index]

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from core.tree.impurity import gini, largest
+from core.tree.impurity import TIE, gini, largest
 from core.tree.tree import Tree
 
 # Error counts tie often. A little of a smoother loss orders the ties, for finer steps in size.
@@ -16,15 +16,34 @@ class Loss(StrEnum):
 
     ERRORS = "errors"
     ENTROPY = "entropy"
+    RANKING = "ranking"
 
 
 def training_losses(tree: Tree, loss: Loss) -> np.ndarray:
+    if loss is Loss.RANKING:
+        return _ranking_losses(tree)
     if tree.schema.is_regression or loss is Loss.ENTROPY:
         return tree.weighted_rows * tree.impurity
     brier = tree.weighted_rows * tree.of_mixed_nodes(gini) / 2
     return (tree.weighted_rows - largest(tree.weighted_counts)) * (
         1 - _TIE_BREAKER
     ) + brier * _TIE_BREAKER
+
+
+def _ranking_losses(tree: Tree) -> np.ndarray:
+    """The bits that the questions at and below each node save, each times √(its share of the rows).
+
+    A question that sorts few rows does little for the ranking of all. The bits are
+    −Σ count·log₂(probability), so shrinkage also discounts what few rows claim.
+    """
+    bits = np.einsum("nk,nk->n", tree.counts, surprise(tree))
+    saved = np.where(tree.column >= 0, bits - tree.shape.sum_children(bits), 0)
+    return tree.shape.summed_up(saved * np.sqrt(tree.rows / tree.rows[0]))
+
+
+def surprise(tree: Tree) -> np.ndarray:
+    """Nodes × classes: −log₂(probability), the log loss of a row of that class."""
+    return -np.log2(np.maximum(tree.probabilities, TIE))
 
 
 def row_losses(tree: Tree, nodes: np.ndarray, truth: np.ndarray) -> np.ndarray:

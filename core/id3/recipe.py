@@ -18,7 +18,7 @@ class Recipe:
     min_leaf_rows: int = 1
     min_gain: float = 0.0
     negligible_share: float = 0.0  # a node with this share of the root's loss stays a leaf
-    shrinkage: float = 0.0  # of each node's probabilities toward its parent's, in rows
+    whole_thresholds: bool = False  # between two whole numbers, “≤ 3” in place of “≤ 3.5”
 
 
 TEXTBOOK = Recipe()

@@ -94,7 +94,7 @@ def stump(sample: Sample, node: int, split: Split) -> Tree:
         free = replace(recipe, max_depth=1, min_gain=0.0, negligible_share=0.0)
         shapes = [fit(data, free, rows, np.array([split.column])).shape] if len(rows) else []
 
-    stumps = [data.tree_of(shape, rows, recipe) for shape in shapes]
+    stumps = [data.tree_of(shape, rows, recipe.class_weights) for shape in shapes]
     stumps = [made for made in stumps if len(rows) and np.count_nonzero(made.rows[1:]) > 1]
     if not stumps:
         raise GainwoodError(f"This split of “{source.name}” does not divide the node's rows.")

@@ -4,17 +4,20 @@ import numpy as np
 
 from core.id3.encoding import Encoding
 from core.id3.kernels import records
+from core.id3.recipe import Recipe
 from core.tree.values import Kind
 
 _LEAST_DIGITS = 4  # keeps the midpoints that books print, such as 0.3815 and 82.5
 _DATE_STEPS = (86400.0, 3600.0, 60.0, 1.0)
 
 
-def thresholds_of(encoding: Encoding, columns: np.ndarray, splits: np.ndarray) -> np.ndarray:
+def thresholds_of(
+    encoding: Encoding, recipe: Recipe, columns: np.ndarray, splits: np.ndarray
+) -> np.ndarray:
     """The threshold of each split, made in the matching column; NaN for a category."""
     thresholds, data = np.full(len(columns), np.nan), encoding.data
     low, high = np.empty((2, len(columns)))
-    is_date = np.zeros(len(columns), bool)
+    is_date, is_whole = np.zeros((2, len(columns)), bool)
     cuts = np.flatnonzero(encoding.storage[columns] == records.SORTED)
     cuts = cuts[np.argsort(columns[cuts], kind="stable")]
     rows = encoding.rows[splits[:, [records.LOW_CASE, records.HIGH_CASE]].astype(np.int64)]
@@ -22,10 +25,11 @@ def thresholds_of(encoding: Encoding, columns: np.ndarray, splits: np.ndarray) -
         index = encoding.inputs[columns[same[0]]]
         low[same], high[same] = data.columns[index][rows[same]].T
         is_date[same] = data.schema.inputs[index].kind is Kind.DATE
+        is_whole[same] = recipe.whole_thresholds and data.has_whole_numbers(index)
     for kind, same in (Kind.NUMBER, cuts[~is_date[cuts]]), (Kind.DATE, cuts[is_date[cuts]]):
         if len(same):
             thresholds[same] = thresholds_between(kind, low[same], high[same])
-    return thresholds
+    return np.where(is_whole, np.floor(thresholds), thresholds)
 
 
 def thresholds_between(kind: Kind, low: np.ndarray, high: np.ndarray) -> np.ndarray:

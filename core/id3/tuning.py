@@ -1,14 +1,23 @@
 """Chooses how hard to prune, from how trees grown on part of the rows fare on the rest."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from core.id3.clusters import design_effect
-from core.id3.losses import Loss, held_out_errors, held_out_losses, row_losses
+from core.id3.losses import (
+    Loss,
+    held_out_errors,
+    held_out_losses,
+    row_losses,
+    surprise,
+    training_losses,
+)
 from core.id3.pruning import PruningSequence
+from core.tree.focus import clear_minority
+from core.tree.impurity import entropy
 from core.tree.tree import Tree
 
 # Errors alone are noisy, and blind to a rare class; the Brier score is neither.
@@ -16,12 +25,21 @@ _SHARE_OF_ERRORS = 0.4
 # A tree e times the size must lower the loss by this share; but never by more than this share of
 # all that there is to gain, so that a weak signal still gets its tree.
 _PRICE_OF_SIZE = 0.035
-_PRICE_OF_SIZE_IN_REGRESSION = 0.015
+_PRICE_OF_SIZE_IN_REGRESSION = 0.09
 _MOST_OF_THE_GAIN = 0.2
 _DOUBT = 0.8  # standard errors by which a size can trail the best and still weigh 1/e as much
 _LEAST_EVIDENCE = 1.5  # standard errors by which a tree must beat the bare root
-_SPARE_BITS = 1
-_RANKING_ADVANTAGE = 2  # how many times as much pruning on entropy must save to take over
+_SPARE_BITS = 3  # that the first question must save beyond what it takes to name it
+_FEW_ROWS = 100  # of a minority: held-out rows cannot confirm a signal, so no bits are to spare
+_ENTROPY_ADVANTAGE = 2  # how many times as much pruning on entropy must save to take over
+
+# Where less than this share of the Brier score can be saved, two classes are a matter of risk.
+_MOST_SKILL_TO_RANK = 0.5
+_RANKING_SHRINKAGE = 20.0
+_BITS_PER_RULE = 1.8  # at 1,000 rows
+_GROWTH_OF_BITS = 0.3  # the power of the rows by which that grows
+_BENEFIT_OF_DOUBT = 10  # bits of held-out log loss that ranking may lose, and still be chosen
+_LEAST_SHARE_PER_RULE = 0.003  # of all the bits saved: keeps a large table's tree readable
 
 
 @dataclass(frozen=True)
@@ -42,30 +60,69 @@ class _Choice:
 
 
 def choose_pruning(
-    tree: Tree, trials: list[Trial], loss: Loss, may_rank: bool
+    tree: Tree, trials: list[Trial], loss: Loss, may_rank: bool, root_values: int
 ) -> tuple[PruningSequence, float]:
     """The pruning sequence and the alpha to use; infinity if nothing beats the bare root.
 
     Pruning on errors keeps only questions that change a prediction. Where a class is too rare to
-    win a leaf, that loses what is known about it, so with `may_rank` pruning on entropy takes over
-    if it finds much more.
+    win a leaf, that loses what is known about it. So with `may_rank`, two classes may be pruned
+    for ranking instead, and more classes on entropy. `root_values` is the number of different
+    values in the column of the first question.
     """
     briers = [held_out_losses(trial.tree, trial.ends, trial.truth) for trial in trials]
     truth = np.concatenate([trial.truth for trial in trials])
     if not tree.schema.is_regression:
-        truth = truth == tree.prediction[0]
+        truth = truth == tree.counts[0].argmax()
     redundancy = _design_effect(truth, trials)
-    is_proven = may_rank and _root_is_beyond_chance(tree, redundancy)
+    is_proven = may_rank and _root_is_beyond_chance(tree, root_values, redundancy)
     choose = partial(_choose, trials, briers, is_proven, redundancy)
     choice = choose(PruningSequence(tree, loss), _SHARE_OF_ERRORS)
-    has_room = (_RANKING_ADVANTAGE + 1) * choice.saved < sum(passing[0] for passing, _ in briers)
-    if may_rank and has_room:
-        ranking = choose(PruningSequence(tree, Loss.ENTROPY), 0)
-        if ranking.saved > _RANKING_ADVANTAGE * choice.saved:
-            choice = ranking
+    skill = choice.saved / (sum(passing[0] for passing, _ in briers) or math.inf)
+    if may_rank and len(tree.schema.classes) == 2:
+        if skill < _MOST_SKILL_TO_RANK:
+            return _ranked_if_better(choice, trials, is_proven, redundancy)
+    elif may_rank and skill < 1 / (_ENTROPY_ADVANTAGE + 1):
+        other = choose(PruningSequence(tree, Loss.ENTROPY), 0)
+        if other.saved > _ENTROPY_ADVANTAGE * choice.saved:
+            choice = other
         elif is_proven and choice.alpha == math.inf:
-            return ranking.sequence, float(ranking.sequence.typical_alphas[1])
+            return other.sequence, float(other.sequence.typical_alphas[1])
     return choice.sequence, choice.alpha
+
+
+def _ranked_if_better(
+    choice: _Choice, trials: list[Trial], is_proven: bool, redundancy: float
+) -> tuple[PruningSequence, float]:
+    """The tree pruned for ranking, unless the held-out rows favour `choice`, or show no signal.
+
+    Its alpha follows from the rows: with a rare class, the held-out curve is mostly noise.
+    """
+
+    def for_ranking(tree: Tree) -> PruningSequence:
+        return PruningSequence(replace(tree, shrinkage=_RANKING_SHRINKAGE), Loss.RANKING)
+
+    sequence = for_ranking(choice.sequence.tree)
+    alpha = _BITS_PER_RULE * redundancy * (sequence.tree.rows[0] / 1000) ** _GROWTH_OF_BITS
+    alpha = max(alpha, _LEAST_SHARE_PER_RULE * training_losses(sequence.at(alpha), Loss.RANKING)[0])
+    if is_proven:
+        alpha = min(alpha, sequence.typical_alphas[1])
+    parts = [for_ranking(trial.tree) for trial in trials]
+    if choice.alpha == math.inf:
+        is_better = is_proven or _evidence(parts, trials, alpha) > _LEAST_EVIDENCE
+    else:
+        rivals = [PruningSequence(part.tree, choice.sequence.loss) for part in parts]
+        lost = _log_loss(parts, trials, alpha) - _log_loss(rivals, trials, choice.alpha)
+        is_better = lost < _BENEFIT_OF_DOUBT
+    if is_better and alpha < sequence.collapse[0]:
+        return sequence, float(alpha)
+    return choice.sequence, choice.alpha
+
+
+def _log_loss(pruned: list[PruningSequence], trials: list[Trial], alpha: float) -> float:
+    return sum(
+        float(surprise(part.tree)[part.stops(trial.ends, alpha), trial.truth].sum())
+        for part, trial in zip(pruned, trials, strict=True)
+    )
 
 
 def _design_effect(values: np.ndarray, trials: list[Trial]) -> float:
@@ -74,15 +131,19 @@ def _design_effect(values: np.ndarray, trials: list[Trial]) -> float:
     return design_effect(values, [np.concatenate(clusters) for clusters in clusterings])
 
 
-def _root_is_beyond_chance(tree: Tree, redundancy: float) -> bool:
+def _root_is_beyond_chance(tree: Tree, values: int, redundancy: float) -> bool:
     """Whether the first question saves more bits than it takes to name it among all others.
 
     With few rows of a class, this sees a signal that held-out rows are too few to confirm.
     """
-    values = len(tree.shape.codes(tree.children(0).start, tree.children(0).stop))
-    naming = math.log2(len(tree.schema.inputs)) + (values or math.log2(tree.rows[0]))
-    bits = tree.gain[0] * tree.rows[0] / redundancy
-    return bits > naming + len(tree.schema.classes) + _SPARE_BITS
+    is_category = math.isnan(tree.threshold[0])
+    naming = math.log2(len(tree.schema.inputs))
+    naming += values - 2 if is_category else math.log2(max(values - 1, 1))
+    is_scarce = clear_minority(tree.counts[0]) is not None and tree.counts[0].min() < _FEW_ROWS
+    spare = 0 if is_scarce and redundancy == 1 else _SPARE_BITS + len(tree.schema.classes)
+    top = slice(tree.children(0).stop)
+    bits = tree.rows[top] * entropy(tree.counts[top])  # class weights are no evidence
+    return (bits[0] - bits[1:].sum()) / redundancy > naming + spare
 
 
 def _choose(

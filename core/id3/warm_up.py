@@ -24,5 +24,7 @@ def load_kernels() -> None:
     schema = Schema((Feature("x", Kind.NUMBER),), Feature("y", Kind.CATEGORY), ("a", "b"))
     data = Dataset(schema, [np.array([1.5, 2.5, 3.5, 3.5])], np.array([0, 1, 0, 0], np.int32))
     tree = fit(data)
-    tree.shape.sum_values(data.route(tree, data.rows), data.rows)
+    ends = data.route(tree, data.rows)
+    tree.shape.count_rows(ends)
+    tree.shape.sum_values(ends, data.rows)
     PruningSequence(tree, Loss.ERRORS).at(1.0)

@@ -1,5 +1,7 @@
 """One whole recipe, from rows to a pruned tree, in a form that validation can repeat."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.id3.encoding import Encoding
@@ -14,6 +16,9 @@ from core.model.validation import Fit
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
 from core.tree.tree import Tree
+
+_SHRINKAGE = 1.0  # one row: the most that never overrules a leaf's majority
+_MOST_ROWS_TO_COUNT = 20_000
 
 
 class Fitter:
@@ -63,7 +68,11 @@ class Fitter:
             return Fit(PruningSequence(tree, loss), self._settings.alpha or 0.0, rows)
         may_rank = self._is_automatic and not tree.schema.is_regression
         trials = [self._trial(*partition) for partition in self._splitter.trials(included)]
-        return Fit(*choose_pruning(tree, trials, loss, may_rank), rows)
+        asked = self._encoding.data.columns[tree.column[0]]
+        values = len(np.unique(asked[rows[:: len(rows) // _MOST_ROWS_TO_COUNT + 1]]))
+        if may_rank:
+            tree = replace(tree, shrinkage=_SHRINKAGE)
+        return Fit(*choose_pruning(tree, trials, loss, may_rank, values), rows)
 
     def _trial(self, learnt: np.ndarray, held: np.ndarray) -> Trial:
         tree, encoding = self._grown(learnt), self._encoding

@@ -6,19 +6,16 @@ from core.id3.dataset import Dataset
 from core.model.settings import NO_FOCUS, Settings
 from core.support.errors import GainwoodError
 from core.support.wording import listed
-from core.tree.focus import Focus, cut_off_for_costs
+from core.tree.focus import Focus, clear_minority, cut_off_for_costs
 from core.tree.schema import Schema
 
-_MINORITY_SHARE = 0.4
 _LEAST_ROWS = 50  # the books' tables are about entropy, and too small for rates
 
 
-def clear_minority(data: Dataset) -> int | None:
-    """The rarer of two classes, if it has under 40% of 50 rows or more."""
-    if len(data.schema.classes) != 2 or len(data.rows) < _LEAST_ROWS:
+def default_focus(data: Dataset) -> int | None:
+    if data.schema.is_regression or len(data.rows) < _LEAST_ROWS:
         return None
-    counts = np.bincount(data.outcomes[data.rows])
-    return int(counts.argmin()) if counts.min() < _MINORITY_SHARE * len(data.rows) else None
+    return clear_minority(np.bincount(data.outcomes[data.rows]))
 
 
 def focus_of(settings: Settings, classes: tuple[str, ...], default: int | None) -> Focus | None:

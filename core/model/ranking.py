@@ -10,6 +10,7 @@ from core.support.wording import percent
 
 _HEADLINE_SHARE = 0.2
 _BANDS = 10
+_BARE_ANSWERS = {"yes", "no", "y", "n", "true", "false"}  # they say nothing without the target
 _LEAST_FOLD_ROWS = 5  # fewer cannot be ranked among themselves
 _LEAST_EVIDENCE = 2  # standard errors by which the AUC must pass 0.5
 
@@ -37,6 +38,7 @@ class Bin:
 @dataclass(frozen=True)
 class Ranking:
     label: str
+    target: str
     rows: int
     rate: float
     auc: float
@@ -54,7 +56,9 @@ class Ranking:
     @property
     def headline(self) -> str:
         held = percent(self.capture(self.share))
-        return f"The riskiest {self.share * 100:.3g}% of rows hold {held} of “{self.label}”"
+        is_bare = self.label.lower() in _BARE_ANSWERS or not any(map(str.isalpha, self.label))
+        subject = f"{self.target} = {self.label}" if is_bare else self.label
+        return f"The riskiest {self.share * 100:.3g}% of rows hold {held} of “{subject}”"
 
     def gains_table(self) -> list[Band]:
         bands = []
@@ -113,6 +117,7 @@ def area_under(false_rates: np.ndarray, true_rates: np.ndarray) -> float:
 
 def ranking_of(
     label: str,
+    target: str,
     positive: np.ndarray,
     probabilities: np.ndarray,
     fold_sizes: list[int],
@@ -124,7 +129,7 @@ def ranking_of(
     `redundancy` rows tell as much as one independent row. None without rows of both kinds.
 
     >>> positive, probabilities = np.arange(100) < 10, np.repeat([0.5, 0.0], [20, 80])
-    >>> ranking = ranking_of("bad", positive, probabilities, [100])
+    >>> ranking = ranking_of("bad", "loan", positive, probabilities, [100])
     >>> ranking.headline, ranking.capture(0.1), round(ranking.auc, 3)
     ('The riskiest 20% of rows hold 100% of “bad”', 0.5, 0.944)
     """
@@ -135,6 +140,7 @@ def ranking_of(
     chance = math.sqrt(redundancy / (12 * rows * rate * (1 - rate)))  # Mann and Whitney's
     return Ranking(
         label,
+        target,
         rows,
         rate,
         auc,

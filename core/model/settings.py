@@ -1,6 +1,6 @@
 """What the user chooses about training."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum
 from typing import Self
 
@@ -100,3 +100,7 @@ class Settings:
 
     def with_focus_of(self, other: Self) -> Self:
         return replace(self, **{name: getattr(other, name) for name in FOCUS_FIELDS})
+
+
+_NAMES = [field.name for field in fields(Settings)]
+CUSTOM_FIELDS = frozenset(_NAMES[_NAMES.index("branching") :])

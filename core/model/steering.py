@@ -1,5 +1,6 @@
 """Changing a tree by hand, and growing it one split at a time. Each step gives a new model."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -62,8 +63,12 @@ def _regrown(model: Model, node: int, must_split: bool, progress: Progress) -> T
         left = recipe.max_depth - int(model.tree.depth[node])
         recipe = replace(recipe, max_depth=max(left, int(must_split), 0))
     grown = id3.fit(model.sample.data, recipe, model.rows_at(node), progress=progress)
+    grown = replace(grown, shrinkage=model.tree.shrinkage)
     sequence = PruningSequence(grown, model.fit.sequence.loss)
-    subtree = sequence.at(_trained_alpha(model))
+    alpha = _trained_alpha(model)
+    if sequence.loss is Loss.RANKING:  # that loss takes the subtree's rows for the whole
+        alpha *= math.sqrt(model.tree.rows[0] / grown.rows[0])
+    subtree = sequence.at(alpha)
     if subtree.node_count == 1 and must_split and len(sequence.alphas) > 1:
         return sequence.at(sequence.alphas[1])
     return subtree

@@ -8,7 +8,7 @@ from core.id3.candidates import gains_at_root
 from core.id3.encoding import Encoding
 from core.model.datasets import dataset_of
 from core.model.fitting import Fitter
-from core.model.focusing import check_cut_off, check_focus, clear_minority
+from core.model.focusing import check_cut_off, check_focus, default_focus
 from core.model.methods import plan_for
 from core.model.model import Model, Source
 from core.model.scheme import Scheme
@@ -48,7 +48,7 @@ def train(
     progress(1, "Scoring the tree")
     notices = (*notices_about(fit, data, splitter), *scheme.notices)
     model = Model(source, settings, plan.recipe, fit, plan.description, notices, folds)
-    return replace(model, default_focus=clear_minority(data))
+    return replace(model, default_focus=default_focus(data))
 
 
 def refocus(model: Model, settings: Settings) -> Model:

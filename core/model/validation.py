@@ -111,7 +111,8 @@ class HeldOut:
             return None
         positive, chances = self.truth == focus.index, self.probabilities(focus.index)
         redundancy = design_effect(positive, self._clusterings)
-        return ranking_of(focus.label, positive, chances, self.fold_sizes, redundancy, focus.share)
+        names = focus.label, self._ends[0][0].schema.target.name
+        return ranking_of(*names, positive, chances, self.fold_sizes, redundancy, focus.share)
 
     def within(self, sample: Sample, node: int) -> np.ndarray:
         """Which of the rows reach a node of the model's tree."""

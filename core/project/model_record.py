@@ -51,7 +51,8 @@ def store_shown(model: Model, arrays: Arrays) -> Facts:
     arrays["shown_schema"] = np.frombuffer(json.dumps(tree.schema, default=vars).encode(), np.uint8)
     for name, dtype in ("rows", np.int32), ("counts", np.int32), ("moments", np.float64):
         arrays[f"shown_{name}"] = getattr(tree, name).ravel().astype(dtype)
-    return _common_facts(model) | {"estimate": model.estimate and asdict(model.estimate)}
+    estimate = model.estimate and asdict(model.estimate)
+    return _common_facts(model) | {"estimate": estimate, "shrinkage": tree.shrinkage}
 
 
 def load_shown(facts: Facts, arrays: Arrays) -> Model:
@@ -68,7 +69,7 @@ def load_shown(facts: Facts, arrays: Arrays) -> Model:
     demand(len(rows) == len(shape) and rows.min() >= 0 and rows[0] > 0 and (rows[asks] > 0).all())
     demand((shape.sum_children(rows) == rows)[asks].all() and np.isfinite(moments).all())
     demand(schema.is_regression or ((counts.sum(axis=1) == rows).all() and counts.min() >= 0))
-    tree = Tree(schema, shape, rows, counts, moments, recipe.class_weights, recipe.shrinkage)
+    tree = Tree(schema, shape, rows, counts, moments, recipe.class_weights, _load_shrinkage(facts))
     return Model(
         None,
         _load_settings(facts),
@@ -88,7 +89,8 @@ def store_training(model: Model, arrays: Arrays) -> Facts:
         _store_shape(fit.sequence.tree.shape, name, arrays)
         arrays[f"{name}_trained_on"] = np.zeros(row_count, bool)
         arrays[f"{name}_trained_on"][fit.rows] = True
-        return {"loss": fit.sequence.loss, "alpha": _alpha_to_plain(fit.alpha)}
+        alpha, shrinkage = _alpha_to_plain(fit.alpha), fit.sequence.tree.shrinkage
+        return {"loss": fit.sequence.loss, "alpha": alpha, "shrinkage": shrinkage}
 
     validation = None
     if (folds := model.folds) is not None:
@@ -163,6 +165,12 @@ def _load_default_focus(facts: Facts, schema: Schema) -> int | None:
     return index
 
 
+def _load_shrinkage(facts: Facts) -> float:
+    shrinkage = typed(float, facts.get("shrinkage", 0))
+    demand(0 <= shrinkage < math.inf)
+    return shrinkage
+
+
 def _load_settings(facts: Facts) -> Settings:
     settings = typed(Settings, facts["settings"])
     check_cut_off(settings)
@@ -173,7 +181,7 @@ def _load_recipe(facts: Facts, schema: Schema) -> Recipe:
     recipe = typed(Recipe, facts["recipe"])
     weights = recipe.class_weights
     demand(weights is None or (len(weights) == len(schema.classes) and min(weights) > 0))
-    demand(1 <= recipe.min_leaf_rows < 2**31 and 0 <= recipe.shrinkage < math.inf)
+    demand(1 <= recipe.min_leaf_rows < 2**31)
     return recipe
 
 
@@ -182,7 +190,8 @@ def _load_fit(data: Dataset, recipe: Recipe, facts: Facts, name: str, arrays: Ar
     rows = np.flatnonzero(_array(arrays, f"{name}_trained_on", np.bool_))
     _check_rows(rows, data)
     rows = data.rows if len(rows) == len(data.rows) else rows
-    tree, asks = data.tree_of(shape, rows, recipe), shape.column >= 0
+    tree, asks = data.tree_of(shape, rows, recipe.class_weights), shape.column >= 0
+    tree = replace(tree, shrinkage=_load_shrinkage(facts))
     demand(tree.rows[~asks].sum() == len(rows) and (tree.rows[asks] > 0).all())
     alpha = typed(float, _alpha_from_plain(facts["alpha"]))
     return Fit(PruningSequence(tree, Loss(facts["loss"])), alpha, rows)

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+_MINORITY_SHARE = 0.4
+
 
 @dataclass(frozen=True)
 class Focus:
@@ -13,6 +15,16 @@ class Focus:
     label: str
     cut_off: float | None = None  # the least probability at which it is predicted
     share: float | None = None  # of the rows to act on: each tree finds its own cut-off
+
+
+def clear_minority(counts: np.ndarray) -> int | None:
+    """The rarer of two classes, if it has under 40% of the rows.
+
+    >>> clear_minority(np.array([70, 30])), clear_minority(np.array([55, 45]))
+    (1, None)
+    """
+    is_clear = len(counts) == 2 and counts.min() < _MINORITY_SHARE * counts.sum()
+    return int(counts.argmin()) if is_clear else None
 
 
 def cut_off_for_costs(miss: float, false_alarm: float) -> float:

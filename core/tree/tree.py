@@ -51,14 +51,13 @@ class Tree:
         ends: np.ndarray,
         outcomes: np.ndarray,
         class_weights: tuple[float, ...] | None = None,
-        shrinkage: float = 0.0,
     ) -> Tree:
         """Count rows into a shape, given the leaf and the outcome of each."""
         rows, nothing = shape.count_rows(ends), np.zeros((len(shape), 0), np.int32)
         if schema.is_regression:
             return cls(schema, shape, rows, nothing, _moments(shape, rows, ends, outcomes))
         counts = shape.count_classes(ends, outcomes, len(schema.classes))
-        return cls(schema, shape, rows, counts, nothing, class_weights, shrinkage)
+        return cls(schema, shape, rows, counts, nothing, class_weights)
 
     # Structure
 

@@ -446,3 +446,31 @@ def test_the_summary_of_grouped_rows_is_honest(gainwood, visits):
         "--group wait --use wait",
     ):
         assert "another role" in gainwood(f"train visits.csv {options}", status=1).err
+
+
+def test_a_focus_and_its_cut_off_reach_the_summary_the_json_and_scored_rows(gainwood):
+    line = "train penguins.csv --focus Chinstrap --act-share 0.2 -o p.gainwood -o p.json"
+    assert re.search(r"riskiest 20% of rows hold \d+% of “Chinstrap”", gainwood(line).out)
+    tree = json.loads(Path("p.json").read_text("utf-8"))
+    ranking = tree["evaluation"]["ranking"]
+    assert ranking["auc"] > 0.9 and ranking["gains"][-1]["capture"] == 1
+    gainwood("predict p.gainwood penguins.csv -o out.csv")
+    for row in rows_of("out.csv"):
+        reaches = float(row["probability(Chinstrap)"]) >= tree["cut_off"] - 1e-6
+        assert reaches == (row["prediction"] == "Chinstrap")
+    assert "Focus" not in gainwood("train p.gainwood --focus none").out
+    assert "“Adelie”" in gainwood("train penguins.csv --focus Emperor", 1).err
+    assert "--focus" in gainwood("train penguins.csv --miss-cost 3", 1).err
+
+
+@pytest.mark.parametrize(
+    ("line", "method"),
+    [
+        ("--balanced", Method.AUTO),
+        ("--method auto --max-depth 2 --weight a=2", Method.AUTO),
+        ("--max-depth 2 --balanced", Method.CUSTOM),
+        ("--method id3 --balanced", Method.CUSTOM),
+    ],
+)
+def test_weights_alone_keep_automatic(line, method):
+    assert chosen_settings(parse(["train", "t", *line.split()]), Settings()).method is method

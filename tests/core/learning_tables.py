@@ -56,6 +56,6 @@ def read_like(trained, given):
 def assert_counts_are_true(sample):
     """The counts that the tree carries are those of sending its rows down it afresh."""
     tree = sample.tree
-    fresh = sample.data.tree_of(tree.shape, sample.rows, sample.recipe)
+    fresh = sample.data.tree_of(tree.shape, sample.rows, tree.class_weights)
     assert np.array_equal(tree.rows, fresh.rows) and np.array_equal(tree.counts, fresh.counts)
     np.testing.assert_allclose(tree.moments, fresh.moments, atol=1e-9)

@@ -16,8 +16,9 @@ def least_cost(tree, losses, alpha, node=0):
     return losses[node] + alpha if tree.is_leaf(node) else min(losses[node] + alpha, below)
 
 
-@pytest.mark.parametrize("loss", list(Loss))
-@pytest.mark.parametrize("regression", [False, True])
+@pytest.mark.parametrize(
+    ("loss", "regression"), [*((loss, False) for loss in Loss), (Loss.ERRORS, True)]
+)
 def test_every_tree_of_the_sequence_has_the_least_cost(loss, regression):
     for seed in range(4):
         model = train(noisy_table(120, seed, regression), FULL)
@@ -27,10 +28,9 @@ def test_every_tree_of_the_sequence_has_the_least_cost(loss, regression):
         assert [sequence.at(a).leaf_count for a in sequence.typical_alphas] == list(sequence.sizes)
         for alpha in 0.01, 0.3, 0.9, 2.5, 40:
             pruned = sequence.at(alpha)
-            cost = (
-                training_losses(pruned, loss)[pruned.column < 0].sum() + alpha * pruned.leaf_count
-            )
-            assert cost == pytest.approx(least_cost(tree, training_losses(tree, loss), alpha))
+            losses = training_losses(tree, loss)
+            cost = (losses[sequence.kept(alpha)][pruned.column < 0] + alpha).sum()
+            assert cost == pytest.approx(least_cost(tree, losses, alpha))
             assert_counts_are_true(replace(model.sample, tree=pruned))
 
 

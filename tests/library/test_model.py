@@ -89,7 +89,7 @@ def test_keywords_mean_what_the_options_do(capsys, line, keywords):
         ({"weight": 3}, GainwoodError, "not a dict"),
         ({"folds": 3, "hold_out": 0.2}, GainwoodError, "either folds or hold_out"),
         ({"folds": 0, "test_file": pd.DataFrame()}, GainwoodError, "either folds or test_file"),
-        ({"method": "auto", "max_depth": 2}, GainwoodError, 'method="auto" .* with max_rules'),
+        ({"method": "auto", "min_gain": 2}, GainwoodError, 'method="auto" .* with max_rules'),
         ({"pruning": "none", "alpha": 1}, GainwoodError, 'alpha goes with pruning="errors"'),
         ({"target": pd.Series([1])}, TypeError, "the label of a column"),
         ({"target": "Snow"}, GainwoodError, "no column “Snow”"),

@@ -114,7 +114,8 @@ def _bisect(
 
     Sorting by a class's share finds the best of all cuts for two classes, as does sorting by the
     mean in regression. With more classes, the commoner ones each suggest an order, and single
-    values then change sides while that helps.
+    values then change sides while that helps. Cutting one of many classes off gains less than
+    the charge, so a last order puts each class's values together, and a cut can halve the classes.
     """
     low, high = spare, spare + 1
     for value in values:
@@ -122,16 +123,21 @@ def _bisect(
     whole, _ = bin_cost(scoring.impurity, high, node.classes, scoring, scratch)
     rows, class_count, tie = scratch.sizes[high], len(node.classes), TIE * node.weight
     best, size, orders = math.inf, 0, 0
-    for label in node.classes:
-        common = 2 * class_count * scratch.counts[high * scoring.class_count + label] >= rows
-        if not common or orders == (1 if class_count <= 2 else _MOST_ORDERS):
-            continue
-        orders += 1
-        for value in values:
-            amount = scratch.sums[value]
-            if scoring.impurity != VARIANCE:
-                amount = scratch.counts[value * scoring.class_count + label]
-            scratch.keys[value] = amount / scratch.sizes[value]
+    for turn in range(class_count + (class_count > 3 and scoring.charged)):
+        if turn == class_count:
+            for value in values:
+                scratch.keys[value] = float(_commonest_class(value, node, scoring, scratch))
+        else:
+            label = node.classes[turn]
+            common = 2 * class_count * scratch.counts[high * scoring.class_count + label] >= rows
+            if not common or orders == (1 if class_count <= 2 else _MOST_ORDERS):
+                continue
+            orders += 1
+            for value in values:
+                amount = scratch.sums[value]
+                if scoring.impurity != VARIANCE:
+                    amount = scratch.counts[value * scoring.class_count + label]
+                scratch.keys[value] = amount / scratch.sizes[value]
         _sort(values, scratch.keys)
         improved = False
         for place in range(len(values) - 1):
@@ -152,6 +158,15 @@ def _bisect(
     clear_bin(low, node, scoring, scratch)
     clear_bin(high, node, scoring, scratch)
     return size, whole - best
+
+
+@inlined
+def _commonest_class(value: int, node: Node, scoring: Scoring, scratch: Scratch) -> int:
+    counts, best = scratch.counts[value * scoring.class_count :], node.classes[0]
+    for label in node.classes:
+        if counts[label] > counts[best]:
+            best = label
+    return best
 
 
 @inlined
