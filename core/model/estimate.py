@@ -71,7 +71,8 @@ def _interval(folds: Folds, losses: np.ndarray, is_regression: bool) -> tuple[fl
         learning = 1 + len(losses) / len(folds.folds[0].fit.rows) * (folds.test_table is None)
         rows /= design_effect(losses, [folds.units]) * learning * widening**2
     if folds.periods is not None:
-        tested = len(np.unique(folds.periods))
+        shares = np.bincount(folds.periods) / len(losses)
+        tested = 1 / (shares**2).sum()  # periods, of which a part counts for a part
         variance = max(drift_of(losses, folds.periods) if tested > 3 else 0, folds.past_drift)
         drift = student_95(PERIODS - 1) * math.sqrt(variance * (1 + 1 / tested))
     if is_regression:
@@ -80,8 +81,8 @@ def _interval(folds: Folds, losses: np.ndarray, is_regression: bool) -> tuple[fl
         factor = math.exp(min(margin / mean / 2, 10)) if mean else 1.0
         return math.sqrt(mean) / factor, math.sqrt(mean) * factor
     score = 1 - mean
+    if drift:  # counted as fewer rows too, since a high share has more room to fall than to rise
+        spread = max(score * mean, min(drift, 0.25))
+        rows = 1 / (1 / rows + drift**2 / (Z_95**2 * spread))
     low, high = wilson_interval(score * rows, rows)
-    return (
-        max(score - math.hypot(score - low, drift), 0.0),
-        min(score + math.hypot(high - score, drift), 1.0),
-    )
+    return max(min(low, score - drift), 0.0), min(max(high, score + drift), 1.0)
