@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.commands.console import one_line, progress_line, tell
 from core.commands.options import Options
 from core.commands.outputs import check_output
-from core.commands.source import read_options
+from core.commands.source import read_options, reading_choices
 from core.files.reading import read_table
 from core.files.writing import check_table_name, what_overwriting_loses, write_table
 from core.model.datasets import with_choices
@@ -14,7 +14,6 @@ from core.project import load_tree
 from core.support.errors import GainwoodError
 from core.support.progress import portion
 from core.support.wording import counted, listed
-from core.table.contradictions import READINGS, Contradiction
 
 
 def run(options: Options) -> None:
@@ -30,12 +29,10 @@ def run(options: Options) -> None:
         asked = model.tree.asked
         how = replace(read_options(options), needed_columns=tuple(each.name for each in asked))
         reading = read_table(options.file, how, portion(progress, 0.3, 0.6))
-        choices = {name: getattr(options, name, None) for name in READINGS}
-        reading = replace(reading, table=with_choices(reading.table, asked, choices))
-        try:
-            predictions = predict_reading(model, reading, portion(progress, 0.6, 0.7))
-        except Contradiction as error:
-            raise GainwoodError(error.message(options.spelled)) from error
+        table = with_choices(reading.table, asked, reading_choices(options))
+        predictions = predict_reading(
+            model, replace(reading, table=table), portion(progress, 0.6, 0.7)
+        )
         write_table(predictions.table, output, portion(progress, 0.7, 1), reading=reading)
     if outdated_by:
         name, changed = options.project.name, listed(outdated_by)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from core.commands.options import Options
-from core.files.reading import Reading, ReadOptions, read_table
+from core.files.reading import Reading, ReadOptions, ranked_targets, read_table
 from core.project import Project, is_project, load_project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
@@ -15,7 +15,6 @@ from core.table.editing.edits import with_columns
 from core.table.notices import table_notices
 from core.table.roles import restyled
 from core.table.table import Table
-from core.table.target import likely_targets
 
 _STRUCTURE = (Role.GROUP, Role.TIME)
 
@@ -49,7 +48,7 @@ def open_source(path: Path, options: Options, progress: Progress = silent) -> So
 
 
 def source_of(project: Project, options: Options, reading: Reading | None = None) -> Source:
-    table = _with_roles(_with_styles(project.table, options), options)
+    table = _with_roles(_with_styles(project.table, options), options, reading)
     # A column's notices are taken afresh, since an option may have settled them.
     notices = [notice for notice in reading.notices if notice.column is None] if reading else []
     notices += table_notices(table)
@@ -74,7 +73,7 @@ def _restyled(table: Table, columns: list[Column], **choices: Any) -> Table:
     return with_columns(table, (restyled(c, replace(c.style, **choices)) for c in columns))
 
 
-def _with_roles(table: Table, options: Options) -> Table:
+def _with_roles(table: Table, options: Options, reading: Reading | None) -> Table:
     if clash := set(options.ignore) & {options.target, *options.use}:
         raise GainwoodError(f"The column “{min(clash)}” cannot be both ignored and used.")
     had_target = table.target is not None
@@ -91,6 +90,6 @@ def _with_roles(table: Table, options: Options) -> Table:
     roles = [column.with_role(Role.IGNORED) for column in ignored]
     table = with_columns(table, roles + [column.with_role(Role.INPUT) for column in used])
     if had_target and table.target is None:
-        likeliest = likely_targets(table.inputs)
+        likeliest = ranked_targets(table.inputs, reading)
         table = table.with_target(likeliest[0].name) if likeliest else table
     return table
