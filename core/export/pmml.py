@@ -129,7 +129,7 @@ class _Document:
         tree = self._tree
         if tree.schema.is_regression:
             return ""
-        counts, shares = tree.counts[node].tolist(), tree.shares_at(node).tolist()
+        counts, shares = tree.counts[node].tolist(), tree.probabilities[node].tolist()
         return "".join(map(self._share, tree.schema.classes, counts, shares))
 
     def _write_predicate(self, condition: Condition) -> str:

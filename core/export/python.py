@@ -17,6 +17,7 @@ from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.export.python_language import Python
 from core.model.model import Model
+from core.model.prediction import classes_with_probabilities
 from core.support.progress import Progress, portion
 from core.table.label_aliases import codes_by_value, truth_aliases
 from core.tree.conditions import Condition, Interval, NoneOf
@@ -30,6 +31,15 @@ _DOCSTRING = '''    """The prediction for a row, given as a dict by column name.
     Exactly one rule applies to any row. A missing column raises KeyError, and text with digits that
     is no number or date raises ValueError.
     """'''
+_OF_CLASSES = '''    return _answer(row)[0]
+
+
+def predict_proba(row: dict) -> dict[str, float]:
+    """Each class's probability for such a row."""
+    return dict(zip({classes!r}, _answer(row)[1]))
+
+
+def _answer(row: dict) -> tuple[str, tuple[float, ...]]:'''
 _IMPORTS = {
     r"\bre\.": "import re",
     r"\bCallable\b": "from collections.abc import Callable",
@@ -62,6 +72,7 @@ class _Source:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._variables = _variable_names(tree.asked)
+        self._classes = classes_with_probabilities(tree)
         self._functions: list[str] = []
         self._constants: list[str] = []
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
@@ -78,6 +89,8 @@ class _Source:
         yield ""
         yield from (line for use, line in _IMPORTS.items() if re.search(use, everything, re.M))
         yield f"\n\ndef predict(row: dict):\n{_DOCSTRING}"
+        if self._classes:
+            yield _OF_CLASSES.format(classes=list(self._classes.values()))
         yield from readings
         yield from self._rules(progress)
         yield from (f"\n\n{source}" for source in sources)
@@ -92,7 +105,11 @@ class _Source:
         for done, rule in enumerate(rules.each(portion(progress, 0.05, 1)), 1):
             value = self._tree.prediction[rule.node]
             outcome = float(value) if self._tree.schema.is_regression else rule.outcome
-            result = f"return {outcome!r}  # rule {rule.number}"
+            answer = repr(outcome)
+            if self._classes:
+                chances = self._tree.probabilities[rule.node].take(list(self._classes)).round(6)
+                answer += f", {tuple(chances.tolist())}"
+            result = f"return {answer}  # rule {rule.number}"
             if done == rules.leaf_count + 1:
                 yield f"\n    # {readable.FALLBACK_TITLE}"
             if done == len(rules):

@@ -1,10 +1,12 @@
-"""The rules as one SELECT that adds a prediction to each row of a table named `data`."""
+"""The rules as one SELECT that adds a prediction and probabilities to a table named `data`."""
 
 import math
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from itertools import chain
 from pathlib import Path
+
+import numpy as np
 
 from core.export import readable
 from core.export.cell_reading.cells import CellReader
@@ -14,15 +16,19 @@ from core.export.lines import write_lines
 from core.export.options import DIALECT_TITLES, Dialect, ExportOptions
 from core.export.sql_dialects import SYNTAXES, Sql, number_literal
 from core.model.model import Model
+from core.model.prediction import probability_columns
 from core.support.progress import Progress, portion
+from core.support.wording import shortened
 from core.table.label_aliases import codes_by_value
 from core.table.names import distinct_names
 from core.tree.conditions import Condition, Interval, NoneOf
-from core.tree.rules import WORDINGS_KEPT, Rule, RuleList
+from core.tree.rules import WORDINGS_KEPT, RuleList
 from core.tree.schema import Feature
 from core.tree.values import Kind, format_value
 
 _WIDTH = 80
+_LONGEST_NAME = 55  # PostgreSQL cuts a name at 63 bytes
+_MOST_PROBABILITY_CASES = 10_000  # each class repeats the rules, which a database compiles slowly
 _ROW = "gainwood_row"
 
 
@@ -49,20 +55,35 @@ class _Query:
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
     def lines(self, progress: Progress) -> Iterator[str]:
-        (name,) = distinct_names(["prediction"], self._names)
-        prediction = name if name.isidentifier() else self._sql.name(name)
         rules = RuleList(self._tree, progress=portion(progress, 0, 0.05))
+        outputs = self._outputs(len(rules))
+        head, before, after, tail = self._surroundings()
         if len(rules) == 1:
-            yield f"SELECT data.*, {self._outcome(rules[0])} AS {prediction}\nFROM data;"
+            values = (f"{value(0)} AS {name}" for name, value in outputs.items())
+            yield f"SELECT data.*, {', '.join(values)}\nFROM data;"
             return
-        before, after = self._surroundings(prediction)
-        yield f"{before}CASE"
-        yield from (f"    WHEN {test} THEN NULL  -- unreadable" for test in self._unreadable)
-        yield from self._cases(rules, portion(progress, 0.05, 1))
-        yield f"  END{after}"
+        ends = np.linspace(0.05, 1, len(outputs) + 1).tolist()
+        for place, (name, value) in enumerate(outputs.items()):
+            yield f"{head * (place == 0)}{before}CASE"
+            yield from (f"    WHEN {test} THEN NULL  -- unreadable" for test in self._unreadable)
+            yield from self._cases(rules, value, portion(progress, *ends[place : place + 2]))
+            yield f"  END{after} AS {name}" + (
+                "," if place + 1 < len(outputs) else f"\nFROM {tail};"
+            )
 
-    def _surroundings(self, prediction: str) -> tuple[str, str]:
-        """The query before and after its CASE. It reads each column once, and adds no other."""
+    def _outputs(self, rule_count: int) -> dict[str, Callable[[int], str]]:
+        """Each added column's name in SQL, and its value at a node."""
+        chances = probability_columns(self._tree)
+        if rule_count * len(chances) > _MOST_PROBABILITY_CASES:
+            chances = {}
+        names = ["prediction", *(readable.one_line(name) for name in chances)]
+        names = distinct_names([shortened(name, _LONGEST_NAME) for name in names], self._names)
+        values = [self._outcome, *(partial(_number_at, each) for each in chances.values())]
+        quoted = (name if name.isidentifier() else self._sql.name(name) for name in names)
+        return dict(zip(quoted, values, strict=True))
+
+    def _surroundings(self) -> tuple[str, str, str, str]:
+        """The query's start, what stands before and after each CASE, and what it selects from."""
         dialect, name, gap = self._dialect, self._sql.name, ",\n      "
         layers = [
             gap.join(f"{code} AS {step}" for step, code in layer.items())
@@ -76,12 +97,12 @@ class _Query:
                 source = f"(\n  SELECT *, {layer}\n  FROM {source}\n) AS data"
             struct = f"{{\n      {fields}\n  }} AS {_ROW}"
             source = f"(\n  SELECT *, {struct}\n  FROM {source}\n) AS scored"
-            return f"SELECT * EXCLUDE ({', '.join(hidden)}), ", f" AS {prediction}\nFROM {source};"
+            return f"SELECT * EXCLUDE ({', '.join(hidden)}), ", "", "", source
         if dialect is Dialect.MYSQL:
             joins = (
                 f",\n  LATERAL (SELECT\n      {each}) AS x{n}" for n, each in enumerate(layers)
             )
-            return "SELECT data.*, ", f" AS {prediction}\nFROM data{''.join(joins)};"
+            return "SELECT data.*, ", "", "", f"data{''.join(joins)}"
         layers.append(gap.join(f"{code} AS {name(c.name)}" for c, code in self._readings.items()))
         if dialect is Dialect.SQLITE and len(layers) > 1:  # it has no lateral joins
             tables = ", ".join(
@@ -98,15 +119,14 @@ class _Query:
             pairs = zip(layers, names, strict=True)
             before = ""
             source = join.join(f"(\n    SELECT\n      {a}{end}\n  ) AS {b}" for a, b in pairs)
-        return (
-            f"SELECT data.*, (\n  {before}SELECT ",
-            f"\n  FROM {source}\n) AS {prediction}\nFROM data;",
-        )
+        return "SELECT data.*, ", f"(\n  {before}SELECT ", f"\n  FROM {source}\n)", "data"
 
-    def _cases(self, rules: RuleList, progress: Progress) -> Iterator[str]:
+    def _cases(
+        self, rules: RuleList, value: Callable[[int], str], progress: Progress
+    ) -> Iterator[str]:
         """Flat, since SQL Server nests only ten CASEs and SQLite eighteen."""
         for done, rule in enumerate(rules.each(progress), 1):
-            result = f"{self._outcome(rule)}  -- rule {rule.number}"
+            result = f"{value(rule.node)}  -- rule {rule.number}"
             if done == rules.leaf_count + 1:
                 yield f"    -- {readable.FALLBACK_TITLE}"
             if done == len(rules):
@@ -116,10 +136,10 @@ class _Query:
                 gap = " " if sum(map(len, tests)) < _WIDTH else "\n      "
                 yield f"    WHEN {f'{gap}AND '.join(tests)}{gap}THEN {result}"
 
-    def _outcome(self, rule: Rule) -> str:
+    def _outcome(self, node: int) -> str:
         if self._tree.schema.is_regression:
-            return number_literal(self._tree.prediction.item(rule.node), approximate=True)
-        return self._string(rule.outcome)
+            return _number_at(self._tree.prediction, node)
+        return self._string(self._tree.outcome(node))
 
     def _read(self, column: Feature) -> None:
         """A label becomes text, with '' for blank. A number or a date has NULL."""
@@ -192,6 +212,10 @@ class _Query:
             return self._sql.constant(text.lower())
         # Databases differ on the case of other letters, so each lowers both sides itself.
         return f"LOWER({self._sql.constant(text)})"
+
+
+def _number_at(by_node: np.ndarray, node: int) -> str:
+    return number_literal(by_node.item(node), approximate=True)
 
 
 def _bound(column: Feature, value: float) -> str:

@@ -15,6 +15,7 @@ from core.export.workbook_formulas import INSTEAD, MOST_CELL_CHARACTERS, Formula
 from core.export.workbook_language import ROW
 from core.files.writers.xlsx_writing import MOST_COLUMNS
 from core.model.model import Model
+from core.model.prediction import probability_columns
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
 from core.table.names import distinct_names
@@ -27,6 +28,7 @@ _FORMULA_BUDGET = 3_000_000  # characters in all the ready rows
 _MOST_ROW_CHARACTERS = 1_500_000  # beyond it, Excel takes minutes to fill a few rows down
 _MOST_CHOICES = 200
 _RESULTS = 3  # columns, to the left of the inputs
+_RULE_COLUMNS = 7  # on the Rules sheet, to the left of the probabilities
 _HELP = (
     "Type or paste rows on the Predict sheet. Its columns are in the order of the training table.",
     "The tree asks only about the columns with a dark heading. An empty cell is blank.",
@@ -49,7 +51,9 @@ class _Builder:
         self._model, self._tree, self._workbook = model, model.tree, workbook
         self._columns = model.columns
         self._place = {column: _RESULTS + n for n, column in enumerate(self._columns)}
-        self._first_hidden = _RESULTS + len(self._columns)
+        self._chances = probability_columns(model.tree)
+        self._first_chance = _RESULTS + len(self._columns)  # so the inputs stay in their place
+        self._first_hidden = self._first_chance + len(self._chances)
         self._formulas = Formulas(self._first_hidden)
         for column in model.tree.asked:
             self._formulas.read(column, xl_col_to_name(self._place[column]) + ROW)
@@ -83,7 +87,7 @@ class _Builder:
             figures, numbers = (xl_range_abs(0, n, len(rules), n) for n in (place, 0))
             return f'IF(C{ROW}="","",INDEX(Rules!{figures},MATCH(C{ROW},Rules!{numbers},0)))'
 
-        is_empty = f"COUNTA({span(_RESULTS, self._first_hidden - 1)})=0"
+        is_empty = f"COUNTA({span(_RESULTS, self._first_chance - 1)})=0"
         readings = dict(enumerate(self._formulas.language.steps, self._first_hidden))
         first_part = self._first_hidden + len(readings)
         parts, length = {}, sum(map(len, readings.values()))
@@ -99,14 +103,20 @@ class _Builder:
         if unreadable := "+".join(self._formulas.unreadable):
             rule = f"IF({unreadable}>0,NA(),{rule})"
         rule = f'IF({is_empty},"",{rule})'
-        return {0: of_rule(2), 1: of_rule(5), 2: rule, **readings, **parts}
+        places = range(len(self._chances))
+        chances = {self._first_chance + n: of_rule(_RULE_COLUMNS + n) for n in places}
+        return {0: of_rule(2), 1: of_rule(5), 2: rule, **chances, **readings, **parts}
 
     def _lay_out(self, sheet: Worksheet, last_hidden: int) -> None:
         regression = self._tree.schema.is_regression
         result = {"bg_color": "#e3f2ea", "align": "left"}
         names = ["prediction", "spread" if regression else "confidence", "rule"]
-        names = distinct_names(names, (column.name for column in self._columns))
-        sheet.write_row(0, 0, names, self._style(bold=True, font_color="white", bg_color="#1f7a4d"))
+        names = distinct_names([*names, *self._chances], (column.name for column in self._columns))
+        heading = self._style(bold=True, font_color="white", bg_color="#1f7a4d")
+        sheet.write_row(0, 0, names[:_RESULTS], heading)
+        for place, name in enumerate(names[_RESULTS:], self._first_chance):
+            self._text(sheet, 0, place, name, heading)
+            sheet.set_column(place, place, 18, self._style(num_format="0.0%", **result))
         sheet.set_column(0, 0, 20, self._style(bold=True, **result))
         sheet.set_column(
             1, 1, 12, self._style(num_format="General" if regression else "0%", **result)
@@ -137,7 +147,7 @@ class _Builder:
     def _fill_rules(self, sheet: Worksheet, rules: Iterable[Rule]) -> None:
         regression = self._tree.schema.is_regression
         statistics = [each.name for each in readable.prediction_statistics(self._model)]
-        sheet.write_row(0, 0, ["Rule", "If", "Then", *statistics], self._bold)
+        sheet.write_row(0, 0, ["Rule", "If", "Then", *statistics, *self._chances], self._bold)
         for row, rule in enumerate(rules, 1):
             sheet.write_number(row, 0, rule.number)
             words = premise(rule.conditions)
@@ -148,7 +158,9 @@ class _Builder:
             else:
                 self._text(sheet, row, 2, rule.outcome)
             sheet.write_row(row, 3, [getattr(rule, name.lower()) for name in statistics])
+            sheet.write_row(row, _RULE_COLUMNS, [p[rule.node] for p in self._chances.values()])
         share = self._style(num_format="0.0%")
+        sheet.set_column(_RULE_COLUMNS, _RULE_COLUMNS + len(self._chances), 18, share)
         sheet.set_column(1, 1, 80, self._style(text_wrap=True))
         sheet.set_column(2, 2, 18)
         sheet.set_column(4, 4 if regression else 5, 12, share)

@@ -135,15 +135,19 @@ def predict_table(model: Model, table: Table, progress: Progress = silent) -> Pr
     return Predictions(scored, nodes, tuple(names), stopped, notices)
 
 
+def classes_with_probabilities(tree: Tree) -> dict[int, str]:
+    """By index, the classes whose probabilities scored rows and exports give."""
+    if len(tree.schema.classes) <= _MOST_PROBABILITIES:
+        return dict(enumerate(tree.schema.classes))
+    return {tree.focus.index: tree.focus.label} if tree.focus else {}
+
+
 def probability_columns(tree: Tree) -> dict[str, np.ndarray]:
-    """For scored rows and exports: each column's name, and its value at each node."""
-    if tree.schema.is_regression:
-        return {}
-    classes = dict(enumerate(tree.schema.classes))
-    if len(classes) > _MOST_PROBABILITIES:
-        classes = {tree.focus.index: tree.focus.label} if tree.focus else {}
-    chances = tree.probabilities[:, list(classes)].round(6).T
-    return dict(zip((f"probability({label})" for label in classes.values()), chances, strict=True))
+    """Each such column's name, and its value at each node."""
+    return {
+        f"probability({label})": tree.probabilities[:, index].round(6)
+        for index, label in classes_with_probabilities(tree).items()
+    }
 
 
 def predict_reading(model: Model, reading: Reading, progress: Progress = silent) -> Predictions:

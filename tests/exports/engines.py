@@ -104,8 +104,9 @@ def database(request, dialect):
 def by_sql(run, dialect, model, cells, folder):
     cells = {"id": list(range(len(next(iter(cells.values()))))), **cells}
     names, rows = run(query_of(model, dialect, folder), cells)
-    assert names == [*cells, "prediction"]
-    return [row[-1] for row in sorted(rows)]
+    assert names[: len(cells) + 1] == [*cells, "prediction"]
+    assert all(name.startswith("probability(") for name in names[len(cells) + 1 :])
+    return [row[len(cells)] for row in sorted(rows)]
 
 
 def by_python(model, cells, folder):
@@ -129,8 +130,8 @@ def pmml_results(make_evaluator, model, cells, folder):
     return results.where(results.notna(), None)
 
 
-def calculated(model, rows, folder, ready_rows):
-    """Type the rows into the live workbook, and read (prediction, confidence, rule) from each."""
+def calculated(model, rows, folder, ready_rows, wanted=(1, 2, 3)):
+    """Type the rows into the live workbook, and read prediction, confidence and rule, or others."""
     with mock.patch.object(workbook, "_MOST_READY_ROWS", ready_rows):
         book = ironcalc.load_from_xlsx(str(exported(model, "workbook", folder)), "en", "UTC")
     places = {column.name: n for n, column in enumerate(model.columns, 4)}
@@ -141,7 +142,7 @@ def calculated(model, rows, folder, ready_rows):
             for name, value in ({model.tree.schema.target.name: "?"} | row).items():
                 _enter(book, number, places[name], value)
         book.evaluate()
-        results += [[book.get_cell_value(0, n, place) for place in (1, 2, 3)] for n, _ in batch]
+        results += [[book.get_cell_value(0, n, place) for place in wanted] for n, _ in batch]
     return results
 
 
