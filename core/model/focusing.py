@@ -19,10 +19,12 @@ def default_focus(data: Dataset) -> int | None:
 
 
 def focus_of(settings: Settings, classes: tuple[str, ...], default: int | None) -> Focus | None:
-    """A chosen class that the target no longer has gives way to the default."""
+    """A chosen class that the target no longer has gives way to the default, with no cut-off."""
     index = classes.index(settings.focus) if settings.focus in classes else default
     if index is None or settings.focus == NO_FOCUS:
         return None
+    if settings.focus not in (None, classes[index]):
+        return Focus(index, classes[index])
     costs = settings.miss_cost, settings.false_alarm_cost
     cut_off = cut_off_for_costs(costs[0] or 1, costs[1] or 1) if any(costs) else None
     return Focus(index, classes[index], cut_off, settings.act_share)

@@ -91,6 +91,11 @@ def test_a_share_takes_the_nearest_whole_rules_at_every_size(model, share):
         assert flagged.tolist() == [place <= taken for place in range(len(leaves))]
 
 
+def test_costs_do_not_outlive_their_class():
+    tree = train(claims(300), Settings(focus="left", miss_cost=9)).tree
+    assert (tree.focus.label, tree.cut_off) == ("bad", None)
+
+
 def test_under_the_cut_off_the_likeliest_other_class_is_predicted():
     table = table_of(x=list("ppppppqqqq"), y=list("aaabbcaaaa"))
     tree = train(table, Settings(Method.ID3, focus="a", false_alarm_cost=3)).tree
