@@ -22,7 +22,7 @@ class Folding:
 
     tree: Tree
     shown: np.ndarray  # by node: whether it shows when its parent does; so a fold keeps its inside
-    root: int = 0  # the subtree in focus
+    root: int = 0  # of the isolated subtree, if there is one
 
     @classmethod
     def whole(cls, tree: Tree, root: int = 0) -> Folding:
@@ -68,12 +68,12 @@ class Folding:
     def reveal(self, node: int) -> Folding:
         """With the node shown, among its siblings; `self` if it is already."""
         path = self.tree.path(node)
-        focused = self if self.root in path else replace(self, root=0)
-        hidden = [step for step in path[path.index(focused.root) + 1 :] if not self.shown[step]]
+        holder = self if self.root in path else replace(self, root=0)
+        hidden = [step for step in path[path.index(holder.root) + 1 :] if not self.shown[step]]
         if not hidden:
-            return focused
+            return holder
         siblings = (self.tree.children(self.tree.parent[step]) for step in hidden)
-        return focused._showing(
+        return holder._showing(
             hidden + [child for run in siblings if len(run) <= SMALL_SUBTREE for child in run]
         )
 
@@ -82,8 +82,8 @@ class Folding:
         old, shown = self.tree, np.zeros(tree.node_count, bool)
         root = tree.counterpart(old, self.root)
         shown[tree.path(root)] = True
-        focus_is_left = tree.depth[root] == old.depth[self.root]
-        pairs, newly_split = ([(self.root, root)], []) if focus_is_left else ([], [root])
+        root_is_left = tree.depth[root] == old.depth[self.root]
+        pairs, newly_split = ([(self.root, root)], []) if root_is_left else ([], [root])
         for node, match in pairs:
             children = tree.children(match)
             if not children:

@@ -29,6 +29,7 @@ _MOST_NODES_DRAWN = 150
 _MOST_LEVELS_DRAWN = 12
 _LEAST_SCALE = 0.75  # a wider tree scrolls, so that it stays readable
 _PAGE_WIDTH = 1020
+_PRINTED_PIXELS = 930, 740  # on the first page, the small print is then about six points
 _HEAD = """<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -45,7 +46,10 @@ def _page(model: Model, options: ExportOptions, progress: Progress) -> Iterator[
     colours = colours_of_classes(tree, options.colours)
     title = f"What predicts “{tree.schema.target.name}”"
     sections: dict[str, Iterable[Html]] = {
-        "Tree": _picture(tree, options),
+        "Tree": [
+            tag("div", *_picture(tree, options), class_="screen"),
+            tag("div", *_printed_picture(options), class_="paper"),
+        ],
         "Rules": _rules(model, options, colours, portion(progress, 0.1, 0.3)),
         "Evaluation": report_evaluation.evaluation(model, colours, portion(progress, 0.3, 0.4)),
         "Splits": splits(model, colours, portion(progress, 0.4, 1)),
@@ -84,13 +88,22 @@ def _picture(tree: Tree, options: ExportOptions) -> Iterator[Html]:
             f"The top {counted(depth, 'level')} of {tree.depth[-1]:,}. "
             "The rules below describe the whole tree."
         )
-    svg = picture("svg", options, **changes).decode()
-    svg = svg[svg.index("<svg") :]
+    svg = _svg(options, **changes)
     width = re.search(r'width="([\d.]+)"', svg)
     least = round(float(width[1]) * _LEAST_SCALE) if width else 0
     if least > _PAGE_WIDTH:
         yield Html('<input type="checkbox" id="fit"> <label for="fit">Shrink to the page</label>')
-    yield tag("figure", Html(svg), style=f"--least:{least}px")
+    yield tag("figure", svg, style=f"--least:{least}px")
+
+
+def _printed_picture(options: ExportOptions) -> Iterator[Html]:
+    yield muted("As much of the tree as can be read on a page. The rules describe all of it.")
+    yield tag("figure", _svg(options, fit=_PRINTED_PIXELS))
+
+
+def _svg(options: ExportOptions, **changes: object) -> Html:
+    svg = picture("svg", options, **changes).decode()
+    return Html(svg[svg.index("<svg") :])
 
 
 def _unbroken(condition: str) -> Html:

@@ -59,11 +59,11 @@ class Arranger(QObject):
         if self.diagram is None:
             self._follow_model()
         elif self._as_opened and self.view.highlights.hovered is None:
-            self.focus(self.diagram.folding.root)
+            self.isolate(self.diagram.folding.root)
         else:
             self.refold(lambda folding: folding)
 
-    def focus(self, root: int) -> None:
+    def isolate(self, root: int) -> None:
         """Open one subtree as though it were the whole tree."""
         if self.diagram is not None:
             self.document.jobs.cancel(_JOB)
@@ -95,7 +95,7 @@ class Arranger(QObject):
     def _follow_size(self) -> None:
         busy = self.document.jobs.running(_JOB)
         if self.diagram is not None and self._as_opened and self.view.fitted and not busy:
-            self.focus(self.diagram.folding.root)
+            self.isolate(self.diagram.folding.root)
 
     def _follow_model(self) -> None:
         model, old, jobs = self.document.model, self.view.diagram, self.document.jobs

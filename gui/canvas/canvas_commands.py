@@ -56,8 +56,8 @@ class CanvasCommands(QObject):
         ]
         self.depth_menu = fill_menu(QMenu("Unfold to &Depth", view), self.depths)
         self.overview = command("Fold to Fit the &Window", self._reopen, "Ctrl+Shift+0")
-        self.focus = on_canvas("Fo&cus on This Subtree", self._focus, "F")
-        self.unfocus = on_canvas("Show the W&hole Tree", self._unfocus, "Backspace")
+        self.isolate = on_canvas("Isolate This Su&btree", self._isolate, "F")
+        self.show_whole = on_canvas("Show the W&hole Tree", self._show_whole, "Backspace")
         self.make_leaf = command("Make Leaf", self.document.make_leaf)
         self.grow = command("Grow from Here", self.document.grow_from_here)
         self.copy_image = command(
@@ -68,10 +68,10 @@ class CanvasCommands(QObject):
         on_canvas("Fit", self.fit.trigger, "0")
         on_canvas("Find", self._start_search, "/")
         self.folding = [self.unfold_all, self.depth_menu.menuAction(), self.overview]
-        self._of_node = [self.toggle, self.unfold_below, self.focus]
+        self._of_node = [self.toggle, self.unfold_below, self.isolate]
         self.menu_actions: list[QAction | None] = [
             *(self.fit, self.zoom_in, self.zoom_out, self.actual_size, None),
-            *(*self.folding, None, *self._of_node, self.unfocus, None),
+            *(*self.folding, None, *self._of_node, self.show_whole, None),
             *(self.search, self.left_to_right, self.minimap, self.copy_image),
         ]
         view.handle_clicked.connect(self._toggle_box)
@@ -92,16 +92,16 @@ class CanvasCommands(QObject):
             action.setEnabled(box is not None and diagram.is_question(box))
         folded = box is not None and diagram.is_folded(box)
         self.toggle.setText("&Unfold" if folded else "Fold")
-        self.focus.setEnabled(self.focus.isEnabled() and box != 0)
-        self.unfocus.setEnabled(diagram.folding.root != 0)
+        self.isolate.setEnabled(self.isolate.isEnabled() and box != 0)
+        self.show_whole.setEnabled(diagram.folding.root != 0)
 
     def _show_menu(self, node: int | None, place: QPoint) -> None:
         actions: list[QAction | None] = [self.fit, *self.folding, None, self.left_to_right]
         if node is not None:
             self.selection.select_in_place(node)
             actions = [*self._of_node, None, self.make_leaf, self.grow]
-        unfocus = [self.unfocus] if self.unfocus.isEnabled() else []
-        pop_up(fill_menu(QMenu(self.view), [*actions, None, *unfocus, self.copy_image]), place)
+        show_whole = [self.show_whole] if self.show_whole.isEnabled() else []
+        pop_up(fill_menu(QMenu(self.view), [*actions, None, *show_whole, self.copy_image]), place)
 
     def _zoom(self, factor: float) -> None:
         view, diagram, box = self.view, self.view.diagram, self.view.highlights.selected
@@ -145,12 +145,12 @@ class CanvasCommands(QObject):
 
     def _reopen(self) -> None:
         if self.arranger.diagram is not None:
-            self.arranger.focus(self.arranger.diagram.folding.root)
+            self.arranger.isolate(self.arranger.diagram.folding.root)
 
-    def _focus(self) -> None:
-        self.arranger.focus(self.document.selected_node or 0)
+    def _isolate(self) -> None:
+        self.arranger.isolate(self.document.selected_node or 0)
 
-    def _unfocus(self) -> None:
-        self.arranger.focus(0)
+    def _show_whole(self) -> None:
+        self.arranger.isolate(0)
         if self.document.selected_node is not None:
             self.arranger.reveal(self.document.selected_node)

@@ -56,7 +56,7 @@ class CardFactory:
         self.has_ramp = tree.schema.is_regression or tree.focus is not None
         if self.has_ramp:
             self.values = tree.rates if tree.focus else tree.prediction
-            self.lowest, self.highest = (0, self.values.max()) if tree.focus else _usual_range(tree)
+            self.lowest, self.highest = _usual_range(tree)
             places = (self.values - self.lowest) / (self.highest - self.lowest or 1)
             self._places = places.clip(0, 1)
             self.tones = np.rint(self._places * (RAMP_STEPS - 1)).astype(np.intp)
@@ -196,6 +196,8 @@ def _needs_name(tree: Tree, column: int) -> bool:
 
 def _usual_range(tree: Tree) -> tuple[float, float]:
     """Of the leaves' means, without the few far ones that would leave all others one colour."""
+    if tree.focus:  # whose few high rates are the very point
+        return 0, float(tree.rates.max())
     leaves = tree.column < 0
     means, shares = tree.prediction[leaves], [_OUTLYING_SHARE, 1 - _OUTLYING_SHARE]
     low, high = np.quantile(means, shares, weights=tree.rows[leaves], method="inverted_cdf")

@@ -23,7 +23,7 @@ _LEVEL_GAPS = {Direction.TOP_DOWN: (22, 58), Direction.LEFT_TO_RIGHT: (44, 72)} 
 _SIBLING_GAPS = {Direction.TOP_DOWN: 14, Direction.LEFT_TO_RIGHT: STUB_OVERHANG + 7}
 _CLEAR_OF_STUBS = 50  # the level gap in which edges pass below their neighbours' stubs
 _GRACEFUL_GAP = 42  # in a smaller one thick edges look squashed,
-_SQUEEZE_ZOOM = 0.8  # which is worth it only to keep the zoom from falling below this
+SQUEEZE_ZOOM = 0.8  # which is worth it only to keep the zoom from falling below this
 _SQUEEZABLE = 80  # boxes: more will not fit a window anyway
 _PHRASE = "Arranging the cards"
 
@@ -44,7 +44,7 @@ class Diagram:
     top: np.ndarray
     right: np.ndarray
     bottom: np.ndarray
-    share: np.ndarray  # of the rows of the root in focus
+    share: np.ndarray  # of the rows of the shown root
     bounds: QRectF
 
     @property
@@ -135,7 +135,7 @@ def arrange(
     """Lay out the shown nodes. A small diagram's levels close up to fit the `room`."""
     keys, parents = _boxes(folding, portion(progress, 0, 0.05))
     shown = [key for key in keys if key >= 0]
-    if folding.root:  # for the branch into the subtree in focus
+    if folding.root:  # for the branch into an isolated subtree
         shown.append(cards.tree.parent.item(folding.root))
     graph = to_networkx(cards.tree, shown, portion(progress, 0.05, 0.4))
     graph.add_edges_from((~key, key) for key in keys if key < 0)
@@ -164,7 +164,7 @@ def arrange(
         length = room.height() if direction is Direction.TOP_DOWN else room.width()
         filled, gaps = lengths.sum() + STUB_OVERHANG * folded.any(), len(lengths) - 1
         at_full_size = (length - filled) / gaps
-        zoomed_out = (length / _SQUEEZE_ZOOM - filled) / gaps
+        zoomed_out = (length / SQUEEZE_ZOOM - filled) / gaps
         if (level[folded] < level[-1]).any():
             least = max(least, STUB_OVERHANG + 12) if cards.compact else _CLEAR_OF_STUBS
         gap = int(np.clip(max(at_full_size, min(zoomed_out, _GRACEFUL_GAP)), least, gap))

@@ -2,12 +2,14 @@
 
 import sys
 
+from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from core.model.model import Model
 from core.support.progress import Progress, portion, silent
 from gui.canvas.bitmap import draw_bitmap, draw_png
+from gui.canvas.fitting import fitted_options
 from gui.canvas.image_size import levels_that_fit
 from gui.canvas.pages import PAPERS, draw_pdf
 from gui.canvas.picture import ImageOptions, Picture, TooBig
@@ -31,6 +33,8 @@ def render_image(
         from gui.canvas.slide import draw_slide  # python-pptx is slow to import
 
         return draw_slide(model, options, progress)
+    if options.fit is not None:
+        options = fitted_options(model.tree, options, QSizeF(*options.fit), progress)
     picture = Picture(model.tree, options, portion(progress, 0, 0.2))
     try:
         return _DRAWERS[format](picture, portion(progress, 0.2, 1))

@@ -39,12 +39,12 @@ class CanvasPane(QWidget):
         self.copy_image = self.commands.copy_image
         self.tally = plain_label(role="muted")
         self.empty = EmptyState("", "")
-        self.focus_label = ElidedLabel(role="muted")
-        self.focus_bar = self._focus_bar()
+        self.subtree_label = ElidedLabel(role="muted")
+        self.subtree_bar = self._subtree_bar()
         self.stale_notice = self._stale_notice()
 
         self._tree_page = QWidget()
-        vbox(self._tool_row(), self.focus_bar, (self.view, 1), parent=self._tree_page, spacing=0)
+        vbox(self._tool_row(), self.subtree_bar, (self.view, 1), parent=self._tree_page, spacing=0)
         # The canvas keeps its size behind the empty state, so that the first tree opens to fit it.
         pages = QStackedLayout(self)
         pages.setStackingMode(QStackedLayout.StackingMode.StackAll)
@@ -54,11 +54,11 @@ class CanvasPane(QWidget):
 
         self.search.found_changed.connect(self._show_tally)
         self.search.left.connect(self.view.setFocus)
-        self.arranger.arranged.connect(self._show_focus)
+        self.arranger.arranged.connect(self._show_subtree)
         self.view.resized.connect(self._show_state)
         for changed in (self.arranger.arranged, document.stale_changed, document.jobs.changed):
             changed.connect(self._show_state)
-        self._show_focus()
+        self._show_subtree()
         self._show_state()
 
     def shown_nodes(self) -> list[int] | None:
@@ -79,9 +79,9 @@ class CanvasPane(QWidget):
         finding = self.search, Gap(8), self.tally
         return hbox(*finding, (self.legend, 1), Gap(12), *links, margins=(14, 2, 8, 0), spacing=0)
 
-    def _focus_bar(self) -> QWidget:
-        bar, back = QWidget(), _link_to("‹ Whole tree", self.commands.unfocus)
-        hbox(back, (self.focus_label, 1), parent=bar, margins=(8, 0, 8, 0))
+    def _subtree_bar(self) -> QWidget:
+        bar, back = QWidget(), _link_to("‹ Whole tree", self.commands.show_whole)
+        hbox(back, (self.subtree_label, 1), parent=bar, margins=(8, 0, 8, 0))
         return bar
 
     def _stale_notice(self) -> QWidget:
@@ -96,12 +96,12 @@ class CanvasPane(QWidget):
     def _show_tally(self) -> None:
         self.tally.setText(self.search.tally())
 
-    def _show_focus(self) -> None:
+    def _show_subtree(self) -> None:
         diagram = self.view.diagram
-        self.focus_bar.setVisible(diagram is not None and diagram.folding.root != 0)
+        self.subtree_bar.setVisible(diagram is not None and diagram.folding.root != 0)
         if diagram is not None and diagram.folding.root != 0:
             conditions = diagram.tree.conditions(diagram.folding.root)
-            self.focus_label.setText(" and ".join(map(describe, conditions)))
+            self.subtree_label.setText(" and ".join(map(describe, conditions)))
 
     def _show_state(self) -> None:
         document, has_tree = self.document, self.view.diagram is not None

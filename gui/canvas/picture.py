@@ -47,19 +47,15 @@ class ImageOptions:
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's, by class
     figures: Collection[Figure] | None = None  # on the cards; None for those of the canvas
     for_summary: bool = False  # compact cards, and a short key
+    room: QSizeF | None = None  # pixels that a small tree's levels close up to fit
+    fit: tuple[float, float] | None = None  # a width and a height to fold and turn the tree for
 
 
 class Picture:
     """Always in the light colours, since it is for paper and for other people's documents."""
 
-    def __init__(
-        self,
-        tree: Tree,
-        options: ImageOptions,
-        progress: Progress = silent,
-        room: QSizeF | None = None,
-    ) -> None:
-        self.options = options
+    def __init__(self, tree: Tree, options: ImageOptions, progress: Progress = silent) -> None:
+        self.options, room = options, options.room
         folding = options.folding
         if folding is None:
             depth = options.depth
@@ -91,6 +87,10 @@ class Picture:
         self.drawn_area = drawn | self._legend_area | self.key_area
         self.area = QRectF((self.drawn_area + _MARGINS).toAlignedRect())
         self.size = self.area.size().toSize()
+
+    def scale_in(self, room: QSizeF) -> float:
+        """The scale at which what is drawn just fits."""
+        return min(room.width() / self.drawn_area.width(), room.height() / self.drawn_area.height())
 
     def is_blank(self, area: QRectF) -> bool:
         has_text = area.intersects(self._legend_area) or area.intersects(self.key_area)

@@ -6,14 +6,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QTransform
 
-from core.drawing.folding import Folding, top_part
-from core.drawing.layout import Direction
 from core.export import highlights
 from core.export.highlights import Segment
 from core.export.options import Figure
 from core.model.model import Model
 from core.support.progress import Progress
+from core.support.wording import shortened
 from core.tree.tree import Tree
+from gui.canvas.diagram import SQUEEZE_ZOOM
+from gui.canvas.fitting import fitted_options
 from gui.canvas.picture import ImageOptions, Picture
 from gui.canvas.surface import Surface
 from gui.canvas.text_metrics import Face, printable, text_width, wrapped
@@ -22,14 +23,13 @@ from gui.style.schemes import LIGHT
 LEADING = 1.25  # from line to line, as a multiple of the type's size
 _MARGIN, _GAP = 32, 12
 _COLUMN_SHARE = 0.3  # of the width, for the segments
+_LONGEST_HEADING = 400  # letters: more would leave no room for the tree
 _MOST_SEGMENTS = 5
 _SEGMENT_SIZES = 12, 11, 10
 _SMALLEST_SCALE = 8 / 11  # points per pixel: a card's small print is then 8 points
 _LARGEST_SCALE = 1.2
 _TREE_ROOM = QSizeF(580, 375)  # trees are folded for this on any page, so that all show the same
-_TIE_BREAK = 1e-6
 _SLACK = 0.95  # of a line that is filled, since a slide is shown in other fonts
-_MOST_NODES = 60  # more never fit
 _BADGE, _BADGE_FACE = 18, Face(11, True)
 
 
@@ -65,7 +65,7 @@ class SummaryPage:
             self.title.rect.bottom() + 2,
             width,
             _fitted(claim, 18, width, LIGHT.accent),
-            Paragraph(evidence, Face(11), LIGHT.muted),
+            Paragraph(shortened(evidence, _LONGEST_HEADING), Face(11), LIGHT.muted),
         )
         about = Paragraph(highlights.provenance(model), Face(9), LIGHT.muted)
         footer = _text_box(_MARGIN, size.height() - _MARGIN + 3 - about.height(width), width, about)
@@ -86,7 +86,7 @@ class SummaryPage:
             note = about._replace(text=folded)
             self.texts.append(_text_box(_MARGIN, footer.rect.bottom(), width, note))
         drawn = self.picture.drawn_area
-        scale = min(_scale(self.picture, body.size()), _LARGEST_SCALE)
+        scale = min(self.picture.scale_in(body.size()), _LARGEST_SCALE)
         shift = body.center() - drawn.center() * scale
         self.to_page = QTransform(scale, 0, 0, scale, shift.x(), shift.y())  # from the picture
 
@@ -138,12 +138,12 @@ def _text_box(left: float, top: float, width: float, *paragraphs: Paragraph) -> 
 
 def _fitted(text: str, largest: int, width: float, colour: QColor) -> Paragraph:
     """Bold, and made smaller to stay on one line; at two thirds of the size it wraps."""
+    text = shortened(text, _LONGEST_HEADING)
     size = int(largest * (_SLACK - 0.01) * width / text_width(printable(text), Face(largest, True)))
     return Paragraph(text, Face(min(max(size, largest * 2 // 3), largest), True), colour)
 
 
 def _fitted_picture(tree: Tree, room: QSizeF, given: ImageOptions, progress: Progress) -> Picture:
-    """The most of the tree that can be read, in whichever direction shows more."""
     usual = (Figure.ROWS, Figure.LIFT) if tree.focus else (Figure.ROWS,)
     options = ImageOptions(
         legend=False,  # every card names its class
@@ -152,34 +152,11 @@ def _fitted_picture(tree: Tree, room: QSizeF, given: ImageOptions, progress: Pro
         figures=usual if given.figures is None else given.figures,
         for_summary=True,
     )
-    # The subtrees that explain the most unfold first. Among leaves, the largest show first.
-    size = tree.counts[:, tree.focus.index] if tree.focus else tree.rows
-    worth = tree.shape.summed_up(tree.gain * tree.rows)
-    worth = worth / (worth[0] or 1) + _TIE_BREAK * size / tree.rows[0]
-
-    def largest(direction: Direction) -> Picture:
-        def picture(folding: Folding) -> Picture:
-            progress(0.4, "Fitting the tree to the page")
-            chosen = replace(options, folding=folding, direction=direction)
-            return Picture(tree, chosen, room=_TREE_ROOM / _LARGEST_SCALE)
-
-        def fits(folding: Folding) -> bool:
-            is_small = folding.at_most_shown <= _MOST_NODES
-            return is_small and _scale(picture(folding), _TREE_ROOM) >= _SMALLEST_SCALE
-
-        whole = Folding.whole(tree)
-        return picture(whole if fits(whole) else top_part(tree, fits, worth=worth))
-
-    def merit(picture: Picture) -> tuple[float, int]:
-        return min(_scale(picture, _TREE_ROOM), _SMALLEST_SCALE), len(picture.diagram.shown_nodes())
-
-    best = max(map(largest, Direction), key=merit)
-    return Picture(tree, best.options, room=room / _LARGEST_SCALE)
-
-
-def _scale(picture: Picture, room: QSizeF) -> float:
-    drawn = picture.drawn_area
-    return min(room.width() / drawn.width(), room.height() / drawn.height())
+    options = fitted_options(tree, options, _TREE_ROOM / _SMALLEST_SCALE, progress)
+    tight = Picture(tree, options)
+    # Where the page has room to spare, the levels move apart again.
+    pixels = room / min(tight.scale_in(room), _LARGEST_SCALE) - QSizeF(0, tight.key_area.height())
+    return Picture(tree, replace(options, room=pixels * SQUEEZE_ZOOM))
 
 
 def _paint_badge(surface: Surface, centre: QPointF, number: int) -> None:

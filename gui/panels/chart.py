@@ -24,7 +24,8 @@ from gui.style.theme import colours, font, theme
 
 Ticks = Sequence[tuple[float, str]]
 _MOST_POINTS = 600
-_IMAGE_SCALE, _IMAGE_MARGINS, _TITLE_HEIGHT = 3, QMargins(12, 12, 12, 12), 36
+_IMAGE_SIZE, _IMAGE_SCALE = QSize(520, 320), 3
+_IMAGE_MARGINS, _TITLE_HEIGHT = QMargins(12, 12, 12, 12), 36
 _AXIS_WIDTH = 50  # fixed, so that charts above each other line up
 
 
@@ -43,6 +44,7 @@ class Chart(QWidget):
         self.addAction(make_action(self, "&Save Chart As…", self._save, name="save-chart"))
         self._layout = vbox(parent=self)
         self._pickable = pickable
+        self._pen_scale = 1  # pens are as wide as they say in pixels, at any scale
         self._drawing: Callable[[Chart], None] | None = None
         self.plot: Any = None
         self._mark: Any = None
@@ -74,7 +76,7 @@ class Chart(QWidget):
             self.points(x, y, colour)
             return
         kept = _outline(y)
-        pen = _pen(colour, 1.2 if dashed else 2, dashed)
+        pen = _pen(colour, (1.2 if dashed else 2) * self._pen_scale, dashed)
         self.plot.addItem(pyqtgraph.PlotCurveItem(x[kept], y[kept], pen=pen, antialias=True))
 
     def points(self, x: np.ndarray, y: np.ndarray, colour: QColor | str, size: int = 7) -> None:
@@ -94,14 +96,22 @@ class Chart(QWidget):
         self.plot.addItem(item)
 
     def mark(self, x: float) -> None:
-        self._mark = pyqtgraph.InfiniteLine(x, pen=_pen(colours().text, 1.2, dashed=True))
+        self._mark = pyqtgraph.InfiniteLine(
+            x, pen=_pen(colours().text, 1.2 * self._pen_scale, True)
+        )
         self.plot.addItem(self._mark)
 
     def image(self) -> QImage:
-        """The chart as it stands, under its name and caption, sharp enough for print."""
+        """The chart under its name and caption, sharp enough for print."""
         parent = self.parentWidget()
         caption = parent.caption.text() if isinstance(parent, Captioned) else ""
-        size = QSize(self.width(), self.height() + _TITLE_HEIGHT).grownBy(_IMAGE_MARGINS)
+        twin = Chart("", "")  # the size on screen is whatever the panel could spare
+        twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        twin._pen_scale = _IMAGE_SCALE
+        twin.resize(_IMAGE_SIZE)
+        twin.draw(self._drawing)
+        twin.show()
+        size = (_IMAGE_SIZE + QSize(0, _TITLE_HEIGHT)).grownBy(_IMAGE_MARGINS)
         image = QImage(size * _IMAGE_SCALE, QImage.Format.Format_ARGB32_Premultiplied)
         image.setDevicePixelRatio(_IMAGE_SCALE)
         image.fill(colours().surface)
@@ -113,7 +123,8 @@ class Chart(QWidget):
             painter.setFont(font(11))
             painter.setPen(colours().muted)
             painter.drawText(0, 30, caption)
-            self.plot.render(painter, QRectF(0, _TITLE_HEIGHT, self.width(), self.height()))
+            twin.plot.render(painter, QRectF(0, _TITLE_HEIGHT, twin.width(), twin.height()))
+        twin.deleteLater()
         return image
 
     def _copy(self) -> None:
@@ -156,7 +167,7 @@ class Chart(QWidget):
         self.plot.setVisible(self._drawing is not None)
         self.plot.setBackground(colours().surface)
         for side in "bottom", "left":
-            self.plot.getAxis(side).setPen(colours().edge)
+            self.plot.getAxis(side).setPen(colours().edge, width=self._pen_scale)
             self.plot.getAxis(side).setTextPen(colours().muted)
         if self._drawing is not None:
             self._drawing(self)

@@ -298,13 +298,13 @@ def test_search_steps_through_its_matches_largest_first(pane, show, document, qt
 
 def test_focus_shows_one_subtree_and_says_which(pane, document, open_example):
     open_example("watermelon")
-    menu_on(pane, 2)["Focus on This Subtree"].trigger()
+    menu_on(pane, 2)["Isolate This Subtree"].trigger()
     assert pane.shown_nodes() == [2, 7, 8]
-    assert pane.focus_bar.isVisible()
-    assert pane.focus_label.text().startswith("texture = slightly")
-    pane.commands.unfocus.trigger()
+    assert pane.subtree_bar.isVisible()
+    assert pane.subtree_label.text().startswith("texture = slightly")
+    pane.commands.show_whole.trigger()
     assert len(pane.shown_nodes()) == 14
-    assert not pane.focus_bar.isVisible()
+    assert not pane.subtree_bar.isVisible()
 
 
 def test_the_context_menu_steers_and_undo_takes_it_back(pane, document, open_example, settle):
