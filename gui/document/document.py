@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from core.drawing.palette import class_colours
-from core.model.settings import FOCUS_FIELDS, NO_FOCUS, Settings, Validation
+from core.model.settings import (
+    AUTOMATIC_READS,
+    FOCUS_FIELDS,
+    NO_FOCUS,
+    Method,
+    Settings,
+    Validation,
+)
 from core.project import Project
 from core.support.progress import Progress
 from gui.document import trainer
@@ -162,6 +169,16 @@ class Document(Selection):
     def set_settings(self, settings: Settings) -> None:
         if settings != self.settings:
             self._trainer.configure(settings, self.test_table)
+
+    def with_method(self, settings: Settings, method: Method) -> Settings:
+        """Custom starts from the method in use. Automatic takes no other method's limits."""
+        if method is Method.CUSTOM:
+            from core.model.methods import as_custom
+
+            return as_custom(settings, self.model)
+        if method is Method.AUTO and settings.method is not Method.AUTO:
+            settings = replace(settings, **{n: getattr(Settings, n) for n in AUTOMATIC_READS})
+        return replace(settings, method=method)
 
     def set_test_table(self, table: Table | None) -> None:
         if table is not self.test_table:

@@ -141,11 +141,11 @@ class Trainer(QObject):
         if self.busy:
             self._waiting.append(lambda: self.refocus(title, **changes))
             return
+        if trained and "focus" not in changes and (focus := trained.model.tree.focus):
+            wanted = replace(wanted, focus=focus.label)  # the class that the cut-off is for
         if trained is None or wanted == self.settings:
             self._restore(wanted, self.test_table, trained)
             return
-        if "focus" not in changes and (focus := trained.model.tree.focus):
-            wanted = replace(wanted, focus=focus.label)  # the class that the cut-off is for
 
         def work(progress: Progress) -> Model:
             from core.model.training import refocus

@@ -1,7 +1,5 @@
 """The row of controls that leads from Open to Export."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QToolBar, QToolButton, QWidget
@@ -120,7 +118,7 @@ class Toolbar(QToolBar):
         if method is Method.CUSTOM:
             self._commands.show_settings(method).finished.connect(self._show_method)
         else:
-            self._document.set_settings(replace(self._document.settings, method=method))
+            self._document.set_settings(self._document.with_method(self._document.settings, method))
 
     def _choose_custom_again(self) -> None:
         if self._document.settings.method is Method.CUSTOM:

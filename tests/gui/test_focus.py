@@ -119,13 +119,15 @@ def test_the_focus_changes_at_once_and_is_undone_and_saved(views, show, document
 
 def test_a_cut_off_can_be_set_after_the_target_has_changed(document, customers, settle):
     document.load(read_table(customers).table)
-    document.set_focus("stayed")
     document.edit(SetTarget("plan"))
     document.train()
     document.set_focus("trial")
+    document.set_cut_off(miss=4, false_alarm=1)
     settle(document)
     document.edit(SetTarget("status"))
     document.train()
+    settle(document)
+    assert (document.focus, document.model.tree.cut_off) == ("left", None)
     document.set_cut_off(miss=4, false_alarm=1)
     settle(document)
     assert (document.focus, document.model.tree.cut_off) == ("left", 0.2)

@@ -114,3 +114,26 @@ def test_bad_entries_keep_the_dialog_open(open_dialog, document, rows, weight, c
     assert complaint in dialog.complaint.text()
     assert dialog.isVisible()
     assert document.settings == EVERYTHING
+
+
+def test_custom_starts_from_the_method_in_use(open_example, qtbot, settle):
+    document = open_example("penguins", train=False)
+    document.set_settings(Settings(max_depth=2))
+    document.train()
+    settle(document)
+    automatic = document.model.tree
+    dialog = SettingsDialog(document, method=Method.CUSTOM)
+    qtbot.addWidget(dialog)
+    assert dialog.fields["branching"].get() is Branching.TWO_WAY
+    dialog.accept()
+    document.train()
+    settle(document)
+    assert document.model.settings.method is Method.CUSTOM and automatic.depth.max() == 2
+    assert document.model.tree.rows.tolist() == automatic.rows.tolist()
+
+
+def test_automatic_takes_no_limits_from_custom(open_dialog):
+    dialog = open_dialog(EVERYTHING)
+    dialog.fields["method"].put(Method.AUTO)
+    shown = [dialog.fields[name].get() for name in ("max_depth", "min_leaf_rows", "weighting")]
+    assert shown == [None, 1, Weighting.NONE]

@@ -39,7 +39,7 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Training Settings")
         self._document = document
-        self._settings = replace(document.settings, method=method or document.settings.method)
+        self._settings = document.with_method(document.settings, method or document.settings.method)
         self._method_note = plain_label(role="muted", wrap=True)
         self._method_note.setFixedSize(_SIDE_WIDTH, 2 * self.fontMetrics().lineSpacing() + 8)
         self.weights = ClassWeights(document)
@@ -91,8 +91,12 @@ class SettingsDialog(QDialog):
             self.move(self.x() - growth.width() // 2, self.y() - growth.height() // 2)
 
     def _change(self, name: str, value: Any) -> None:
-        self._settings = replace(self._settings, **{name: value})
-        self._enable()
+        if name == "method":
+            self._settings = self._document.with_method(self._settings, value)
+            self._show_settings()
+        else:
+            self._settings = replace(self._settings, **{name: value})
+            self._enable()
 
     def _restore_defaults(self) -> None:
         defaults = Settings()
