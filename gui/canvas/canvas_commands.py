@@ -56,7 +56,7 @@ class CanvasCommands(QObject):
         ]
         self.depth_menu = fill_menu(QMenu("Unfold to &Depth", view), self.depths)
         self.overview = command("Fold to Fit the &Window", self._reopen, "Ctrl+Shift+0")
-        self.isolate = on_canvas("Isolate This Su&btree", self._isolate, "F")
+        self.isolate = on_canvas("Isolate This Subtr&ee", self._isolate, "F")
         self.show_whole = on_canvas("Show the W&hole Tree", self._show_whole, "Backspace")
         self.make_leaf = command("Make Leaf", self.document.make_leaf)
         self.grow = command("Grow from Here", self.document.grow_from_here)
