@@ -139,19 +139,19 @@ def _define_borrowed() -> None:
     import numba
     from numba.extending import intrinsic, overload
 
-    @intrinsic
-    def pointer(_: Any, address: Any) -> Any:
+    def as_pointer(_: Any, address: Any) -> Any:
         def cast(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             return builder.inttoptr(arguments[0], context.get_value_type(signature.return_type))
 
         return numba.types.voidptr(address), cast
 
+    pointer: Any = intrinsic(as_pointer)
+
     @overload(borrowed, strict=False, jit_options={"forceinline": True})
     def choose(value: Any) -> Any:
         if isinstance(value, numba.types.Array):
             return lambda value: numba.carray(pointer(value.ctypes.data), len(value), value.dtype)
-        if isinstance(value, numba.types.BaseNamedTuple):
-            record = value.instance_class
+        if record := getattr(value, "instance_class", None):  # a named tuple
             return lambda value: record(*borrowed(value[:]))
         if isinstance(value, numba.types.BaseTuple) and len(value):
             return lambda value: (borrowed(value[0]),) + borrowed(value[1:])  # noqa: RUF005
