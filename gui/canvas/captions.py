@@ -52,7 +52,7 @@ def caption(
             f"{data['question'].rstrip('?？')}?",
             _gain(data) * (Figure.GAIN in figures),
         )
-    if compact or tree.focus:
+    if data["rows"] and (compact or tree.focus):
         return Caption(
             outcome_in_figures(tree, node), line, note, "" if compact else question, rows
         )
@@ -118,9 +118,11 @@ def _leaf_note(tree: Tree, node: int) -> str:
         return "not split yet"
     if tree.by_hand[node]:
         return "leaf by hand"
-    # A rate hides the prediction, which is news unless it is the commonest of the other classes.
+    if not tree.focus or not tree.rows[node]:
+        return ""
+    # The rate hides the prediction, which is worth saying unless it is the everyday one.
     predicted = tree.prediction[node]
-    if tree.focus and (predicted == tree.focus.index or predicted != tree.counts[0].argmax()):
+    if predicted == tree.focus.index or predicted != tree.counts[0].argmax():
         return f"predicts {tree.outcome(node)}"
     return ""
 

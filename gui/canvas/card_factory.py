@@ -31,6 +31,7 @@ _LEAST_PADDING = 8  # that its text may come down to before it is shortened
 _ROOM, _COMPACT_ROOM = _WIDEST - 2 * _PADDING, 152  # for a line of text
 _THINNEST_SEGMENT = 0.75  # rarer classes are left to the bar's grey track
 _OUTLYING_SHARE = 0.02  # of the rows, at each end of the ramp
+_MOST_WRITTEN_OUT = 3  # values of a group that wrap on an uncut card, and need no key
 _MOST_REMEMBERED = 5000
 _ALL_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 
@@ -101,7 +102,8 @@ class CardFactory:
         if text_width(one_line(text), _ANSWER) <= _ROOM:
             return text
         group = self.tree.condition(node)
-        if not isinstance(group, OneOf) or (total := len(group.codes) + group.blank) == 1:
+        most = _MOST_WRITTEN_OUT if self._uncut else 1
+        if not isinstance(group, OneOf) or (total := len(group.codes) + group.blank) <= most:
             return text
         mark = f" [{self.key.setdefault(group, len(self.key) + 1)}]" if self._uncut else ""
         labels, name = group.labels, f"{group.column.name} is " * named

@@ -18,7 +18,10 @@ _NEVER_WHOLE = 300
 def is_best_seen_whole(diagram: Diagram, room: QSizeF) -> bool:
     """Whether it is better to see all of a diagram than a part of it more closely."""
     small = diagram.tree.subtree_size[diagram.folding.root] <= _ALWAYS_WHOLE
-    return bool(small) or fitting_zoom(diagram.bounds, room) >= _LEGIBLE
+    zoom = fitting_zoom(diagram.bounds, room)
+    if diagram.tree.focus:  # it is read for its rates, and not for its shape
+        small &= zoom >= Detail.BRIEF / 100
+    return bool(small) or zoom >= _LEGIBLE
 
 
 def first_view(cards: CardFactory, direction: Direction, room: QSizeF, root: int = 0) -> Diagram:

@@ -113,6 +113,7 @@ class Picture:
 def _key(cards: CardFactory, most_letters: float) -> Iterator[str]:
     """Each group of values that a card shortens, written out."""
     for group, number in cards.key.items():
-        labels = [*group.labels, *["blank"] * group.blank]
+        labels = [f"“{each}”" if "," in each else each for each in group.labels]
+        labels += ["blank"] * group.blank
         fitting = sum(end <= most_letters for end in accumulate(len(each) + 2 for each in labels))
         yield f"[{number}] {group.column.name}: {listed(labels, 'or', max(fitting, 1))}"

@@ -9,16 +9,19 @@ from itertools import combinations
 import numpy as np
 import pytest
 from pptx import Presentation
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QAction, QColor, QGuiApplication, QImage
 
 import gainwood
 import main
+from core.drawing.layout import Direction
 from core.export.options import Figure, ShownRules
 from core.model.settings import NO_FOCUS, Method, Settings, Validation
 from core.model.training import train
+from core.tree.focus import Focus
 from core.tree.rules import RuleList
 from gui.canvas.card_factory import CardFactory
+from gui.canvas.first_view import first_view
 from gui.canvas.image_dialog import ImageDialog
 from gui.canvas.images import ImageOptions, render_image
 from gui.canvas.tree_colours import TreeColours
@@ -64,6 +67,27 @@ def test_cards_lead_with_the_rate_of_the_focus_and_are_shaded_by_it():
     members, everyone, others = (fills[cards.tones[node]].lightness() for node in (1, 0, 2))
     assert members > everyone > others
     assert svg_texts(train(customers(), ID3))[:3] == ["left", "0%", "40% yes"]
+
+
+def test_a_small_tree_with_a_focus_folds_where_it_would_be_unreadable():
+    tree = train(canvas_trees.noisy(), replace(UNPRUNED, max_depth=2)).tree
+    tree = tree.pruned(tree.depth >= 2).focused(Focus(0, tree.schema.classes[0]))
+    assert 2 < tree.child_count[0] + 1 < tree.node_count <= 18
+    diagram = first_view(CardFactory(tree), Direction.TOP_DOWN, QSizeF(900, 150))
+    assert len(diagram.shown_nodes()) < tree.node_count
+
+
+def test_a_leaf_with_no_rows_claims_no_rate(open_example):
+    tree = open_example("watermelon").model.tree
+    cards = CardFactory(tree.focused(Focus(1, "no")))
+    assert texts(cards, int(tree.rows.argmin()))[1:] == ["yes", "no rows"]
+
+
+def test_a_tree_can_be_folded_to_fit_a_page():
+    model = train(canvas_trees.noisy(), UNPRUNED)
+    image = QImage.fromData(render_image(model, "png", ImageOptions(fit=(900, 700), scale=1)))
+    assert 450 < image.width() <= 900 + 42  # with its margins
+    assert image.height() <= 700 + 42
 
 
 def test_an_answer_that_could_pass_for_a_prediction_names_its_column():
