@@ -50,6 +50,12 @@ class Plan:
     pruning: Pruning
     description: str
 
+    def described(self, loss: Loss) -> str:
+        """The description, once tuning has chosen what to prune on."""
+        if loss is Loss.RANKING:
+            return self.description.replace("by cross-validation", "for ranking")
+        return self.description
+
 
 def plan_for(data: Dataset, settings: Settings) -> Plan:
     _check(settings)

@@ -47,7 +47,7 @@ class Validation(StrEnum):
 
 METHOD_TITLES = {Method.AUTO: "Automatic", Method.ID3: "Textbook ID3", Method.CUSTOM: "Custom"}
 METHOD_HELP = {
-    Method.AUTO: "Textbook ID3 under 50 rows. On more, a small tree tuned by cross-validation.",
+    Method.AUTO: "Textbook ID3 under 50 rows. On more, a small tree pruned to hold on new rows.",
     Method.ID3: "The tree in the book: one branch per value, unpruned, at any size.",
     Method.CUSTOM: "Growth, pruning and class weights are as you set them.",
 }

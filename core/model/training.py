@@ -47,8 +47,8 @@ def train(
     del encoding, fitter  # they are most of the memory in use
     progress(1, "Scoring the tree")
     notices = (*notices_about(fit, data, splitter), *scheme.notices)
-    model = Model(source, settings, plan.recipe, fit, plan.description, notices, folds)
-    return replace(model, default_focus=default_focus(data))
+    method, focus = plan.described(fit.sequence.loss), default_focus(data)
+    return Model(source, settings, plan.recipe, fit, method, notices, folds, default_focus=focus)
 
 
 def refocus(model: Model, settings: Settings) -> Model:
