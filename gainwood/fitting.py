@@ -20,8 +20,9 @@ from gainwood.keywords import Keywords
 from gainwood.model import CHOICES, Data, Model, as_path
 from gainwood.notices import warn
 
-TRAINING = CHOICES + groups.COLUMNS + groups.LEARNING + groups.FOCUS
-TRAINING += groups.ESTIMATING + groups.CUSTOM
+TRAINING = (
+    CHOICES + groups.COLUMNS + groups.LEARNING + groups.FOCUS + groups.ESTIMATING + groups.CUSTOM
+)
 
 
 def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:

@@ -72,15 +72,15 @@ class _Query:
             )
 
     def _outputs(self, rule_count: int) -> dict[str, Callable[[int], str]]:
-        """Each added column's name in SQL, and its value at a node."""
+        """Each added column's name in SQL, and its value at a node. The prediction comes last."""
         chances = probability_columns(self._tree)
         if rule_count * len(chances) > _MOST_PROBABILITY_CASES:
             chances = {}
-        names = ["prediction", *(readable.one_line(name) for name in chances)]
+        names = [*map(readable.one_line, chances), "prediction"]
         names = distinct_names([shortened(name, _LONGEST_NAME) for name in names], self._names)
-        values = [self._outcome, *(partial(_number_at, each) for each in chances.values())]
+        values: list[Callable[[int], str]] = [partial(_number_at, p) for p in chances.values()]
         quoted = (name if name.isidentifier() else self._sql.name(name) for name in names)
-        return dict(zip(quoted, values, strict=True))
+        return dict(zip(quoted, [*values, self._outcome], strict=True))
 
     def _surroundings(self) -> tuple[str, str, str, str]:
         """The query's start, what stands before and after each CASE, and what it selects from."""

@@ -104,9 +104,8 @@ def database(request, dialect):
 def by_sql(run, dialect, model, cells, folder):
     cells = {"id": list(range(len(next(iter(cells.values()))))), **cells}
     names, rows = run(query_of(model, dialect, folder), cells)
-    assert names[: len(cells) + 1] == [*cells, "prediction"]
-    assert all(name.startswith("probability(") for name in names[len(cells) + 1 :])
-    return [row[len(cells)] for row in sorted(rows)]
+    assert [name for name in names if not name.startswith("probability(")] == [*cells, "prediction"]
+    return [row[-1] for row in sorted(rows)]
 
 
 def by_python(model, cells, folder):

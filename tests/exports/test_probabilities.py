@@ -62,8 +62,8 @@ def test_python(model, check, tmp_path):
 def test_sql(model, check, dialect, request, tmp_path):
     run = engines.database(request, dialect)
     names, rows = run(engines.query_of(model, dialect, tmp_path), CELLS)
-    assert names == [*CELLS, "prediction", *NAMES]
-    check([row[2:] for row in rows])
+    assert names == [*CELLS, *NAMES, "prediction"]
+    check([(row[-1], *row[2:-1]) for row in rows])
 
 
 def test_pmml(model, check, jpmml, tmp_path):

@@ -41,8 +41,8 @@ def test_a_column_named_prediction_is_kept_apart(tmp_path):
     names, rows = on_sqlite(
         query_of(train(table_of(cells), TEXTBOOK), Dialect.SQLITE, tmp_path), cells
     )
-    assert names == ["prediction", "outcome", "prediction (2)", "probability(x)", "probability(y)"]
-    assert rows == [("a", "x", "x", 1, 0), ("b", "y", "y", 0, 1)]
+    assert names == ["prediction", "outcome", "probability(x)", "probability(y)", "prediction (2)"]
+    assert rows == [("a", "x", 1, 0, "x"), ("b", "y", 0, 1, "y")]
 
 
 def test_control_characters_survive_being_read_as_text(tmp_path):

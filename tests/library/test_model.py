@@ -145,7 +145,7 @@ def test_export_spares_a_workbook_with_more_in_it(tennis):
     with pytest.raises(GainwoodError, match=r"2 sheets.*force=True"):
         model.export("out.xlsx")
     model.export("out.xlsx", force=True)
-    assert openpyxl.load_workbook("out.xlsx").sheetnames == ["Rules"]
+    assert openpyxl.load_workbook("out.xlsx").sheetnames == ["Rules", "Fallbacks"]
 
 
 def test_a_model_survives_a_project_and_a_pickle(penguins):
