@@ -57,13 +57,14 @@ def consequences(model: Model, outcomes: Outcomes) -> list[str]:
     flags = (tree.column < 0) & (tree.prediction == tree.focus.index)
     rules = f"{np.count_nonzero(flags):,} of {counted(tree.leaf_count, 'rule')}"
     if tree.cut_off is None:
-        sentences = [f"A row is flagged where {focus} is the likeliest class: in {rules}."]
+        weighted = ", given the class weights" if tree.class_weights else ""
+        sentences = [f"A row is flagged where {focus} is likeliest{weighted}: in {rules}."]
     else:
         least = percent(tree.cut_off, 1)
         sentences = [f"A row is flagged at a probability of {least} or more: in {rules}."]
     if share is not None and abs((taken := tree.rows[flags].sum() / tree.rows[0]) - share) > 0.005:
         sentences[0] += f" Rules are taken whole, so they hold {percent(taken)} of the table."
-    sentences.append(_catch(outcomes, focus))
+    sentences.append(_catch(outcomes, focus, "held-out" if model.held_out else "training"))
     if tree.focus.cut_off is not None:
         costs = outcomes.costs(settings.miss_cost or 1, settings.false_alarm_cost or 1)
         now, with_none, with_all = (_amount(100 * cost / outcomes.rows) for cost in costs)
@@ -78,12 +79,12 @@ def _amount(cost: float) -> str:
     return f"{cost:,.0f}" if cost >= 10 else f"{cost:.2g}"
 
 
-def _catch(outcomes: Outcomes, focus: str) -> str:
+def _catch(outcomes: Outcomes, focus: str, which: str) -> str:
     caught, flagged = outcomes.caught, outcomes.caught + outcomes.false_alarms
     if not flagged:
-        return f"No row is flagged, so every {focus} is missed."
+        return f"No {which} row is flagged, so every {focus} is missed."
     return (
-        f"You act on {percent(flagged / outcomes.rows)} of the rows and catch "
+        f"You act on {percent(flagged / outcomes.rows)} of the {which} rows and catch "
         f"{percent(caught / max(caught + outcomes.missed, 1))} of {focus}. "
         f"Of the rows that you act on, {percent(caught / flagged)} are {focus}."
     )

@@ -193,7 +193,7 @@ class Document(Selection):
 
     def set_focus(self, label: str | None) -> None:
         """Choose the class of interest, or none. Any cut-off was for the last one, and goes."""
-        if self.model is None or label != self.focus:
+        if self.model is None or self.training or label != self.focus:
             changes = dict.fromkeys(FOCUS_FIELDS) | {"focus": label or NO_FOCUS}
             self._trainer.refocus("Change the focus", **changes)
 

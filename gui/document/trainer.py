@@ -141,7 +141,9 @@ class Trainer(QObject):
         if self.busy:
             self._waiting.append(lambda: self.refocus(title, **changes))
             return
-        if trained and "focus" not in changes and (focus := trained.model.tree.focus):
+        if trained and "focus" not in changes:
+            if (focus := trained.model.tree.focus) is None:
+                return
             wanted = replace(wanted, focus=focus.label)  # the class that the cut-off is for
         if trained is None or wanted == self.settings:
             self._restore(wanted, self.test_table, trained)

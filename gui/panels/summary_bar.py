@@ -21,6 +21,7 @@ from gui.panels.predict.saving import save_call_list
 from gui.panels.size_slider import SizeSlider
 
 _RMSE = "The typical size of a miss (root mean squared error)"
+_WHOLE_FIGURE_WIDTH = 90  # in a narrow window a sentence is shortened, but no number
 AUC_HELP = (
     "The area under the ROC curve: the chance that a row of the class is ranked above a row of "
     "another. 0.5 is guessing, 1 is perfect."
@@ -188,6 +189,7 @@ class _Statistic(QWidget):
 
     def say(self, value: str, caption: str, help: str) -> None:
         self.value.setText(value)
+        self.value.setMinimumWidth(min(self.value.sizeHint().width(), _WHOLE_FIGURE_WIDTH))
         self.caption.setText(caption)
         self.setToolTip(plain_tip(help))
         self.setAccessibleName(f"{value} {caption}")

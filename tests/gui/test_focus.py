@@ -219,7 +219,8 @@ def test_costs_set_the_cut_off_and_everything_follows(views, show, document, set
     assert document.model.tree.cut_off == 0.2 and not document.stale
     assert list(figures(page.outcomes).values()) == [["80"], ["40"], ["120"], ["760"]]
     words = page.consequences.text()
-    assert "20.0% or more: in 1 of 3 rules" in words and "20% of the rows and catch 67%" in words
+    assert "20.0% or more: in 1 of 3 rules" in words
+    assert "20% of the held-out rows and catch 67%" in words
     assert "cost 28 per 100 rows, against 48 if you flag none and 88 if you flag all" in words
     mistakes = show(views.evaluation_tab, "Confusion").confusion.mistakes
     assert figures(mistakes) == {"stayed → left": ["120"], "left → stayed": ["40"]}
@@ -230,6 +231,11 @@ def test_costs_set_the_cut_off_and_everything_follows(views, show, document, set
     summary = views.node_panel.summary
     assert "40.0%, reaches the cut-off of 20.0%" in summary.stop_reason.text()
     assert summary.classes.row(0).figures == ("80", "40.0%", "3.33×")
+    case = show(views.predict_tab).case
+    case.form.fields["plan"].line.setText("trial")
+    settle(document)
+    assert case.card.outcome.text() == "left"
+    assert case.card.shares.text() == "stayed 60% · left 40% (the cut-off is 20.0%)"
 
 
 def test_a_share_sets_the_cut_off_also_without_held_out_rows(window, document, customers, settle):
@@ -292,7 +298,7 @@ def eight_actions(window, document, settle, chosen_files, source, folder):
         window.findChild(QAction, "export-slide").trigger,
     ):
         act()
-        settle(document)
+        settle(document, timeout=300)  # a table of this size may be the first to compile kernels
     assert window.workspace.summary_bar.call_list.isVisible()
     with zipfile.ZipFile(folder / "slide.pptx") as slides:
         slide = slides.read("ppt/slides/slide1.xml").decode()

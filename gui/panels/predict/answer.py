@@ -68,7 +68,12 @@ class AnswerCard(QScrollArea):
             words = [
                 f"{label} {percent(share)}" for share, label in pairs if share or len(pairs) == 2
             ]
-            self.shares.say(" · ".join(words[:_MOST_CLASSES]) + " …" * (len(words) > _MOST_CLASSES))
+            text = " · ".join(words[:_MOST_CLASSES]) + " …" * (len(words) > _MOST_CLASSES)
+            if tree.cut_off is not None:
+                text += f" (the cut-off is {percent(tree.cut_off, 1)})"
+            elif shares[tree.prediction[node]] < max(shares) and tree.class_weights:
+                text += " (the class weights decide)"
+            self.shares.say(text)
         cautions = [f"Stopped early: {answer.why}."] if answer.why else []
         if others := [c.name for c in answer.unreadable if c is not answer.stopped_at]:
             cautions.append(f"Not readable, so counted as blank: {listed(others)}.")
