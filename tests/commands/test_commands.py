@@ -377,7 +377,7 @@ def test_train_spares_a_workbook_with_more_in_it(gainwood, monkeypatch, cell):
     assert Path("out.xlsx").read_bytes() == before
     gainwood(f"{line} --force")
     gainwood(line)  # a sheet of rules alone is replaced unasked
-    assert openpyxl.load_workbook("out.xlsx").sheetnames == ["Rules"]
+    assert openpyxl.load_workbook("out.xlsx").sheetnames == ["Rules", "Fallbacks"]
 
 
 def test_the_test_file_is_read_for_scoring_and_with_the_same_options(gainwood):
