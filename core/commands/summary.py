@@ -32,7 +32,8 @@ def _focus(model: Model) -> list[tuple[str, str]]:
         return []
     lines = [("Focus", f"{tree.focus.label}, in {percent(tree.rates[0], 1)} of the rows")]
     if model.estimate and (ranking := model.estimate.ranking):
-        lines.append(("", f"{ranking.headline} {model.estimate.scope} (AUC {ranking.auc:.2f})"))
+        figures = f"{ranking.headline} {model.estimate.scope} (AUC {ranking.auc:.2f})"
+        lines.append(("", figures if ranking.beats_guessing else f"{figures}. {NO_BETTER}"))
     if tree.cut_off is not None:
         flagged = (tree.column < 0) & (tree.prediction == tree.focus.index)
         share = percent(tree.rows[flagged].sum() / tree.rows[0], 1)
@@ -50,7 +51,7 @@ def _scores(model: Model) -> list[tuple[str, str]]:
             low, high = (
                 measurement(x) if is_regression else percent(x, 1) for x in estimate.interval
             )
-            verdict = "" if estimate.beats_guessing else f". {NO_BETTER}"
+            verdict = estimate.verdict and f". {estimate.verdict}"
             lines.insert(1, f"between {low} and {high}, with 95% confidence{verdict}")
     title = "RMSE" if is_regression else "Accuracy"
     return [(title, lines[0]), *(("", line) for line in lines[1:])]

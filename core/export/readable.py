@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from core.export.options import ExportOptions
-from core.model.estimate import NO_BETTER
 from core.model.model import Model
 from core.model.splitting import NEW_ROWS
 from core.support.progress import Progress, portion
@@ -76,7 +75,7 @@ def facts(model: Model) -> list[str]:
     if estimate and estimate.scope != NEW_ROWS:
         sentences.append(f"It was measured {one_line(estimate.scope)}.")
     if estimate and not estimate.beats_guessing:
-        sentences.append(f"{NO_BETTER}.")
+        sentences.append(f"{estimate.verdict}.")
     return sentences
 
 

@@ -22,8 +22,14 @@ class Estimate:
     method: str  # "5-fold cross-validation"
     interval: tuple[float, float] | None = None  # 95%
     scope: str = NEW_ROWS  # "on customers it has not seen"
-    beats_guessing: bool = True  # by more than a standard error, or else by its ranking
+    beats_guessing: bool = True  # by more than a standard error
     ranking: Ranking | None = None  # of the focus
+
+    @property
+    def verdict(self) -> str:
+        """The words to put beside a score that does not beat guessing; empty if it does."""
+        ranks = self.ranking is not None and self.ranking.beats_guessing
+        return "" if self.beats_guessing else NO_BETTER + ", but the ranking is of use" * ranks
 
 
 def score_of(mean_loss: np.ndarray | float, is_regression: bool) -> np.ndarray:

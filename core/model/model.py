@@ -169,8 +169,9 @@ class Model:
         if tree.node_count == 1 or (is_constant and tree.prediction[0] == _guess(tree)):
             estimate = replace(estimate, beats_guessing=False)
         ranking = held_out.ranking()
-        ranks = ranking is not None and ranking.beats_guessing and tree.node_count > 1
-        return replace(estimate, ranking=ranking, beats_guessing=estimate.beats_guessing or ranks)
+        if ranking and tree.node_count == 1:
+            ranking = replace(ranking, beats_guessing=False)
+        return replace(estimate, ranking=ranking)
 
     @property
     def expected_score(self) -> float | None:

@@ -87,9 +87,8 @@ class SummaryBar(QWidget):
         self.notices.cut_off.setVisible(bool(tree.focus) and not np.ptp(tree.prediction))
         estimate = model.estimate
         ranking = estimate.ranking if estimate else None
-        self.verdict.setVisible(
-            any(each and not each.beats_guessing for each in (estimate, ranking))
-        )
+        shown = ranking or estimate
+        self.verdict.setVisible(shown is not None and not shown.beats_guessing)
         offers = model.hand_edited and estimate is None and model.source is not None
         self.set_aside.setVisible(offers)
         self.slider.setVisible(not offers)

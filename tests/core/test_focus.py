@@ -49,7 +49,8 @@ def test_automatic_keeps_questions_that_only_change_the_risk(model):
     tree, ranking = model.tree, model.estimate.ranking
     assert {"calls", "load"} <= {feature.name for feature in tree.asked}
     assert tree.leaf_count <= 10 and "still rank the rows by “bad”" in model.notices[0]
-    assert ranking.auc > 0.72 and ranking.brier_skill > 0.05 and model.estimate.beats_guessing
+    assert ranking.auc > 0.72 and ranking.brier_skill > 0.05 and ranking.beats_guessing
+    assert model.estimate.verdict == "No better than guessing, but the ranking is of use"
     assert ranking.auc == pytest.approx(evaluate(model).scores[tree.focus.index].auc)
 
 
@@ -58,7 +59,7 @@ def test_noise_with_a_minority_is_no_better_than_guessing():
     for _ in range(4):
         a, b = random.normal(size=(2, 1500)).round(2)
         found = train(table_of(a=a, b=b, y=np.where(random.random(1500) < 0.2, "p", "q")))
-        assert found.tree.leaf_count == 1 and not found.estimate.beats_guessing
+        assert found.tree.leaf_count == 1 and found.estimate.verdict == "No better than guessing"
 
 
 def test_probabilities_are_shrunk_toward_the_parent_and_rates_are_not(model):

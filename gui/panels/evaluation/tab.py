@@ -7,6 +7,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from core.explanation.cut_off import Outcomes, outcomes_of
+from core.model.estimate import NO_BETTER
 from core.model.evaluation import ClassEvaluation, Evaluation, column_importance, evaluate
 from core.model.model import Model, SizeCurve
 from core.support.progress import Progress
@@ -147,6 +148,8 @@ class EvaluationTab(QWidget):
         figure = estimate_in_words(model.estimate, model.tree.schema.is_regression)
         if model.estimate.ranking:
             figure = f"AUC {model.estimate.ranking.auc:.2f} · {figure}"
+            if not model.estimate.beats_guessing:  # the bar above judges only the ranking
+                figure += f", {NO_BETTER.lower()}"
         basis = f"{counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
         text = f"{figure} · {basis}" if self.focus.isHidden() else f"{figure}\n{basis}"
         self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
