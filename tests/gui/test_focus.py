@@ -277,15 +277,15 @@ def test_a_file_is_ranked_or_kept_in_order(views, show, document, settle, chosen
     chosen_files += [path, tmp_path / "out.xlsx"]
     tab.choose.click()
     settle(document)
+    assert [row[-1] for row in cells(tab.file.rows)] == ["yearly", "weekly", "trial"]
+    tab.ranked.click()
+    settle(document)
     tab.save.click()
     settle(document)
     saved = read_table(tmp_path / "out.xlsx").table
     names = "rank (2), probability(left), prediction, row, rank, plan, rule, note, reason"
     assert ", ".join(column.name for column in saved.columns) == names
     assert [saved.column("rank").cell(row) for row in range(3)] == ["c", "=1+1", "007"]
-    tab.ranked.click()
-    settle(document)
-    assert [row[-1] for row in cells(tab.file.rows)] == ["yearly", "weekly", "trial"]
 
 
 def eight_actions(window, document, settle, chosen_files, source, folder):

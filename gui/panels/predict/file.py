@@ -42,7 +42,7 @@ class FilePage(QWidget):
         self._model: Model | None = None  # the one that the rows on show were scored by
         self.reading: Reading | None = None
         self.is_own = False  # whether the rows are the open table's
-        self._wants_ranks, self._wants_filter = True, False
+        self._wants_ranks, self._wants_filter = False, False
         self._changes = 0  # counted, to tell whether a result is out of date when it arrives
         self.rows = PredictedRows(document, self)
         self.notices = ElidedLabel(role="warning")

@@ -34,7 +34,6 @@ class PredictTab(QWidget):
         tip = "Rank the rows of the open table, those likeliest to have the focus class first."
         self.own_rows = push_button("Rank This Table", self.file.show_own_rows, tip=tip)
         self.ranked = QCheckBox("Ranked")
-        self.ranked.setChecked(True)
         self.ranked.setToolTip("Put the rows likeliest to have the focus class first.")
         self.ranked.toggled.connect(self.file.set_ranked)
         self.filtered = QCheckBox("Filtered rows only")
