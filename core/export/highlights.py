@@ -80,7 +80,7 @@ def segments_title(tree: Tree) -> str:
 def top_segments(tree: Tree, shown: list[int], most: int) -> list[Segment]:
     """Some of the `shown` nodes that have no sizeable child on show. No row is in two of them.
 
-    With a focus they are those of the highest rates. In regression they have
+    With a focus they are those above the average rate, highest first. In regression they have
     the highest and the lowest means. Otherwise they are the largest, the classes taking turns.
     """
     large = [node for node in shown if tree.rows[node] >= _LEAST_SHARE * tree.rows[0]]
@@ -88,6 +88,7 @@ def top_segments(tree: Tree, shown: list[int], most: int) -> list[Segment]:
     nodes = nodes[np.argsort(-tree.rows[nodes], kind="stable")]
     if tree.focus:
         nodes = nodes[np.argsort(-tree.rates[nodes], kind="stable")]
+        nodes = nodes[: max(np.count_nonzero(tree.rates[nodes] > tree.rates[0]), 1)]
     elif tree.schema.is_regression:
         nodes = nodes[np.argsort(-tree.prediction[nodes], kind="stable")]
         nodes = np.delete(nodes, slice((most + 1) // 2, max(len(nodes) - most // 2, 0)))

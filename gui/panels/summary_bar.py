@@ -188,6 +188,7 @@ class _Statistic(QWidget):
 
     def say(self, value: str, caption: str, help: str) -> None:
         self.value.setText(value)
+        self.value.setMinimumWidth(0)  # the size hint is never below it
         self.value.setMinimumWidth(min(self.value.sizeHint().width(), _WHOLE_FIGURE_WIDTH))
         self.caption.setText(caption)
         self.setToolTip(plain_tip(help))

@@ -11,7 +11,7 @@ from core.model.estimate import NO_BETTER
 from core.model.evaluation import ClassEvaluation, Evaluation, column_importance, evaluate
 from core.model.model import Model, SizeCurve
 from core.support.progress import Progress
-from core.support.wording import counted
+from core.support.wording import counted, percent
 from gui.controls.item_views import RIGHT
 from gui.controls.layouts import Stretch, hbox, stacked, vbox
 from gui.controls.widgets import EmptyState, plain_tip, with_role
@@ -47,7 +47,6 @@ class EvaluationTab(QWidget):
         self.setMinimumHeight(120)  # its lists scroll and its charts shrink
         self.chooser, self.focus = ValidationChooser(document), FocusChooser(document, self)
         self.headline = Paragraph("muted")
-        self.headline.setMaximumHeight(2 * self.fontMetrics().lineSpacing() + 2)
         self.headline.setAlignment(RIGHT)
         self.gains, self.calibration = GainsPage(), CalibrationPage()
         self.cut_off = CutOffPage(document)
@@ -145,14 +144,13 @@ class EvaluationTab(QWidget):
         if not (model and model.estimate and model.held_out):
             self.headline.say("")
             return
-        figure = estimate_in_words(model.estimate, model.tree.schema.is_regression)
-        if model.estimate.ranking:
-            figure = f"AUC {model.estimate.ranking.auc:.2f} · {figure}"
-            if not model.estimate.beats_guessing:  # the bar above judges only the ranking
-                figure += f", {NO_BETTER.lower()}"
+        figure = in_full = estimate_in_words(model.estimate, model.tree.schema.is_regression)
+        if model.estimate.ranking and not model.estimate.beats_guessing:
+            # The bar above judges only the ranking.
+            figure = f"{percent(model.estimate.score, 1)} right: {NO_BETTER.lower()}"
         basis = f"{counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
         text = f"{figure} · {basis}" if self.focus.isHidden() else f"{figure}\n{basis}"
-        self.headline.setToolTip(plain_tip(f"{text}. The range is a 95% interval."))
+        self.headline.setToolTip(plain_tip(f"{in_full} · {basis}. The range is a 95% interval."))
         self.headline.say(f"Out of date: {text}" if self._document.stale else text)
         with_role(self.headline, "warning" if self._document.stale else "muted")
 
