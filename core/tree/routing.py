@@ -29,7 +29,7 @@ class Router:
 
     def __init__(self, shape: Shape) -> None:
         inner = shape.column >= 0
-        self.inputs: tuple[int, ...] = tuple(np.unique(shape.column[inner]).tolist())
+        self.inputs = shape.used_inputs
         listed, codes, children = _label_lists(shape)
         links = np.empty((len(shape), 4), np.int32)
         links[:, _LINE] = np.where(inner, np.searchsorted(self.inputs, shape.column), -1)

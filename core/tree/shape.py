@@ -71,6 +71,10 @@ class Shape:
         return len(self.parent)
 
     @cached_property
+    def used_inputs(self) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(np.bincount(self.column + 1)[1:]).tolist())
+
+    @cached_property
     def child_count(self) -> np.ndarray:
         return np.bincount(self.parent[1:], minlength=len(self))
 

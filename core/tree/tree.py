@@ -286,7 +286,7 @@ class Tree:
     @property
     def used_inputs(self) -> tuple[int, ...]:
         """The inputs that some node asks about, ascending."""
-        return self._router.inputs
+        return self.shape.used_inputs
 
     @cached_property
     def asked(self) -> tuple[Feature, ...]:

@@ -9,6 +9,7 @@ from gui.controls.action import fill_menu, make_action
 from gui.controls.widgets import no_mnemonic
 from gui.runtime.preferences import preferences, recent_files, set_recent_files
 from gui.shell import help_dialogs
+from gui.shell.export_menu import ExportMenu
 from gui.shell.files import Files
 from gui.shell.window_commands import WindowCommands
 from gui.shell.workspace import Workspace
@@ -21,7 +22,7 @@ class Menus(QMenuBar):
         self,
         commands: WindowCommands,
         files: Files,
-        export: QMenu,
+        export: ExportMenu,
         cancel: QAction,
         window: QWidget,
     ) -> None:
