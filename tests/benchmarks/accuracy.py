@@ -16,6 +16,7 @@ from core.model.datasets import read_outcomes, route_table
 from core.model.settings import Method, Settings, Validation
 from core.model.training import train
 from core.table.column import Role
+from core.table.features import read_as
 from core.table.table import Table
 from resources import EXAMPLES
 from tests.benchmarks.measure import report
@@ -47,7 +48,8 @@ def cross_validated(table, seed=0):
     for rest, held in folds_of(table.row_count, seed):
         tree, test = train(table.take(rest), UNSCORED).tree, table.take(held)
         predicted = tree.prediction[route_table(tree, test)]
-        truth = read_outcomes(tree.schema, test)
+        target = tree.schema.target  # a class too rare to be in training counts as an error
+        truth = read_as(target, test.target) if target.labels else read_outcomes(tree.schema, test)
         if tree.schema.is_regression:
             results.append((np.sqrt(np.nanmean((predicted - truth) ** 2)), tree.leaf_count))
         else:

@@ -93,8 +93,8 @@ def run(quick):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     from PySide6.QtWidgets import QApplication, QWidget
 
+    from core.id3.warm_up import load_kernels
     from core.model.settings import Method, Settings
-    from core.support.compiling import load
     from core.table.column import Role
     from gui.document.document import Document
     from gui.panels.evaluation.tab import EvaluationTab
@@ -105,7 +105,7 @@ def run(quick):
 
     application = QApplication.instance() or QApplication([])
     theme().set_mode("light")
-    load()
+    load_kernels()
     document = Document()
     watch = Stopwatch(application, document)
     window = QWidget()
