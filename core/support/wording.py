@@ -3,9 +3,18 @@
 from collections.abc import Sequence
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
+def amount(rows: float) -> str:
+    """A count of rows, which has a fraction where the rows' weights do.
+
+    >>> amount(2201), amount(14.0), amount(3.14159), amount(1234.56), amount(0.001234)
+    ('2,201', '14', '3.142', '1,235', '0.001234')
+    """
+    return f"{int(rows):,}" if rows % 1 == 0 else measurement(rows)
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
     """`counted(1200, "row")` is "1,200 rows"."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    return f"{amount(count)} {noun if count == 1 else plural or noun + 's'}"
 
 
 def percent(share: float, decimals: int = 0) -> str:

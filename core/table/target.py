@@ -20,7 +20,7 @@ from core.table.name_words import (
     words_in,
 )
 
-# The points are log odds, checked on public tables: docs/columns.md has the method.
+# The points are log odds, checked on public tables: docs/target.md has the method.
 _POINTS = {
     "target word": 7.0,
     "class word": 5.5,
