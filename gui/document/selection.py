@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from core.export.options import ShownRules
-from gui.document.snapshots import RowFilter, TableState, Trained
+from gui.document.snapshots import Comparison, RowFilter, TableState, Trained
 
 if TYPE_CHECKING:
     import numpy as np
 
     from core.model.model import Model
     from core.table.table import Table
+    from core.tree.conditions import Condition
 
 
 class Selection(QObject):
@@ -29,6 +30,9 @@ class Selection(QObject):
     filter_changed = Signal()
     lit_changed = Signal()
     highlight_changed = Signal()
+    presenting_changed = Signal()
+    shows_pruned_changed = Signal()
+    compared_changed = Signal()
     told = Signal(str)
 
     def __init__(self, parent: QObject | None) -> None:
@@ -38,6 +42,9 @@ class Selection(QObject):
         self.shown_rules: ShownRules | None = None  # while the Rules tab hides some
         self.lit_node: int | None = None
         self.highlighted_column: str | None = None
+        self.presenting = False
+        self.shows_pruned = False  # whether the branches that pruning cut are drawn as ghosts
+        self.comparison: Comparison | None = None
         self._filter_follows_node = False
         self._filter_from_tree: RowFilter | None = None
         self._lit_row: int | None = None
@@ -58,6 +65,26 @@ class Selection(QObject):
     def model(self) -> Model | None:
         return self._trained.model if self._trained else None
 
+    @property
+    def compared(self) -> Model | None:
+        """A second tree, to draw beside the first."""
+        return self.comparison.model if self.comparison else None
+
+    def set_presenting(self, on: bool) -> None:
+        if on != self.presenting:
+            self.presenting = on
+            self.presenting_changed.emit()
+
+    def set_shows_pruned(self, on: bool) -> None:
+        if on != self.shows_pruned:
+            self.shows_pruned = on
+            self.shows_pruned_changed.emit()
+
+    def set_comparison(self, comparison: Comparison | None) -> None:
+        if comparison is not self.comparison:
+            self.comparison = comparison
+            self.compared_changed.emit()
+
     def select_node(self, node: int | None) -> None:
         """Select a node, and filter the table to its rows."""
         node = None if node is None or self.model is None else int(node)
@@ -74,10 +101,12 @@ class Selection(QObject):
             self.row_filter = row_filter
             self.filter_changed.emit()
 
-    def filter_trained_rows(self, title: str, rows: np.ndarray) -> None:
+    def filter_trained_rows(
+        self, title: str, rows: np.ndarray, conditions: tuple[Condition, ...] | None = None
+    ) -> None:
         """Filter to rows that are numbered as in the table that the tree was trained on."""
         if self._trained and self._state and self._trained.version.rows is self._state.version.rows:
-            self._filter_from_tree = RowFilter(title, rows)
+            self._filter_from_tree = RowFilter(title, rows, conditions)
             self.set_row_filter(self._filter_from_tree)
         else:
             self.set_row_filter(None)
@@ -153,7 +182,7 @@ class Selection(QObject):
         condition = model.tree.condition(node)
         assert condition is not None
         title = ("… " if model.tree.depth[node] > 1 else "") + describe(condition)
-        self.filter_trained_rows(title, model.rows_at(node))
+        self.filter_trained_rows(title, model.rows_at(node), model.tree.conditions(node))
         self._filter_follows_node = self.row_filter is not None
 
     def _end_of_path(self, row: int | None) -> int | None:

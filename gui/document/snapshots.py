@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from core.files.reading import Reading
     from core.model.model import Model
     from core.table.table import Table
+    from core.tree.conditions import Condition
 
 
 @dataclass(frozen=True)
@@ -73,3 +74,16 @@ class Fingerprint:
 class RowFilter:
     title: str
     rows: np.ndarray
+    conditions: tuple[Condition, ...] | None = None
+    """What the filter asks of a row. None if it is only a list of rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """A kept tree beside the tree on show."""
+
+    model: Model
+    name: str
+    shown_name: str  # what to call the tree on show
+    differences: tuple[tuple[int, int], ...]
+    """Where the two first part ways: pairs of a node on show and a node of `model`."""
