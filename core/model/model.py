@@ -89,6 +89,14 @@ class Model:
     def rows_at(self, node: int) -> np.ndarray:
         return self.sample.rows_at(node)
 
+    @cached_property
+    def held_out_rows(self) -> np.ndarray:
+        """The table rows that were set aside or held out for pruning, and so not learnt from."""
+        rows = self.source.data.rows if self.source else self.fit.rows
+        if len(rows) == len(self.fit.rows):
+            return rows[:0]
+        return rows[np.isin(rows, self.fit.rows, invert=True, kind="table")]
+
     @property
     def alpha(self) -> float:
         return self.fit.alpha if self.chosen_alpha is None else self.chosen_alpha
