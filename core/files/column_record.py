@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
+from core.support.plain import typed
 from core.table.column import Column, ColumnStyle, Kind, Role
+from core.table.features import feature_of
 from core.table.table import Table
+from core.table.text_arrays import as_text
+from core.tree.derivation import Derivation
 
 PARQUET_KEY = b"gainwood"
 AS_WRITTEN = b"Gainwood"  # a workbook's zip comment, which is lost when any other program saves it
@@ -41,8 +45,20 @@ def column_record(column: Column) -> dict[str, Any]:
         "name": column.name,
         "role": column.role,
         "ignored_reason": column.role_reason,
-        "style": {key: value for key, value in asdict(column.style).items() if value is not None},
+        "style": _style_record(column),
     }
+
+
+def _style_record(column: Column) -> dict[str, Any]:
+    """It names no label that the cells no longer hold."""
+    style, labels = column.style, column.contents.labels
+    if style.order:
+        codes = labels.codes_of(as_text(style.order)) if labels else []
+        style = replace(style, order=tuple(column.labels[c] for c in codes if c >= 0) or None)
+    if style.derivation:
+        style = replace(style, derivation=feature_of(column).derivation)
+    entries = asdict(style).items()
+    return {key: value for key, value in entries if value is not None or key == "order"}
 
 
 def saved_choices(columns: Iterable[Column]) -> str:
@@ -64,7 +80,7 @@ def choices_for(names: list[str], metadata: bytes | None) -> list[Choices] | Non
     """The choices that a file holds, if they are sound and still fit its columns."""
     try:
         choices = read_records(json.loads(metadata or b""))
-    except (ValueError, TypeError, RecursionError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         return None
     return choices if [choice.name for choice in choices] == names else None
 
@@ -106,6 +122,7 @@ def _read_record(record: Any) -> Choices:
             "style": dict(entries),
         }:
             f"{name}{reason}".encode()  # JSON can spell half a surrogate pair, which is no text
+            entries = {"order": (), **entries}  # a file from before there were orders has none
             style = ColumnStyle(**{key: _style_value(key, value) for key, value in entries.items()})
             style = style if "version" in record else from_version_1(style)
             return Choices(name, style, Role(role), reason)
@@ -118,6 +135,10 @@ def _style_value(key: str, value: Any) -> Any:
             return Kind(value)
         case "stored_as", str():
             return value
+        case "order", list() | tuple() | None:
+            return typed(tuple[str, ...] | None, value)
+        case "derivation", dict():
+            return typed(Derivation, value)
         case "units", list() | tuple() if all(map(_is_unit, value)):
             return tuple(map(tuple, value))
     if value not in _STYLE_VALUES.get(key, ()):

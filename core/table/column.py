@@ -14,6 +14,7 @@ from core.table.cells.contents import Contents, read_contents
 from core.table.style import ColumnStyle, Kind, Notice, Role, Units
 from core.table.text_arrays import Cells, Text, as_text, cells_at, inserted, joined, replaced
 from core.table.typed_cells import as_type, holds_values, sharing_memory, style_of
+from core.tree.derivation import Derivation
 from core.tree.schema import Feature
 from core.tree.values import format_value
 
@@ -58,6 +59,8 @@ class Column:
     contents: Contents = field(repr=False)
     _role: Role
     _reason: str
+    sources: tuple[Column, ...] = field(default=(), repr=False)
+    """The columns that a derived column was computed from. Its table keeps them current."""
 
     @classmethod
     def from_text(
@@ -134,13 +137,21 @@ class Column:
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
-        """A category's labels in first-seen order."""
+        """A category's labels in their order, or else as first seen."""
         return tuple(self.contents.labels.shown.to_pylist()) if self.contents.labels else ()
+
+    @property
+    def is_ordered(self) -> bool:
+        return bool(self.contents.labels and self.contents.labels.is_ordered)
+
+    @property
+    def derivation(self) -> Derivation | None:
+        return self.style.derivation
 
     @property
     def feature(self) -> Feature:
         """Enough to word a condition on this column."""
-        return Feature(self.name, self.kind, self.labels)
+        return Feature(self.name, self.kind, self.labels, is_ordered=self.is_ordered)
 
     @property
     def label_count(self) -> int:
@@ -192,7 +203,7 @@ class Column:
         return replace(self, _role=role, _reason=ignored_reason)
 
     def with_style(self, style: ColumnStyle) -> Column:
-        return replace(self, style=style, contents=read_contents(self.cells, style))
+        return replace(self, style=style, contents=read_contents(self.cells, style), sources=())
 
     def with_cells(self, rows: np.ndarray, texts: Sequence[str] | Text) -> Column:
         """New text at these different rows. Like every edit, it reads the column afresh."""

@@ -41,7 +41,10 @@ _notations: WeakKeyDictionary[Contents, Notation] = WeakKeyDictionary()
 def feature_of(column: Column) -> Feature:
     if column.contents not in _notations:
         _notations[column.contents] = _notation(column)
-    return Feature(column.name, column.kind, column.labels, _notations[column.contents])
+    sources = tuple(map(feature_of, column.sources))
+    derivation = column.derivation.for_labels(sources[0].labels) if column.derivation else None
+    notation = _notations[column.contents]
+    return replace(column.feature, notation=notation, derivation=derivation, sources=sources)
 
 
 def _notation(column: Column) -> Notation:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeAlias
 
+from core.tree.derivation import Derivation
 from core.tree.kinds import Kind
 
 SHEET_NUMBERS, SHEET_TEXT = "sheet numbers", "sheet text"
@@ -19,6 +20,7 @@ class Role(StrEnum):
     IGNORED = "ignored"
     GROUP = "group"  # its rows are held out together
     TIME = "time"  # the latest rows are held out
+    WEIGHT = "weight"  # how many cases each row stands for
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class ColumnStyle:
     """Whether ? and - among labels stand for a blank."""
     percent: str | None = None
     """Where a tree scores the column: whether 10% is a plain 10 ("whole") or 0.1 ("fraction")."""
+    order: tuple[str, ...] | None = None
+    """A category's labels from lowest to highest. Any others follow them. Empty means no order."""
+    derivation: Derivation | None = None
+    """How the cells are computed from other columns of the table."""
 
 
 @dataclass(frozen=True)

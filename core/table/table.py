@@ -12,6 +12,7 @@ import numpy as np
 from core.support.errors import GainwoodError
 from core.support.wording import listed
 from core.table.column import Column, Kind, Role
+from core.table.derived import up_to_date
 from core.table.names import distinct_names
 from core.table.roles import with_guessed_roles
 
@@ -21,9 +22,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Columns of one length with different names, of which at most one is the target."""
+    """Columns of one length with different names, of which at most one is the target.
+
+    Its derived columns are always computed from its own columns, so no edit need think of them.
+    """
 
     columns: tuple[Column, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "columns", up_to_date(self.columns))
 
     @classmethod
     def from_rows(cls, names: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
@@ -40,7 +47,9 @@ class Table:
 
         def series(column: Column) -> object:
             if column.kind is Kind.CATEGORY:
-                return pd.Categorical.from_codes(column.values, pd.Index(column.labels))
+                return pd.Categorical.from_codes(
+                    column.values, pd.Index(column.labels), column.is_ordered
+                )
             if column.kind is Kind.DATE:
                 return np.round(column.values * 1e6).astype("datetime64[us]")
             return column.values
@@ -54,6 +63,10 @@ class Table:
     @cached_property
     def target(self) -> Column | None:
         return next((column for column in self.columns if column.role is Role.TARGET), None)
+
+    @cached_property
+    def weight(self) -> Column | None:
+        return next((column for column in self.columns if column.role is Role.WEIGHT), None)
 
     @cached_property
     def inputs(self) -> tuple[Column, ...]:
@@ -74,7 +87,7 @@ class Table:
         return self.with_role(name, Role.TARGET)
 
     def with_role(self, name: str, role: Role) -> Table:
-        """A column that was the Target, Group or Time before it becomes an input."""
+        """A column that was the Target, Group, Time or Weight before it becomes an input."""
         chosen = self.column(name)
 
         def changed(column: Column) -> Column:

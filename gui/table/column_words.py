@@ -14,6 +14,7 @@ ROLE_HELP = {
     Role.IGNORED: "The tree never asks about it.",
     Role.GROUP: "Rows that share it are held out together, and the tree never asks about it.",
     Role.TIME: "Later rows test a tree of earlier ones, and the tree never asks about it.",
+    Role.WEIGHT: "Each row counts this many times, and the tree never asks about it.",
 }
 
 

@@ -107,8 +107,16 @@ def read_contents(cells: Cells, style: ColumnStyle) -> Contents:
             return Contents(kind, values, tally, decimal, day_first, flagged, None, units)
     spellings = spellings or Spellings.of(cells)
     labels = Labels.of(spellings, style.fold_case, style.marks_are_blank)
+    if order := _order(style):
+        labels = labels.in_order(order)
     codes = spellings.by_cell(labels.code_of_spelling)
     return Contents(Kind.CATEGORY, codes, tally, decimal, day_first, _NO_ROWS, labels)
+
+
+def _order(style: ColumnStyle) -> tuple[str, ...]:
+    if style.order is not None:
+        return style.order
+    return style.derivation.order if style.derivation else ()
 
 
 def _with_units(

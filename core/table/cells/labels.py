@@ -1,5 +1,6 @@
 """A category's labels: which spellings are one label, and which spelling is shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -67,7 +68,7 @@ class Spellings:
 @dataclass(frozen=True)
 class Labels:
     shown: pa.Array
-    """Each label in its commonest spelling, in first-seen order."""
+    """Each label in its commonest spelling: as first seen, unless `is_ordered`."""
     keys: pa.Array
     """What a trimmed cell is looked up by: `shown`, without case and spacing if `folded`."""
     spellings: pa.Array
@@ -83,6 +84,7 @@ class Labels:
     blank_marks: tuple[str, ...] = ()
     marked_cells: int = 0
     """How many cells hold one of `blank_marks`."""
+    is_ordered: bool = False
 
     @classmethod
     def of(
@@ -117,6 +119,14 @@ class Labels:
         labels = cls(forms, keys, spellings.texts, codes, fold_case, look_alike, has_padded_twins)
         marked_cells = int(spellings.counts[is_marked].sum())
         return replace(labels, marks=marks, blank_marks=blank_marks, marked_cells=marked_cells)
+
+    def in_order(self, order: Sequence[str]) -> "Labels":
+        """The labels numbered in this order. Those that it leaves out follow, as first seen."""
+        listed = self.codes_of(as_text(order))
+        old = pc.unique(np.append(listed[listed >= 0], np.arange(len(self.shown)))).to_numpy()
+        codes = np.append(np.argsort(old), BLANK).astype(np.int32)[self.code_of_spelling]
+        shown, keys = self.shown.take(old), self.keys.take(old)
+        return replace(self, shown=shown, keys=keys, code_of_spelling=codes, is_ordered=True)
 
     def codes_of(self, cells: Cells) -> np.ndarray:
         """Other cells as codes of these labels."""
