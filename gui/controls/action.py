@@ -1,5 +1,6 @@
 """Commands, made in one line each."""
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QObject, QPoint, Qt
@@ -7,6 +8,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 Shortcut = str | QKeySequence.StandardKey
+
+# Keys that are usual elsewhere but that macOS keeps for itself, and what takes their place there.
+ON_MACOS = {"Ctrl+H": "Ctrl+Shift+H", "F11": "Ctrl+T", "Shift+F11": "Ctrl+Shift+J"}
 
 
 def make_action(
@@ -63,6 +67,8 @@ def pop_up(menu: QMenu, place: QPoint) -> None:
 
 
 def _bindings(key: Shortcut) -> list[QKeySequence]:
-    if isinstance(key, str):
-        return [QKeySequence(key)] if key else []
-    return QKeySequence.keyBindings(key)
+    if not isinstance(key, str):
+        return QKeySequence.keyBindings(key)
+    if sys.platform == "darwin":
+        key = ON_MACOS.get(key, key)
+    return [QKeySequence(key)] if key else []

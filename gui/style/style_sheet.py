@@ -11,9 +11,9 @@ from gui.style.schemes import Colours
 _RULES = Template("""
 QToolTip { color: $text; background: $surface; border: 1px solid $edge; padding: 5px 7px; }
 
-QLabel[role="headline"] { font-size: 30px; font-weight: bold; }
-QLabel[role="title"] { font-size: 17px; font-weight: bold; }
-QLabel[role="section"] { font-size: 11px; font-weight: bold; color: $muted; }
+QLabel[role="headline"] { font-size: $text_30; font-weight: bold; }
+QLabel[role="title"] { font-size: $text_17; font-weight: bold; }
+QLabel[role="section"] { font-size: $text_11; font-weight: bold; color: $muted; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="strong"] { font-weight: bold; }
 QLabel[role="warning"] { color: $warning; }
@@ -64,7 +64,7 @@ QAbstractButton[role="link"]:hover { background: $accent_soft; }
 QAbstractButton[role="link"]:disabled { color: $faint; }
 *[role="chip"] {
     color: $accent; background: $accent_soft; border: 1px solid $accent_soft;
-    border-radius: 10px; padding: 3px 12px; font-size: 12px;
+    border-radius: 10px; padding: 3px 12px; font-size: $text_12;
 }
 QAbstractButton[role="chip"]:hover { background: $accent_soft; }
 QAbstractButton[role="link"]:focus, QAbstractButton[role="chip"]:focus,
@@ -191,14 +191,14 @@ QToolBar > QToolButton { padding: 4px 11px; }
 QToolBar > QComboBox { padding: 4px 6px 4px 10px; }
 QStatusBar { background: $window; border-top: 1px solid $border; }
 QStatusBar::item { border: none; }
-QStatusBar QLabel { font-size: 12px; }
+QStatusBar QLabel { font-size: $text_12; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QDialogButtonBox QPushButton { padding: 5px 20px; }
 QMessageBox QLabel { padding: 6px 8px 6px 0; }
 """)
 
 
-def style_sheet(scheme: Colours) -> str:
+def style_sheet(scheme: Colours, text_scale: float) -> str:
     # A search path keeps the install folder's name, whatever it holds, out of the sheet's syntax.
     QDir.setSearchPaths("icons", [str(files("resources") / "icons")])
     named = {name: value for name, value in vars(scheme).items() if isinstance(value, QColor)}
@@ -210,6 +210,7 @@ def style_sheet(scheme: Colours) -> str:
     }
     return _RULES.substitute(
         {name: colour.name() for name, colour in named.items()},
+        **{f"text_{pixels}": f"{round(pixels * text_scale)}px" for pixels in (11, 12, 17, 30)},
         tick="tick-dark.svg" if scheme.is_dark else "tick-white.svg",
     )
 

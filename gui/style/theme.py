@@ -1,6 +1,7 @@
-"""Colours and fonts, light or dark as the system is."""
+"""Colours, light or dark as the system is, and fonts, which grow for a presentation."""
 
 import sys
+from collections.abc import Callable
 from functools import cache
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -15,12 +16,13 @@ MODES = ("system", "light", "dark")
 
 
 class Theme(QObject):
-    changed = Signal()
+    changed = Signal()  # the colours, or the size of text
 
     def __init__(self) -> None:
         super().__init__()
         self.mode = "system"
         self.colours = LIGHT
+        self.scale = 1.0
         self._application: QApplication | None = None
 
     def set_mode(self, mode: str) -> None:
@@ -33,15 +35,25 @@ class Theme(QObject):
         if first_time:
             self._application = application
             application.setStyle("Fusion")
-            application.setFont(font(TEXT_PIXELS))
             hints.colorSchemeChanged.connect(self._follow_system)
         system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         wanted = DARK if mode == "dark" or (mode == "system" and system_is_dark) else LIGHT
         if first_time or wanted is not self.colours:
             self.colours = wanted
-            application.setPalette(_palette(wanted))
-            application.setStyleSheet(style_sheet(wanted))
-            self.changed.emit()
+            self._apply()
+
+    def set_scale(self, scale: float) -> None:
+        """Make all text this many times its usual size."""
+        if scale != self.scale:
+            self.scale = scale
+            self._apply()
+
+    def _apply(self) -> None:
+        assert self._application is not None
+        self._application.setFont(font(TEXT_PIXELS))
+        self._application.setPalette(_palette(self.colours))
+        self._application.setStyleSheet(style_sheet(self.colours, self.scale))
+        self.changed.emit()
 
     def _follow_system(self) -> None:
         self.set_mode(self.mode)
@@ -56,7 +68,23 @@ def colours() -> Colours:
     return theme().colours
 
 
+def follow_theme(restyle: Callable[[], object]) -> None:
+    """Call a QObject's method now, and whenever the colours or the size of text change."""
+    theme().changed.connect(restyle)
+    restyle()
+
+
+def scaled(pixels: float) -> int:
+    """A length that holds text, such as a row's height, at the present size of text."""
+    return round(pixels * theme().scale)
+
+
 def font(pixels: int, bold: bool = False) -> QFont:
+    """A font for the window, which grows in a presentation."""
+    return picture_font(scaled(pixels), bold)
+
+
+def picture_font(pixels: int, bold: bool = False) -> QFont:
     """Sized in pixels, so that text measures the same on screen, in images and in PDF."""
     result = QFont()
     if sys.platform == "linux":  # where the default is often DejaVu Sans, too wide for cards
