@@ -1,5 +1,6 @@
 """A learning problem as typed arrays."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,10 @@ from core.tree.shape import Shape
 from core.tree.tree import Tree
 from core.tree.values import BLANK, Kind
 
+MOST_WHOLE_WEIGHT = 10**15  # in all: a float holds every such sum exactly
+_MANY_ROWS = 50
+_SMALL_COUNT = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -20,12 +25,53 @@ class Dataset:
     """For each input, its value in every row, as `core.tree.values` describes."""
     outcomes: np.ndarray
     """Each row's class index or, in regression, its number. It may be blank."""
+    weights: np.ndarray | None = None
+    """How many rows each row stands for. Whole weights are kept as integers."""
+
+    def __post_init__(self) -> None:
+        if (weights := self.weights) is not None:
+            are_whole = (weights == np.floor(weights)).all() and weights.sum() <= MOST_WHOLE_WEIGHT
+            object.__setattr__(self, "weights", weights.astype(np.int64 if are_whole else float))
 
     @cached_property
     def rows(self) -> np.ndarray:
-        """The rows that have an outcome."""
-        is_regression = self.schema.is_regression
-        return np.flatnonzero(~np.isnan(self.outcomes) if is_regression else self.outcomes != BLANK)
+        """The rows that have an outcome, and a weight above 0."""
+        known = ~np.isnan(self.outcomes) if self.schema.is_regression else self.outcomes != BLANK
+        return np.flatnonzero(known if self.weights is None else known & (self.weights > 0))
+
+    def weights_of(self, rows: np.ndarray) -> np.ndarray | None:
+        return None if self.weights is None else self.weights[rows]
+
+    @cached_property
+    def total_weight(self) -> float:
+        """The number of `rows`, each counted at its weight."""
+        return len(self.rows) if self.weights is None else self.weights[self.rows].sum().item()
+
+    @cached_property
+    def has_sampling_weights(self) -> bool:
+        """Whether each row is one observation, as in a survey, and not a count of several.
+
+        Counts are whole. Among many there is a small one, unless the rows are the cells of a
+        table that crosses a few categories.
+        """
+        weights = self.weights_of(self.rows)
+        if weights is None or weights.dtype.kind == "f":
+            return weights is not None
+        if len(weights) < _MANY_ROWS or weights.min() <= _SMALL_COUNT:
+            return False
+        cells = math.prod(len(np.unique(each[self.rows])) for each in self.columns)
+        return not cells / 2 <= len(weights) <= cells * max(len(self.schema.classes), 1)
+
+    @cached_property
+    def observation_weight(self) -> float:
+        """The weight that is as much evidence as one row: 1, or Σw² / Σw for sampling weights.
+
+        Divided by it, the weights add up to the effective sample size of Kish (1965).
+        """
+        if self.weights is None or not self.has_sampling_weights:
+            return 1.0
+        weights = self.weights[self.rows]
+        return float(np.average(weights.astype(float), weights=weights))
 
     @cached_property
     def codes_in_use(self) -> tuple[np.ndarray, ...]:
@@ -48,10 +94,13 @@ class Dataset:
         """The node where each of these rows ends."""
         return tree.route(self.columns, len(rows), rows)
 
-    def tree_of(self, shape: Shape, rows: np.ndarray, weights: tuple[float, ...] | None) -> Tree:
+    def tree_of(
+        self, shape: Shape, rows: np.ndarray, class_weights: tuple[float, ...] | None
+    ) -> Tree:
         """Count these rows into a shape that was made elsewhere."""
         ends = Router(shape).route(self.columns, len(rows), rows)
-        return Tree.of_rows(self.schema, shape, ends, self.outcomes[rows], weights)
+        outcomes, weights = self.outcomes[rows], self.weights_of(rows)
+        return Tree.of_rows(self.schema, shape, ends, outcomes, class_weights, weights)
 
     def _codes_in_use(self, index: int) -> np.ndarray:
         feature, values = self.schema.inputs[index], self.columns[index]

@@ -114,14 +114,22 @@ class Shape:
     def sum_children(self, values: np.ndarray) -> np.ndarray:
         return np.bincount(self.parent[1:], values[1:], len(self)).astype(np.float64)
 
-    def count_rows(self, ends: np.ndarray) -> np.ndarray:
-        """How many of the rows that end at these nodes pass through each node."""
+    def count_rows(self, ends: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+        """How many of the rows that end at these nodes pass through each node, by weight."""
+        if weights is not None:
+            return self.sum_values(ends, weights).astype(weights.dtype, copy=False)
         return self.summed_up(np.bincount(ends, minlength=len(self)).astype(np.int32))
 
-    def count_classes(self, ends: np.ndarray, classes: np.ndarray, width: int) -> np.ndarray:
+    def count_classes(
+        self, ends: np.ndarray, classes: np.ndarray, width: int, weights: np.ndarray | None = None
+    ) -> np.ndarray:
         """Like `count_rows`, for each of `width` classes."""
+        cells = ends * np.int64(width) + classes
+        if weights is not None:
+            sums = np.bincount(cells, weights, len(self) * width).astype(np.float64, copy=False)
+            return self.summed_up(sums.reshape(-1, width)).astype(weights.dtype, copy=False)
         counts = np.zeros((len(self), width), np.int32)
-        np.add.at(counts.reshape(-1), ends * np.int64(width) + classes, np.int32(1))
+        np.add.at(counts.reshape(-1), cells, np.int32(1))
         return self.summed_up(counts)
 
     def sum_values(self, ends: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -27,7 +27,7 @@ class Tree:
 
     schema: Schema
     shape: Shape
-    rows: np.ndarray
+    rows: np.ndarray  # sums of the rows' weights: integers where those are whole
     counts: np.ndarray  # nodes × classes
     moments: np.ndarray  # in regression, nodes × (mean, squared error); or else nodes × 0
     class_weights: tuple[float, ...] | None = None
@@ -51,13 +51,16 @@ class Tree:
         ends: np.ndarray,
         outcomes: np.ndarray,
         class_weights: tuple[float, ...] | None = None,
+        weights: np.ndarray | None = None,
     ) -> Tree:
-        """Count rows into a shape, given the leaf and the outcome of each."""
-        rows, nothing = shape.count_rows(ends), np.zeros((len(shape), 0), np.int32)
+        """Count rows into a shape, given the leaf, the outcome and any weight of each."""
+        nothing = np.zeros((len(shape), 0), np.int32)
         if schema.is_regression:
-            return cls(schema, shape, rows, nothing, _moments(shape, rows, ends, outcomes))
-        counts = shape.count_classes(ends, outcomes, len(schema.classes))
-        return cls(schema, shape, rows, counts, nothing, class_weights)
+            rows = shape.count_rows(ends, weights)
+            moments = _moments(shape, rows, ends, outcomes, 1 if weights is None else weights)
+            return cls(schema, shape, rows, nothing, moments)
+        counts = shape.count_classes(ends, outcomes, len(schema.classes), weights)
+        return cls(schema, shape, np.einsum("nk->n", counts), counts, nothing, class_weights)
 
     # Structure
 
@@ -242,7 +245,8 @@ class Tree:
         """
         if self.schema.is_regression:
             return self.moments[self.nearest_with_rows, 0]
-        if self.class_weights is None and self.cut_off is None and not self.shrinkage:
+        is_plain = self.class_weights is None and self.cut_off is None and not self.shrinkage
+        if is_plain and self.counts.dtype.kind == "i":
             return self.counts.argmax(axis=1)[self.nearest_with_rows]  # exact, and the quickest
         scores = self.probabilities * np.array(self.class_weights or 1.0)
         if self.focus is not None and self.cut_off is not None:
@@ -254,7 +258,7 @@ class Tree:
     def impurity(self) -> np.ndarray:
         """Entropy in bits; in regression, variance."""
         if self.schema.is_regression:
-            return self.moments[:, 1] / np.maximum(self.rows, 1)
+            return self.moments[:, 1] / self.rows[self.nearest_with_rows]
         return self.of_mixed_nodes(entropy)
 
     @cached_property
@@ -302,14 +306,17 @@ class Tree:
         return (predicted - truth) ** 2 if self.schema.is_regression else predicted != truth
 
 
-def _moments(shape: Shape, rows: np.ndarray, ends: np.ndarray, targets: np.ndarray) -> np.ndarray:
+def _moments(
+    shape: Shape, rows: np.ndarray, ends: np.ndarray, targets: np.ndarray, weights: np.ndarray | int
+) -> np.ndarray:
     """Each node's mean and squared error. Working on deviations keeps large offsets harmless."""
 
     def deviations(means: np.ndarray, power: int) -> np.ndarray:
-        within = np.bincount(ends, (targets - means[ends]) ** power, len(shape))
+        within = np.bincount(ends, weights * (targets - means[ends]) ** power, len(shape))
         between = shape.sum_children(rows * (means - means[shape.parent]) ** power)
         return shape.summed_up(within + between)
 
-    means = shape.sum_values(ends, targets) / np.maximum(rows, 1)
-    means += deviations(means, 1) / np.maximum(rows, 1)  # takes back the sum's rounding
+    divisors = np.where(rows > 0, rows, 1)
+    means = shape.sum_values(ends, weights * targets) / divisors
+    means += deviations(means, 1) / divisors  # takes back the sum's rounding
     return np.stack([means, deviations(means, 2)], axis=1)
