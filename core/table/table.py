@@ -13,6 +13,7 @@ from core.support.errors import GainwoodError
 from core.support.wording import listed
 from core.table.column import Column, Kind, Role
 from core.table.derived import up_to_date
+from core.table.derived_roles import role_changes
 from core.table.names import distinct_names
 from core.table.roles import with_guessed_roles
 
@@ -87,7 +88,10 @@ class Table:
         return self.with_role(name, Role.TARGET)
 
     def with_role(self, name: str, role: Role) -> Table:
-        """A column that was the Target, Group, Time or Weight before it becomes an input."""
+        """A column that was the Target, Group, Time or Weight before it becomes an input.
+
+        Columns that share a source with a new target are ignored, as they would give it away.
+        """
         chosen = self.column(name)
 
         def changed(column: Column) -> Column:
@@ -96,7 +100,9 @@ class Table:
             displaced = column.role is role and role not in (Role.INPUT, Role.IGNORED)
             return column.with_role(Role.INPUT) if displaced else column
 
-        return Table(tuple(map(changed, self.columns)))
+        columns = tuple(map(changed, self.columns))
+        roles = role_changes(self.columns, columns) if role is Role.TARGET else {}
+        return Table(tuple(c.with_role(*roles[c.name]) if c.name in roles else c for c in columns))
 
     def take(self, rows: np.ndarray) -> Table:
         """These rows, with each column's kind and labels derived again."""

@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
+from core.support.wording import listed
 from core.table.column import Column
 from core.table.editing.column_edits import InsertBlankColumns
 from core.table.editing.edits import Edit, Steps, with_columns
@@ -28,12 +30,15 @@ class Block:
 class SetCells:
     title: str
     cells: Mapping[int, tuple[np.ndarray, Sequence[str] | Text]]
-    """For a column's position, different rows and their new texts."""
+    """For a column's position, different rows and their new texts. Derived ones are passed over."""
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
+        cells = {at: new for at, new in self.cells.items() if not table.columns[at].derivation}
+        if self.cells and not cells:
+            raise GainwoodError(why_not_typed_in(table.columns[min(self.cells)]))
         changed, before = [], {}
-        for done, (position, (rows, texts)) in enumerate(self.cells.items()):
-            progress(done / len(self.cells), "Changing cells")
+        for done, (position, (rows, texts)) in enumerate(cells.items()):
+            progress(done / len(cells), "Changing cells")
             column = table.columns[position]
             old, new = column.text_at(rows), joined(as_text(texts))
             differing = np.flatnonzero(flags(pc.not_equal(old, new)))
@@ -88,6 +93,11 @@ class FillDown:
             return _filled(table, rest, lambda column: column.cell(int(block.rows[0])))
 
         return Steps(self.title, [fill(block) for block in self.blocks]).apply(table, progress)
+
+
+def why_not_typed_in(derived: Column) -> str:
+    sources = listed([f"“{name}”" for name in dict.fromkeys(c.name for c in derived.sources)])
+    return f"“{derived.name}” is computed from {sources}. Change the cells there."
 
 
 def _filled(table: Table, block: Block, text_for: Callable[[Column], str]) -> Edit:

@@ -1,14 +1,15 @@
 """Edits of whole columns: adding, deleting, moving and renaming them, and how they are read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.column import Column, ColumnStyle, Role
-from core.table.editing.edits import Edit, named, with_columns
+from core.table.derived_roles import role_changes
+from core.table.editing.edits import Edit, SetRoles, Steps, named, with_columns
 from core.table.limits import check_size
 from core.table.names import distinct_names
 from core.table.roles import restyled
@@ -52,6 +53,8 @@ class InsertBlankColumns:
 
 @dataclass(frozen=True)
 class DeleteColumns:
+    """A column that was derived from one of them keeps its cells, as an ordinary column."""
+
     title: str
     names: Sequence[str]
 
@@ -63,7 +66,24 @@ class DeleteColumns:
             raise GainwoodError("A table needs at least one column.")
         kept = tuple(column for column in table.columns if column not in gone)
         places = {at: column for at, column in enumerate(table.columns) if column in gone}
-        return Table(kept), InsertColumns(self.title, places)
+        orphans = {c.name: c.style for c in kept if c.derivation and set(c.sources) & gone}
+        undo = [InsertColumns(self.title, places), SetStyles(self.title, orphans)]
+        return Table(kept), Steps(self.title, undo)
+
+
+@dataclass(frozen=True)
+class DropColumns:
+    """Deletes columns, and uses again the sources that were set aside for them."""
+
+    title: str
+    names: Sequence[str]
+
+    def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
+        kept = [column for column in table.columns if column.name not in self.names]
+        sources = {source.name for column in named(table, self.names) for source in column.sources}
+        changes = role_changes(table.columns, kept).items()
+        roles = SetRoles(self.title, {name: role for name, role in changes if name in sources})
+        return Steps(self.title, [DeleteColumns(self.title, self.names), roles]).apply(table)
 
 
 @dataclass(frozen=True)
@@ -97,12 +117,25 @@ class RenameColumn:
         column = columns.pop(self.position)
         if column.name == self.name:
             return table, self
-        if not self.name.strip():
-            raise GainwoodError("A column needs a name.")
-        if distinct_names([self.name], [other.name for other in columns]) != [self.name]:
-            raise GainwoodError(f"Another column is already called “{self.name}”.")
+        check_name(self.name, columns)
         columns.insert(self.position, column.with_name(self.name))
-        return Table(tuple(columns)), RenameColumn(self.position, column.name, self.title)
+        renamed = tuple(_with_source_renamed(each, column.name, self.name) for each in columns)
+        return Table(renamed), RenameColumn(self.position, column.name, self.title)
+
+
+def check_name(name: str, others: Sequence[Column]) -> None:
+    if not name.strip():
+        raise GainwoodError("A column needs a name.")
+    if distinct_names([name], [other.name for other in others]) != [name]:
+        raise GainwoodError(f"Another column is already called “{name}”.")
+
+
+def _with_source_renamed(column: Column, old: str, new: str) -> Column:
+    if not column.derivation or old not in column.derivation.sources:
+        return column
+    sources = tuple(new if name == old else name for name in column.derivation.sources)
+    derivation = replace(column.derivation, sources=sources)
+    return replace(column, style=replace(column.style, derivation=derivation))
 
 
 @dataclass(frozen=True)

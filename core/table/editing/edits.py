@@ -64,8 +64,20 @@ class SetTarget:
         return f"Predict {self.name}"
 
     def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
-        former = {table.target.name: (Role.INPUT, "")} if table.target is not None else {}
-        return SetRoles(self.title, {**former, self.name: (Role.TARGET, "")}).apply(table)
+        return GiveRole(self.title, self.name, Role.TARGET).apply(table)
+
+
+@dataclass(frozen=True)
+class GiveRole:
+    """Gives one column a role, with what follows for the others. See `Table.with_role`."""
+
+    title: str
+    name: str
+    role: Role
+
+    def apply(self, table: Table, progress: Progress = silent) -> tuple[Table, Edit]:
+        columns = table.with_role(self.name, self.role).columns
+        return SetRoles(self.title, {c.name: c.given_role for c in columns}).apply(table)
 
 
 @dataclass(frozen=True)
