@@ -19,9 +19,9 @@ from core.model.model import Model
 from core.model.settings import Settings
 from core.project import blocks
 from core.project.model_record import Arrays, load_shown, load_training
-from core.project.plain import typed
 from core.project.project import Project
 from core.support.errors import GainwoodError
+from core.support.plain import typed
 from core.support.progress import Progress, portion
 from core.support.threads import THREADS, mapped
 from core.table.column import Column, ColumnStyle

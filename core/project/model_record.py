@@ -21,7 +21,7 @@ from core.model.focusing import check_cut_off
 from core.model.model import Model, Source
 from core.model.settings import Settings, Task
 from core.model.validation import Fit, Fold, Folds
-from core.project.plain import demand, typed
+from core.support.plain import demand, typed
 from core.support.progress import Progress, portion
 from core.table.table import Table
 from core.tree.schema import Schema

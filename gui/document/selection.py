@@ -29,6 +29,7 @@ class Selection(QObject):
     selection_changed = Signal()
     filter_changed = Signal()
     lit_changed = Signal()
+    hover_changed = Signal()
     highlight_changed = Signal()
     presenting_changed = Signal()
     shows_pruned_changed = Signal()
@@ -41,6 +42,7 @@ class Selection(QObject):
         self.row_filter: RowFilter | None = None
         self.shown_rules: ShownRules | None = None  # while the Rules tab hides some
         self.lit_node: int | None = None
+        self.hovered_node: int | None = None
         self.highlighted_column: str | None = None
         self.presenting = False
         self.shows_pruned = False  # whether the branches that pruning cut are drawn as ghosts
@@ -124,6 +126,12 @@ class Selection(QObject):
             self.lit_node = node
             self.lit_changed.emit()
 
+    def hover_node(self, node: int | None) -> None:
+        node = None if node is None else int(node)
+        if node != self.hovered_node:
+            self.hovered_node = node
+            self.hover_changed.emit()
+
     def highlight_column(self, name: str | None) -> None:
         if name != self.highlighted_column:
             self.highlighted_column = name
@@ -134,7 +142,9 @@ class Selection(QObject):
         self.selected_node, self.shown_rules = 0 if self._trained else None, None
         self.row_filter = self.lit_node = self._lit_row = self.highlighted_column = None
         self._filter_follows_node = False
+        self.hovered_node = None
         yield
+        self.hover_changed.emit()
         self.selection_changed.emit()
         self.filter_changed.emit()
         self.lit_changed.emit()
@@ -163,7 +173,10 @@ class Selection(QObject):
         else:
             self.selected_node = int(model.tree.counterpart(before.model.tree, node))
         self.lit_node, self.shown_rules = self._end_of_path(self._lit_row), None
+        was_hovered, self.hovered_node = self.hovered_node is not None, None
         yield
+        if was_hovered:
+            self.hover_changed.emit()
         self.selection_changed.emit()
         if was_lit or self.lit_node is not None:
             self.lit_changed.emit()
