@@ -6,16 +6,16 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QWidget
 
 from gui.controls.buttons import push_button
-from gui.controls.layouts import Gap, Stretch, hbox, vbox
+from gui.controls.layouts import Gap, Stretch, hbox, scrolling, vbox
 from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
 from gui.runtime.preferences import recent_files
 from gui.shell.files import Files
 from resources import EXAMPLES, ICON, Example
 
-_WIDTH = 920
+_WIDTH, _HEIGHT = 920, 560
 _RECENT_SHOWN = 5
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
@@ -30,19 +30,27 @@ class StartPage(QScrollArea):
             "Open a Table…", files.choose_and_open, "primary", "Open a table or a saved project"
         )
         self._drop_zone = self._make_drop_zone()
-        self._recent = with_role(QFrame(), "card")
-        self._recent_rows = vbox(parent=self._recent, margins=(8, 8, 8, 8), spacing=0)
+        self._recent, listing = with_role(QFrame(), "card"), QWidget()
+        self._recent_rows = vbox(parent=listing, spacing=0)
+        area = scrolling(QScrollArea(), listing)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        vbox(area, parent=self._recent, margins=(8, 8, 8, 8))
         self.recent_buttons: list[QPushButton] = []
         self.example_buttons = [self._make_example(example) for example in EXAMPLES]
 
         start, recent = _section("START", self._drop_zone), _section("RECENT", self._recent)
         top = hbox((start, 3), (recent, 2), spacing=14)
-        examples = _section("OR SEE A TREE IN ONE CLICK", *self.example_buttons)
-        column = QWidget(maximumWidth=_WIDTH)
-        vbox(_heading(), top, examples, parent=column, margins=None, spacing=26)
+        buttons = list(zip(EXAMPLES, self.example_buttons, strict=True))
+        cards = [button for example, button in buttons if example.is_featured]
+        links = [button for example, button in buttons if not example.is_featured]
+        examples = _section("OR SEE A TREE IN ONE CLICK", *cards)
+        examples.addLayout(hbox(plain_label("More examples", "muted"), *links, Stretch()))
+        column = QWidget(maximumWidth=_WIDTH, maximumHeight=_HEIGHT)
+        gap = Gap(10), Stretch(1)  # roomy where the window is tall enough
+        vbox(_heading(), *gap, (top, 14), *gap, examples, parent=column, spacing=0)
         page = with_role(QWidget(), "backdrop")
         centred = hbox(Stretch(1), (column, 100), Stretch(1))
-        vbox(Stretch(2), centred, Stretch(3), parent=page, margins=None)
+        vbox(Stretch(2), (centred, 1000), Stretch(3), parent=page, margins=(16, 8, 16, 6))
         self.setWidget(page)
         files.changed.connect(self._list_recent_files)
         self._list_recent_files()
@@ -52,7 +60,6 @@ class StartPage(QScrollArea):
 
     def _make_drop_zone(self) -> QFrame:
         zone = with_role(QFrame(), "drop")
-        zone.setMinimumHeight(230)
         files = self._files
         buttons = (
             self.open_button,
@@ -66,17 +73,22 @@ class StartPage(QScrollArea):
         title, hint = plain_label("Drop a spreadsheet here", "title"), plain_label(kinds, "muted")
         words = (title, _CENTRE), (hint, _CENTRE)
         row = hbox(Stretch(), *buttons, Stretch(), spacing=8)
-        vbox(Stretch(), *words, Gap(14), row, Stretch(), parent=zone, margins=None)
+        vbox(Stretch(), *words, Gap(6), row, Stretch(), parent=zone, margins=None)
         return zone
 
     def _make_example(self, example: Example) -> QPushButton:
         run = partial(self._files.open_example, example)
+        if not example.is_featured:
+            tip = plain_tip(f"{example.description}\n{example.credit}")
+            link = push_button(example.title, run, "link", tip)
+            link.setAutoDefault(True)
+            return link
         button = _button_of_labels("card", run, example.title, example.credit)
         button.setAccessibleDescription(example.description)
-        button.setMinimumHeight(96)
+        button.setMinimumHeight(80)
         title = plain_label(example.title, "strong")
         description = plain_label(example.description, "muted", wrap=True)
-        vbox(title, description, Stretch(), parent=button, margins=(14, 13, 12, 10), spacing=5)
+        vbox(title, description, Stretch(), parent=button, margins=(14, 11, 12, 6), spacing=4)
         return button
 
     def _list_recent_files(self) -> None:
@@ -103,13 +115,13 @@ class StartPage(QScrollArea):
 
 def _heading() -> QLayout:
     icon = QLabel()
-    icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(60, 60)))
+    icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(56, 56)))
     promise = "Open a spreadsheet, click Train, and get a decision tree that you can read."
     words = vbox(plain_label("Gainwood", "headline"), plain_label(promise, "muted"), spacing=0)
     return hbox(icon, (words, 1), spacing=16)
 
 
-def _section(title: str, *cards: QWidget) -> QLayout:
+def _section(title: str, *cards: QWidget) -> QBoxLayout:
     row = hbox(*((card, 1) for card in cards), spacing=14)
     return vbox(plain_label(title, "section"), (row, 1), spacing=8)
 
