@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.id3.dataset import Dataset
+from core.model.weights import has_counts, observation_count
 
 _SAMPLE_ROWS = 50_000
 _LEAST_SHARE = 0.01  # fewer copies than this cannot move a figure by a point
@@ -19,13 +20,13 @@ def find_copies(data: Dataset) -> np.ndarray | None:
     Near misses tell what chance allows. If two different values of a column are r times as likely
     as two equal ones, then for every r pairs of rows that differ in that column alone, chance
     gives one pair of equal rows. So a table of a few categories has no copies, however it repeats.
+    A row that is a count of several is judged as if it were repeated.
     """
-    columns, rows = [*data.columns, data.outcomes], data.rows
-    if len(rows) > _SAMPLE_ROWS:
-        rows = np.sort(np.random.default_rng(0).choice(rows, _SAMPLE_ROWS, replace=False))
+    columns, total = [*data.columns, data.outcomes], observation_count(data)
+    rows = _sampled(data, total)
     whole = _row_hashes(columns, rows)
     pairs, different = _equal_pairs(whole), len(pd.unique(whole))
-    least = max(_LEAST_PAIRS, _LEAST_SHARE * len(rows) ** 2 / len(data.rows))
+    least = max(_LEAST_PAIRS, _LEAST_SHARE * len(rows) ** 2 / total)
     are_cells = different < max(_LEAST_DIFFERENT_ROWS, len(rows) / _MOST_ROWS_EACH)
     if are_cells or len(rows) - different < least:
         return None
@@ -36,13 +37,24 @@ def find_copies(data: Dataset) -> np.ndarray | None:
         by_chance = near_misses * equal / max(all_pairs - equal, 1)
         if pairs < _TIMES_CHANCE * by_chance + _LEAST_PAIRS:
             return None
-    return pd.factorize(whole if rows is data.rows else _row_hashes(columns, data.rows))[0]
+    return pd.factorize(_row_hashes(columns, data.rows))[0]
+
+
+def _sampled(data: Dataset, total: int) -> np.ndarray:
+    """The table row of each of some observations."""
+    if total > _SAMPLE_ROWS:
+        places = np.sort(np.random.default_rng(0).choice(total, _SAMPLE_ROWS, replace=False))
+    else:
+        places = np.arange(total)
+    if (weights := data.weights_of(data.rows)) is not None and has_counts(data):
+        places = np.searchsorted(np.cumsum(weights), places, "right")
+    return data.rows[places]
 
 
 def _row_hashes(columns: list[np.ndarray], rows: np.ndarray) -> np.ndarray:
     total = np.zeros(len(rows), np.uint64)
     for position, values in enumerate(columns):
-        total += _hashes(values if len(rows) == len(values) else values[rows], position)
+        total += _hashes(values[rows], position)
     return total
 
 

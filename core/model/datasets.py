@@ -1,12 +1,14 @@
 """A table as a learning problem, and another table read as a tree's Schema says."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from core.id3.dataset import Dataset
-from core.model.settings import Task
+from core.model.settings import Requirement, Task
+from core.model.training_filter import absent_labels, described, rows_meeting
+from core.model.weights import weights_of
 from core.support.errors import GainwoodError
 from core.support.wording import counted, listed
 from core.table.cells.column_notices import quoted
@@ -15,36 +17,64 @@ from core.table.contradictions import Choices, read_checked, settled_where_neede
 from core.table.features import feature_of
 from core.table.quantity import is_quantity
 from core.table.table import Table
-from core.tree.schema import MOST_CLASSES, Feature, Schema
+from core.tree.schema import MOST_CLASSES, Feature, Schema, given_features
 from core.tree.tree import Tree
-from core.tree.values import BLANK, LARGEST_QUANTITY, NEW, Kind, format_value
+from core.tree.values import BLANK, LARGEST_QUANTITY, NEW, Kind, format_value, is_blank
 
 
-def dataset_of(table: Table, task: Task = Task.AUTO) -> Dataset:
+def dataset_of(table: Table, task: Task = Task.AUTO, where: Sequence[Requirement] = ()) -> Dataset:
+    """Rows that the filter or their weight leaves out keep their place, with a blank outcome."""
     if table.row_count == 0:
         raise GainwoodError("The table has no rows to learn from.")
-    if table.target is None:
+    if (target := table.target) is None:
         raise GainwoodError("Choose the column to predict.")
-    classes, outcomes = classes_of(table.target, task)
-    schema = Schema(tuple(map(feature_of, table.inputs)), feature_of(table.target), classes)
-    return Dataset(schema, [column.values for column in table.inputs], outcomes)
+    trained_on, used, weights = described(where, table), rows_meeting(where, table), None
+    if not used.any():
+        problem = f"No row meets the training filter: {trained_on}."
+        raise GainwoodError(" ".join([problem, *absent_labels(where, table)]))
+    used &= ~is_blank(target.kind, target.values)
+    if not used.any():
+        among = f" that meets the training filter: {trained_on}" if where else ""
+        raise GainwoodError(f"“{target.name}” is blank in every row{among}.")
+    if table.weight is not None:
+        weights = weights_of(table.weight, used)
+        used = weights > 0
+    classes, outcomes = classes_of(target, task, used)
+    schema = Schema(
+        tuple(map(feature_of, table.inputs)),
+        feature_of(target),
+        classes,
+        None if table.weight is None else table.weight.name,
+        trained_on,
+    )
+    return Dataset(schema, [column.values for column in table.inputs], outcomes, weights)
 
 
-def classes_of(target: Column, task: Task) -> tuple[tuple[str, ...], np.ndarray]:
-    """The classes, and each row's index among them; or no classes, and each row's number."""
-    if target.missing == len(target):
-        raise GainwoodError(f"“{target.name}” is blank in every row.")
-    if target.kind is Kind.CATEGORY:
+def classes_of(
+    target: Column, task: Task, used: np.ndarray | None = None
+) -> tuple[tuple[str, ...], np.ndarray]:
+    """The classes, and each row's index among them; or no classes, and each row's number.
+
+    The rows that are not `used` count as blank, and a class that only they have is no class.
+    """
+    values, is_category = target.values, target.kind is Kind.CATEGORY
+    is_whole = used is None or np.count_nonzero(used) == len(target) - target.missing
+    if is_category and is_whole:
         _check_class_count(target, target.label_count)
-        return target.labels, target.values
+        return target.labels, values
+    if used is not None and not is_whole:
+        values = np.where(used, values, np.nan)
     is_number = task is Task.NUMBER or (task is Task.AUTO and is_quantity(target))
     if target.kind is Kind.NUMBER and is_number:
-        if np.nanmax(np.abs(target.values)) > LARGEST_QUANTITY:
+        if (np.abs(values) > LARGEST_QUANTITY).any():
             raise GainwoodError(f"“{target.name}” holds numbers too large to average.")
-        return (), target.values
-    indices, values = pd.factorize(target.values)
-    _check_class_count(target, len(values))
-    return tuple(format_value(target.kind, value) for value in values), indices.astype(np.int32)
+        return (), values
+    indices, found = pd.factorize(values, sort=target.is_ordered)
+    _check_class_count(target, len(found))
+    classes = (
+        target.labels[int(v)] if is_category else format_value(target.kind, v) for v in found
+    )
+    return tuple(classes), indices.astype(np.int32)
 
 
 def _check_class_count(target: Column, count: int) -> None:
@@ -55,24 +85,29 @@ def _check_class_count(target: Column, count: int) -> None:
         )
 
 
-def read_outcomes(schema: Schema, table: Table) -> np.ndarray:
+def read_outcomes(
+    schema: Schema, table: Table, allows_new: bool = False, used: np.ndarray | bool = True
+) -> np.ndarray:
     """Another table's class indices, or BLANK; in regression, its numbers.
 
-    A class that training never saw is refused: it would count as an error of the tree's.
+    A class that training never saw is refused, since it would count as an error of the tree's;
+    with `allows_new`, it is NEW. The rows that are not `used` count as blank.
     """
     target = schema.target
-    (column,) = matching_columns([target], table)
-    outcomes = read_checked(target, column, table)
+    outcomes = read_values(target, table)
     if schema.is_regression:
-        return outcomes
-    if target.kind is not Kind.CATEGORY:
-        codes, different = pd.factorize(outcomes)
-        index = {label: place for place, label in enumerate(schema.classes)}
+        return np.where(used, outcomes, np.nan)
+    column = matching_columns(given_features([target]), table)[0]
+    index = {label: place for place, label in enumerate(schema.classes)}
+    if target.kind is Kind.CATEGORY:
+        found = [*(index.get(label, NEW) for label in target.labels), NEW]
+        if column.kind is Kind.CATEGORY:  # its own ? for a blank, which training may not have had
+            outcomes = np.where((outcomes == NEW) & (column.values == BLANK), BLANK, outcomes)
+    else:
+        outcomes, different = pd.factorize(outcomes)
         found = [index.get(format_value(target.kind, value), NEW) for value in different]
-        outcomes = np.array([*found, BLANK], np.int32)[codes]
-    elif column.kind is Kind.CATEGORY:  # its own ? for a blank, which training may not have had
-        outcomes = np.where((outcomes == NEW) & (column.values == BLANK), BLANK, outcomes)
-    if len(rows := np.flatnonzero(outcomes == NEW)):
+    outcomes = np.where(used, np.array([*found, BLANK], np.int32)[outcomes], BLANK)
+    if not allows_new and len(rows := np.flatnonzero(outcomes == NEW)):
         unseen = [quoted(text) for text in column.text_at(rows).unique().to_pylist()]
         known = [quoted(label) for label in schema.classes]
         raise GainwoodError(
@@ -82,16 +117,32 @@ def read_outcomes(schema: Schema, table: Table) -> np.ndarray:
     return outcomes
 
 
+def read_values(feature: Feature, table: Table) -> np.ndarray:
+    """A feature's values in another table. A derived one is computed from its sources."""
+    given = _read_given([feature], table)
+    return feature.values_from(lambda source: given[source.name])
+
+
+def asked_values(tree: Tree, given: Mapping[str, np.ndarray]) -> dict[int, np.ndarray]:
+    """By index, the values of the inputs that a tree asks about, from those of `given_features`."""
+    values = (feature.values_from(lambda source: given[source.name]) for feature in tree.asked)
+    return dict(zip(tree.used_inputs, values, strict=True))
+
+
 def route_table(tree: Tree, table: Table) -> np.ndarray:
     """The node where each row of a table ends. Columns are matched by name."""
-    pairs = zip(tree.asked, matching_columns(tree.asked, table), strict=True)
-    values = (read_checked(feature, column, table) for feature, column in pairs)
-    return tree.route(dict(zip(tree.used_inputs, values, strict=True)), table.row_count)
+    return tree.route(asked_values(tree, _read_given(tree.asked, table)), table.row_count)
+
+
+def _read_given(features: Iterable[Feature], table: Table) -> dict[str, np.ndarray]:
+    given = given_features(features)
+    pairs = zip(given, matching_columns(given, table), strict=True)
+    return {feature.name: read_checked(feature, column, table) for feature, column in pairs}
 
 
 def with_choices(table: Table, features: Iterable[Feature], choices: Choices) -> Table:
     """The table with each choice made for the columns that need it. See `Contradiction`."""
-    known = {loose_name(feature.name): feature for feature in features}
+    known = {loose_name(feature.name): feature for feature in given_features(features)}
     columns = list(table.columns)
     for place, column in enumerate(columns):
         if feature := known.get(loose_name(column.name)):
@@ -104,13 +155,16 @@ def loose_name(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def column_like(name: str, table: Table) -> Column | None:
+    """The column of this name or else the only one whose name differs just in case or spacing."""
+    alike = [column for column in table.columns if column.name == name]
+    alike = alike or [each for each in table.columns if loose_name(each.name) == loose_name(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
 def matching_columns(features: Sequence[Feature], table: Table) -> list[Column]:
-    """A table's columns with the same names, which may differ in case and spacing."""
-    exact = {column.name: column for column in table.columns}
-    loose: dict[str, Column | None] = {}
-    for column in table.columns:
-        loose[loose_name(column.name)] = None if loose_name(column.name) in loose else column
-    found = [exact.get(each.name, loose.get(loose_name(each.name))) for each in features]
+    """The `column_like` each feature. Raises GainwoodError if any is missing."""
+    found = [column_like(feature.name, table) for feature in features]
     pairs = zip(features, found, strict=True)
     if missing := [f"“{feature.name}”" for feature, column in pairs if column is None]:
         noun = "column" if len(missing) == 1 else "columns"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.id3.clusters import design_effect
-from core.model.metrics import Z_95, student_95, wilson_interval
+from core.model.evidence import Evidence
+from core.model.metrics import Z_95, student_95, variance, wilson_interval
 from core.model.ranking import Ranking
 from core.model.validation import NEW_ROWS, PERIODS, Folds
 
@@ -38,52 +38,67 @@ def score_of(mean_loss: np.ndarray | float, is_regression: bool) -> np.ndarray:
 
 
 def estimate_of(
-    folds: Folds, losses: np.ndarray, guess_losses: np.ndarray, is_regression: bool
+    folds: Folds,
+    evidence: Evidence,
+    losses: np.ndarray,
+    guess_losses: np.ndarray,
+    is_regression: bool,
 ) -> Estimate:
     """From the error (or squared error) of each held-out row, by the tree and by guessing."""
-    gains = guess_losses - losses
-    doubt = gains.std() * math.sqrt(design_effect(gains, folds.clusterings) / len(gains))
+    gains, weights = guess_losses - losses, folds.weights
+    doubt = math.sqrt(variance(gains, weights) / evidence.independent_rows(gains))
     return Estimate(
-        float(score_of(losses.mean(), is_regression)),
-        float(score_of(guess_losses.mean(), is_regression)),
+        float(score_of(np.average(losses, weights=weights), is_regression)),
+        float(score_of(np.average(guess_losses, weights=weights), is_regression)),
         folds.method,
-        _interval(folds, losses, is_regression),
+        _interval(folds, evidence, losses, is_regression),
         folds.scope,
-        bool(gains.mean() > doubt),
+        bool(np.average(gains, weights=weights) > doubt),
     )
 
 
-def drift_of(losses: np.ndarray, periods: np.ndarray) -> float:
+def drift_of(
+    losses: np.ndarray, periods: np.ndarray, observations: np.ndarray | None = None
+) -> float:
     """The variance of the mean loss from period to period, beyond what chance gives.
 
-    It is var(period means) − mean(var(losses) / period rows), and at least 0.
+    It is var(period means) − mean(var(losses) / period rows), and at least 0. A row counts for
+    its `observations`.
 
     >>> round(drift_of(np.repeat([0.0, 1.0], 50), np.repeat([0, 1], 50)), 3)
     0.495
     """
-    rows = np.bincount(periods)
-    means = np.bincount(periods, losses)[rows > 0] / rows[rows > 0]
+    rows = np.bincount(periods, observations)
+    sums = np.bincount(periods, losses if observations is None else losses * observations)
+    means = sums[rows > 0] / rows[rows > 0]
     if len(means) < 2:
         return 0.0
-    return max(float(means.var(ddof=1) - np.mean(losses.var() / rows[rows > 0])), 0.0)
+    by_chance = np.mean(variance(losses, observations) / rows[rows > 0])
+    return max(float(means.var(ddof=1) - by_chance), 0.0)
 
 
-def _interval(folds: Folds, losses: np.ndarray, is_regression: bool) -> tuple[float, float]:
+def _interval(
+    folds: Folds, evidence: Evidence, losses: np.ndarray, is_regression: bool
+) -> tuple[float, float]:
     """Rows of one unit count for less, and the next period may differ as the past ones did."""
-    rows, mean, drift = float(len(losses)), float(losses.mean()), 0.0
+    weights, drift = folds.weights, 0.0
+    rows = evidence.independent_rows(losses, over_time=False)
+    mean = float(np.average(losses, weights=weights))
     if folds.units is not None:
-        widening = student_95(len(np.unique(folds.units)) - 1) / Z_95
+        widening = student_95(np.count_nonzero(np.bincount(folds.units)) - 1) / Z_95
         # The luck of the rows learnt from counts too (Nadeau and Bengio, 2003).
-        learning = 1 + len(losses) / len(folds.folds[0].fit.rows) * (folds.test_table is None)
-        rows /= design_effect(losses, [folds.units]) * learning * widening**2
+        learnt = folds.folds[0].fit.sequence.tree.rows[0].item()
+        rows /= (1 + folds.total_weight / learnt * (folds.test_table is None)) * widening**2
     if folds.periods is not None:
-        shares = np.bincount(folds.periods) / len(losses)
+        shares = np.bincount(folds.periods, weights) / folds.total_weight
         tested = 1 / (shares**2).sum()  # periods, of which a part counts for a part
-        variance = max(drift_of(losses, folds.periods) if tested > 3 else 0, folds.past_drift)
-        drift = student_95(PERIODS - 1) * math.sqrt(variance * (1 + 1 / tested))
+        held_drift = drift_of(losses, folds.periods, evidence.observations) if tested > 3 else 0
+        spread = max(held_drift, folds.past_drift)
+        drift = student_95(PERIODS - 1) * math.sqrt(spread * (1 + 1 / tested))
     if is_regression:
+        standard_error = math.sqrt(variance(losses, weights) / rows)
         # On a log scale, since squared errors are skewed. Halving it gives the root's margin.
-        margin = math.hypot(student_95(rows - 1) * losses.std() / math.sqrt(rows), drift)
+        margin = math.hypot(student_95(rows - 1) * standard_error, drift)
         factor = math.exp(min(margin / mean / 2, 10)) if mean else 1.0
         return math.sqrt(mean) / factor, math.sqrt(mean) * factor
     score = 1 - mean

@@ -19,7 +19,7 @@ class ClassScore:
     """One class against the rest. A score that is undefined is NaN."""
 
     label: str
-    rows: int
+    rows: float
     precision: float
     recall: float
     f1: float
@@ -46,7 +46,8 @@ class ClassEvaluation:
 
     def rows_in(self, true: int, predicted: int) -> np.ndarray:
         """The row numbers behind one cell of the confusion matrix."""
-        return self.held_out.rows[(self.truth == true) & (self.held_out.predicted == predicted)]
+        rows = self.held_out.rows[(self.truth == true) & (self.held_out.predicted == predicted)]
+        return np.unique(rows)
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,12 @@ def evaluate(model: Model, progress: Progress = silent) -> Evaluation | None:
     if not model.tree.schema.is_regression:
         classes = model.tree.schema.classes
         return _evaluate_classes(held_out, classes, model.estimate.interval, progress)
-    pair = held_out.truth, held_out.predicted
+    scored = held_out.truth, held_out.predicted, held_out.weights
     return NumberEvaluation(
         held_out,
-        rmse=metrics.root_mean_squared_error(*pair),
-        mae=metrics.mean_absolute_error(*pair),
-        r2=metrics.r_squared(*pair),
+        rmse=metrics.root_mean_squared_error(*scored),
+        mae=metrics.mean_absolute_error(*scored),
+        r2=metrics.r_squared(*scored),
     )
 
 
@@ -83,16 +84,17 @@ def _evaluate_classes(
     unseen = held_out.truth < 0
     labels = (*classes, UNSEEN_CLASS) if unseen.any() else classes
     truth = np.where(unseen, len(classes), held_out.truth)
-    confusion = metrics.confusion_matrix(truth, held_out.predicted, len(labels))
+    confusion = metrics.confusion_matrix(truth, held_out.predicted, len(labels), held_out.weights)
     precision, recall, f1 = metrics.precision_recall_f1(confusion)
     scores = []
     for index, label in enumerate(classes):
         progress(index / len(classes), "Scoring each class")
-        roc = roc_curve(truth == index, held_out.probabilities(index), held_out.fold_sizes)
+        chances = held_out.probabilities(index)
+        roc = roc_curve(truth == index, chances, held_out.fold_sizes, held_out.weights)
         scores.append(
             ClassScore(
                 label,
-                rows=int(confusion[index].sum()),
+                rows=confusion[index].sum().item(),
                 precision=float(precision[index]),
                 recall=float(recall[index]),
                 f1=float(f1[index]),
@@ -101,13 +103,12 @@ def _evaluate_classes(
             )
         )
     areas = [score.auc for score in scores if score.roc is not None]
-    right = int(np.trace(confusion))
     return ClassEvaluation(
         held_out,
         labels,
         truth,
         confusion,
-        accuracy=right / len(truth),
+        accuracy=float(np.trace(confusion) / confusion.sum()),
         accuracy_interval=interval,
         scores=tuple(scores),
         auc=sum(areas) / len(areas) if areas else math.nan,

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.id3.dataset import Dataset
 from core.model.settings import NO_FOCUS, Settings
+from core.model.weights import observation_count
 from core.support.errors import GainwoodError
 from core.support.wording import listed
 from core.tree.focus import Focus, clear_minority, cut_off_for_costs
@@ -13,9 +14,9 @@ _LEAST_ROWS = 50  # the books' tables are about entropy, and too small for rates
 
 
 def default_focus(data: Dataset) -> int | None:
-    if data.schema.is_regression or len(data.rows) < _LEAST_ROWS:
+    if data.schema.is_regression or observation_count(data) < _LEAST_ROWS:
         return None
-    return clear_minority(np.bincount(data.outcomes[data.rows]))
+    return clear_minority(np.bincount(data.outcomes[data.rows], data.weights_of(data.rows)))
 
 
 def focus_of(settings: Settings, classes: tuple[str, ...], default: int | None) -> Focus | None:

@@ -13,8 +13,10 @@ from core.id3.recipe import Recipe
 from core.id3.sample import Sample
 from core.model.estimate import Estimate, estimate_of, score_of
 from core.model.focusing import focus_of
+from core.model.seen_rows import SeenRows
 from core.model.settings import Settings
 from core.model.validation import NEW_ROWS, Fit, Folds, HeldOut
+from core.model.weights import reweighed
 from core.support.errors import GainwoodError
 from core.support.wording import percent
 from core.table.table import Table
@@ -57,6 +59,7 @@ class Model:
     alpha_before_edits: float | None = None  # set once a hand has changed the tree
     saved_estimate: Estimate | None = None  # stands in for the folds once the source is gone
     default_focus: int | None = None  # the class that is the focus unless the settings say
+    saved_rows: SeenRows | None = None  # which rows it had met, once the source is gone
 
     @property
     def focus(self) -> Focus | None:
@@ -84,7 +87,9 @@ class Model:
     def sample(self) -> Sample:
         if self.source is None:
             raise GainwoodError(ROWS_ARE_GONE)
-        return Sample(self.tree, self.recipe, self.source.data, self.fit.rows, self.source.encoding)
+        data = reweighed(self.source.data, self.fit.rows, self.fit.weights)
+        encoding = self.source.encoding if data is self.source.data else None
+        return Sample(self.tree, self.recipe, data, self.fit.rows, encoding)
 
     def rows_at(self, node: int) -> np.ndarray:
         return self.sample.rows_at(node)
@@ -147,7 +152,10 @@ class Model:
 
     @cached_property
     def held_out(self) -> HeldOut | None:
-        return None if self.folds is None else HeldOut(self.folds, self.chosen_alpha, self.focus)
+        if self.folds is None:
+            return None
+        is_survey = self.source is not None and self.source.data.has_sampling_weights
+        return HeldOut(self.folds, self.chosen_alpha, self.focus, is_survey)
 
     @cached_property
     def training_score(self) -> float:
@@ -169,11 +177,12 @@ class Model:
             tree.errors(predicted, held_out.truth).astype(float)
             for predicted in (held_out.predicted, guesses)
         )
-        estimate = estimate_of(folds, losses, guess_losses, tree.schema.is_regression)
+        is_regression = tree.schema.is_regression
+        estimate = estimate_of(folds, held_out.evidence, losses, guess_losses, is_regression)
         if folds.scope == NEW_ROWS and not folds.scores_own(self.fit):
             # The held-out rows are like the others, and all rows measure guessing better.
             estimate = replace(estimate, baseline=self._guessing)
-        is_constant = not tree.schema.is_regression and np.ptp(tree.prediction) == 0
+        is_constant = not is_regression and np.ptp(tree.prediction) == 0
         if tree.node_count == 1 or (is_constant and tree.prediction[0] == _guess(tree)):
             estimate = replace(estimate, beats_guessing=False)
         ranking = held_out.ranking()

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from core.files.reading import Reading
-from core.model.datasets import matching_columns
+from core.model.datasets import asked_values, matching_columns
 from core.model.model import Model
 from core.support.progress import Progress, portion, silent
 from core.support.wording import counted, listed
@@ -19,13 +19,14 @@ from core.table.names import distinct_names
 from core.table.table import Table
 from core.tree.conditions import Condition, narrowed
 from core.tree.rules import confidences, rule_numbers
-from core.tree.schema import Feature
+from core.tree.schema import Feature, given_features
 from core.tree.tree import Tree
 from core.tree.values import BLANK, is_blank
 
 _ADDED = ("prediction", "confidence", "rule", "note")
 _MOST_PROBABILITIES = 100  # more would multiply the size of a scored file
 _BLANK, _NEW, _UNREADABLE = range(3)
+_NO_ROWS = np.empty(0, np.intp)
 
 
 @dataclass(frozen=True)
@@ -60,48 +61,54 @@ def predict_case(
 ) -> Answer:
     """Answer for one case, given as text by column name. A column left out is blank.
 
+    A derived column is computed from its sources.
     `choices` has, by column name, what the user chose after a Contradiction.
     """
-    values, faults = {}, {}
-    for index, feature in zip(tree.used_inputs, tree.asked, strict=True):
+    values, unreadable = {}, []
+    for feature in given_features(tree.asked):
         if not (text := cells.get(feature.name)):
-            blank = BLANK if feature.kind is Kind.CATEGORY else np.nan
-            values[index], faults[feature] = np.full(1, blank), _BLANK
+            values[feature.name] = np.full(1, BLANK if feature.kind is Kind.CATEGORY else np.nan)
             continue
         column = Column.from_text(feature.name, [text])
         column = settled_where_needed(feature, column, (choices or {}).get(feature.name, {}))
-        values[index] = read_checked(feature, column)
-        faults[feature] = int(_faults(feature, values[index], column)[0])
-    node = int(tree.route(values, 1)[0])
+        values[feature.name] = read_checked(feature, column)
+        if len(_unreadable_rows(feature, values[feature.name], column)):
+            unreadable.append(feature)
+    asked = asked_values(tree, values)
+    node = int(tree.route(asked, 1)[0])
     conditions, question, why = tree.conditions(node), tree.question(node), ""
     if question is not None and (fallback := tree.fallback(node)) is not None:
-        conditions, why = narrowed(conditions, fallback), _why(question, faults[question])
-    unreadable = tuple(feature for feature, fault in faults.items() if fault == _UNREADABLE)
-    return Answer(node, int(rule_numbers(tree)[node]), conditions, question, why, unreadable)
+        is_unreadable = question.name in {feature.name for feature in unreadable}
+        fault = _faults(question, asked[int(tree.column[node])], np.flatnonzero([is_unreadable]))[0]
+        conditions, why = narrowed(conditions, fallback), _why(question, fault)
+    return Answer(node, int(rule_numbers(tree)[node]), conditions, question, why, (*unreadable,))
 
 
 def route_rows(tree: Tree, table: Table, progress: Progress = silent) -> Routes:
     """Send every row down the tree. Columns are matched by name, and read as in training."""
-    asked = list(zip(tree.used_inputs, matching_columns(tree.asked, table), strict=True))
-    values = {}
-    for done, (index, column) in enumerate(asked):
-        progress(0.8 * done / len(asked), "Reading the columns")
-        values[index] = read_checked(tree.schema.inputs[index], column, table)
+    given, values, unreadable, about_cells = given_features(tree.asked), {}, {}, []
+    for done, (feature, column) in enumerate(
+        zip(given, matching_columns(given, table), strict=True)
+    ):
+        progress(0.8 * done / len(given), "Reading the columns")
+        values[feature.name] = read_checked(feature, column, table)
+        if len(rows := _unreadable_rows(feature, values[feature.name], column)):
+            unreadable[feature.name] = rows
+            about_cells.append(_unreadable_notice(column, feature.kind, rows))
+        about_cells += _guesses(feature, column)
     progress(0.8, "Predicting")
-    nodes = tree.route(values, table.row_count)
+    asked = asked_values(tree, values)
+    nodes = tree.route(asked, table.row_count)
 
     stopped_at = tree.column[nodes]
     notes, note_of_row = [""], np.zeros(table.row_count, np.int32)
     notices = [_stopped_notice(tree, stopped_at)] if (stopped_at >= 0).any() else []
-    for index, column in asked:
-        feature = tree.schema.inputs[index]
-        faults = _faults(feature, values[index], column)
-        here = stopped_at == index
-        note_of_row[here] = len(notes) + faults[here]
-        notes += [f"stopped early: {_why(feature, fault)}" for fault in range(3)]
-        if len(unreadable := np.flatnonzero(faults == _UNREADABLE)):
-            notices.append(_unreadable_notice(column, feature.kind, unreadable))
-        notices += _guesses(feature, column)
+    for index, feature in zip(tree.used_inputs, tree.asked, strict=True):
+        if (here := stopped_at == index).any():
+            faults = _faults(feature, asked[index], unreadable.get(feature.name, _NO_ROWS))
+            note_of_row[here] = len(notes) + faults[here]
+            notes += [f"stopped early: {_why(feature, fault)}" for fault in range(3)]
+    notices += about_cells
     return Routes(nodes, pa.DictionaryArray.from_arrays(note_of_row, notes), tuple(notices))
 
 
@@ -164,12 +171,17 @@ def exact_outcome(tree: Tree, node: int) -> str:
     return tree.outcome(node)
 
 
-def _faults(feature: Feature, values: np.ndarray, column: Column) -> np.ndarray:
+def _unreadable_rows(feature: Feature, values: np.ndarray, column: Column) -> np.ndarray:
+    """The rows whose text is not the number or date that the feature is."""
+    if feature.kind is Kind.CATEGORY or not np.isnan(values).any():
+        return _NO_ROWS
+    return as_in_training(feature, column).flagged
+
+
+def _faults(feature: Feature, values: np.ndarray, unreadable: np.ndarray) -> np.ndarray:
     """For each value, why it would have no branch."""
-    blank = is_blank(feature.kind, values)
-    faults = np.where(blank, _BLANK, _NEW)
-    if feature.kind is not Kind.CATEGORY and blank.any():
-        faults[as_in_training(feature, column).flagged] = _UNREADABLE
+    faults = np.where(is_blank(feature.kind, values), _BLANK, _NEW)
+    faults[unreadable] = _UNREADABLE
     return faults
 
 

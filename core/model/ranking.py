@@ -1,11 +1,11 @@
 """How well a tree ranks held-out rows by the probability of one class."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from core.model.metrics import tally
 from core.support.wording import percent
 
 _HEADLINE_SHARE = 0.2
@@ -19,7 +19,7 @@ class Band(NamedTuple):
     """A tenth of the ranked rows. `share`, `capture` and `cumulative_lift` include those above."""
 
     share: float
-    rows: int
+    rows: float
     rate: float
     lift: float
     capture: float
@@ -30,7 +30,7 @@ class Band(NamedTuple):
 class Bin:
     """Held-out rows of similar probability: its mean, and the share that had the class."""
 
-    rows: int
+    rows: float
     predicted: float
     observed: float
 
@@ -39,7 +39,7 @@ class Bin:
 class Ranking:
     label: str
     target: str
-    rows: int
+    rows: float
     rate: float
     auc: float
     brier_skill: float  # 1 − Σ(y − p)² / Σ(y − rate)²
@@ -64,14 +64,19 @@ class Ranking:
         bands = []
         for band in range(1, _BANDS + 1):
             share, above = band / _BANDS, (band - 1) / _BANDS
-            rows, capture = round(share * self.rows) - round(above * self.rows), self.capture(share)
+            rows, capture = self.rows / _BANDS, self.capture(share)
+            if self.rows % 1 == 0 and self.rows > 1:
+                rows = round(share * self.rows) - round(above * self.rows)
             lift = (capture - self.capture(above)) * _BANDS
             bands.append(Band(share, rows, lift * self.rate, lift, capture, capture / share))
         return bands
 
 
 def roc_curve(
-    positive: np.ndarray, scores: np.ndarray, fold_sizes: list[int]
+    positive: np.ndarray,
+    scores: np.ndarray,
+    fold_sizes: list[int],
+    weights: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray] | None:
     """False and true positive rates as more rows are taken; None without rows of both kinds.
 
@@ -87,27 +92,31 @@ def roc_curve(
     """
     if positive.all() or not positive.any():
         return None
+    if weights is None:
+        weights = np.ones(len(scores), np.int64)
     bounds = np.cumsum(fold_sizes)[:-1]
-    folds = zip(np.split(positive, bounds), np.split(scores, bounds), strict=True)
-    mixed = [(is_it, scores) for is_it, scores in folds if is_it.any() and not is_it.all()]
-    if not mixed or len(scores) < _LEAST_FOLD_ROWS * len(fold_sizes):
-        mixed = [(positive, scores)]
-    curves = [_rates(*fold) for fold in mixed]
-    pairs = [np.count_nonzero(is_it) * float(np.count_nonzero(~is_it)) for is_it, _ in mixed]
+    folds = zip(*(np.split(each, bounds) for each in (positive, scores, weights)), strict=True)
+    mixed = [fold for fold in folds if fold[0].any() and not fold[0].all()]
+    rows = weights.sum() if weights.dtype.kind == "i" else len(scores)
+    if not mixed or rows < _LEAST_FOLD_ROWS * len(fold_sizes):
+        mixed = [(positive, scores, weights)]
+    reached = [_reached(*fold) for fold in mixed]
+    curves = [(false / false[-1], true / true[-1]) for false, true in reached]
+    pairs = [false[-1] * true[-1] for false, true in reached]
     # Averaged where the two rates have the same sum, the area is the mean of the folds' areas.
     sums = np.unique(np.concatenate([false + true for false, true in curves]))
     true_rates = np.average([np.interp(sums, f + t, t) for f, t in curves], axis=0, weights=pairs)
     return sums - true_rates, true_rates
 
 
-def _rates(positive: np.ndarray, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    cut_offs = np.unique(scores)[::-1]
-
-    def rate(of: np.ndarray) -> np.ndarray:
-        reached = len(of) - np.searchsorted(np.sort(of), cut_offs)
-        return np.concatenate([[0.0], reached / len(of)])
-
-    return rate(scores[~positive]), rate(scores[positive])
+def _reached(
+    positive: np.ndarray, scores: np.ndarray, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weight of the negative and of the positive rows at or above each falling cut-off."""
+    cut_offs = np.unique(scores)
+    places = len(cut_offs) - np.searchsorted(cut_offs, scores)
+    sums = np.bincount(2 * places + positive, weights, 2 * len(cut_offs) + 2).reshape(-1, 2)
+    return sums[:, 0].cumsum(), sums[:, 1].cumsum()
 
 
 def area_under(false_rates: np.ndarray, true_rates: np.ndarray) -> float:
@@ -121,45 +130,51 @@ def ranking_of(
     positive: np.ndarray,
     probabilities: np.ndarray,
     fold_sizes: list[int],
-    redundancy: float = 1.0,
+    weights: np.ndarray | None = None,
+    independent_rows: float | None = None,
     share: float | None = None,
 ) -> Ranking | None:
     """From whether each held-out row has the class, and the probability that it was given.
 
-    `redundancy` rows tell as much as one independent row. None without rows of both kinds.
+    The rows tell as much as `independent_rows` would. None without rows of both kinds.
 
     >>> positive, probabilities = np.arange(100) < 10, np.repeat([0.5, 0.0], [20, 80])
     >>> ranking = ranking_of("bad", "loan", positive, probabilities, [100])
     >>> ranking.headline, ranking.capture(0.1), round(ranking.auc, 3)
     ('The riskiest 20% of rows hold 100% of “bad”', 0.5, 0.944)
     """
-    if (roc := roc_curve(positive, probabilities, fold_sizes)) is None:
+    if (roc := roc_curve(positive, probabilities, fold_sizes, weights)) is None:
         return None
-    rows, rate, auc = len(positive), float(positive.mean()), area_under(*roc)
+    rows = len(positive) if weights is None else weights.sum().item()
+    rate, auc = float(np.average(positive, weights=weights)), area_under(*roc)
+    brier = float(np.average((positive - probabilities) ** 2, weights=weights))
     taken = (1 - rate) * roc[0] + rate * roc[1]
-    chance = math.sqrt(redundancy / (12 * rows * rate * (1 - rate)))  # Mann and Whitney's
+    chance = (12 * (independent_rows or rows) * rate * (1 - rate)) ** -0.5  # Mann and Whitney's
     return Ranking(
         label,
         target,
         rows,
         rate,
         auc,
-        1 - float(np.mean((positive - probabilities) ** 2)) / (rate * (1 - rate)),
+        1 - brier / (rate * (1 - rate)),
         auc - 0.5 > _LEAST_EVIDENCE * chance,
         tuple(np.interp(np.linspace(0, 1, 101), taken, roc[1]).tolist()),
-        _calibration(positive, probabilities),
+        _calibration(positive, probabilities, weights),
         share or _HEADLINE_SHARE,
     )
 
 
-def _calibration(positive: np.ndarray, probabilities: np.ndarray) -> tuple[Bin, ...]:
+def _calibration(
+    positive: np.ndarray, probabilities: np.ndarray, weights: np.ndarray | None
+) -> tuple[Bin, ...]:
     """Bins of about equal rows. Rows of one probability stay together."""
-    _, level_of_row, rows = np.unique(probabilities, return_inverse=True, return_counts=True)
-    middles = (np.cumsum(rows) - rows / 2) / len(positive)
-    bins = (middles * _BANDS).astype(int)[level_of_row]
-    sums = np.bincount(bins), np.bincount(bins, probabilities), np.bincount(bins, positive)
+    level_of_row = np.searchsorted(np.unique(probabilities), probabilities)
+    rows = tally(level_of_row, weights)
+    middles = (np.cumsum(rows) - rows / 2) / rows.sum()
+    bins, each = (middles * _BANDS).astype(int)[level_of_row], 1 if weights is None else weights
+    sums = (np.bincount(bins, each * values) for values in (probabilities, positive))
     return tuple(
-        Bin(int(count), float(predicted / count), float(observed / count))
-        for count, predicted, observed in zip(*sums, strict=True)
+        Bin(count, float(predicted / count), float(observed / count))
+        for count, predicted, observed in zip(tally(bins, weights).tolist(), *sums, strict=True)
         if count
     )

@@ -1,21 +1,27 @@
 """Which rows score a tree, as the settings ask and the table allows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.id3.dataset import Dataset
-from core.model.datasets import read_outcomes, route_table
+from core.model.datasets import column_like, read_outcomes, read_values, route_table
 from core.model.estimate import drift_of
-from core.model.settings import Settings, Validation
+from core.model.settings import Requirement, Settings, Validation
 from core.model.splitting import Partition, Splitter, group_numbers
+from core.model.training_filter import meets
 from core.model.validation import NEW_ROWS, Fit, Fold, Folds
+from core.model.weights import weights_of
 from core.support.errors import GainwoodError
 from core.support.wording import counted, percent
 from core.table.column import Role
 from core.table.contradictions import Contradiction
+from core.table.features import feature_of
 from core.table.table import Table
-from core.tree.values import BLANK
+from core.tree.schema import given_features
 
 _FEW_GROUPS = 10
+_REFUSAL = "The test file cannot be used."
 
 
 class Scheme:
@@ -30,10 +36,10 @@ class Scheme:
         if validation is Validation.AUTO:
             validation = Validation.HOLD_OUT if splitter.is_large else Validation.FOLDS
         self._splitter, self._data, self._validation = splitter, data, validation
-        self._share, self._test_table = settings.hold_out, test_table
+        self._share, self._where, self._test_table = settings.hold_out, settings.where, test_table
         self._partitions: list[Partition] = []
         if validation is Validation.FOLDS:
-            count = min(settings.folds, len(data.rows))
+            count = min(settings.folds, len(splitter.everything))
             self._partitions = splitter.folds(count, splitter.everything)
         elif validation in (Validation.HOLD_OUT, Validation.SET_ASIDE):
             self._partitions = splitter.hold_out(settings.hold_out)
@@ -47,26 +53,30 @@ class Scheme:
         """The held-out rows of the tree on show, given the fit to each of `repeats`."""
         splitter, data, partitions = self._splitter, self._data, self._partitions
         if self._validation is Validation.TEST_FILE and self._test_table is not None:
-            return folds_of_test_file(fit, splitter.table, self._test_table)
+            return folds_of_test_file(fit, splitter.table, self._test_table, self._where)
         if not partitions:
             return None
         pairs = zip(repeated or [fit], partitions, strict=True)
-        folds = tuple(Fold.of_rows(each, data, data.rows[held]) for each, (_, held) in pairs)
-        cases = np.concatenate([np.flatnonzero(held) for _, held in partitions])
-        units, periods, drift = splitter.units, splitter.periods, 0.0
-        if periods is not None:
-            predicted = fit.tree.prediction[data.route(fit.tree, data.rows)]
-            losses = fit.tree.errors(predicted, data.outcomes[data.rows])
-            drift = drift_of(losses.astype(float), periods)
+        folds = tuple(Fold.of_rows(each, data, *splitter.part(held)) for each, (_, held) in pairs)
         scope = splitter.scope(partitions)
         return Folds(
             folds,
             self._method if scope == NEW_ROWS else f"{self._method}, {scope}",
             scope=scope,
-            units=None if units is None else units[cases],
-            periods=None if periods is None else periods[cases],
-            past_drift=drift,
+            units=_joined([splitter.units_of(held) for _, held in partitions]),
+            periods=_joined([splitter.periods_of(held) for _, held in partitions]),
+            past_drift=self._past_drift(fit),
         )
+
+    def _past_drift(self, fit: Fit) -> float:
+        data, periods = self._data, self._splitter.periods_of(self._splitter.everything)
+        if periods is None:
+            return 0.0
+        predicted = fit.tree.prediction[data.route(fit.tree, data.rows)]
+        losses = fit.tree.errors(predicted, data.outcomes[data.rows]).astype(float)
+        weights = data.weights_of(data.rows)
+        observations = None if weights is None else weights / data.observation_weight
+        return drift_of(losses, periods, observations)
 
     @property
     def notices(self) -> list[str]:
@@ -95,20 +105,43 @@ class Scheme:
         return "a hold-out" if is_timed else f"a {percent(self._share)} hold-out"
 
 
-def folds_of_test_file(fit: Fit, table: Table, test_table: Table) -> Folds:
-    """A test file's rows. If it has the training table's Group, they count by their groups."""
-    tree, refusal = fit.sequence.tree, "The test file cannot be used."
+def _joined(parts: list[np.ndarray | None]) -> np.ndarray | None:
+    known = [part for part in parts if part is not None]
+    return np.concatenate(known) if known else None
+
+
+def folds_of_test_file(
+    fit: Fit, table: Table, test_table: Table, where: Sequence[Requirement] = ()
+) -> Folds:
+    """A test file's rows. The filter, the Weight and the Group apply if it has their columns."""
     try:
-        truth, ends = read_outcomes(tree.schema, test_table), route_table(tree, test_table)
+        fold = _test_fold(fit, table, test_table, where)
     except Contradiction as error:
-        raise Contradiction(f"{refusal} {error.problem}", error.column, error.choice) from error
+        raise Contradiction(f"{_REFUSAL} {error.problem}", error.column, error.choice) from error
     except GainwoodError as error:
-        raise GainwoodError(f"{refusal} {error}") from error
-    rows = np.flatnonzero(~np.isnan(truth) if tree.schema.is_regression else truth != BLANK)
-    if len(rows) == 0:
-        raise GainwoodError(f"“{tree.schema.target.name}” is blank in every row of the test file.")
-    fold = Fold(fit, rows, ends[rows], truth[rows])
-    names = {column.name for column in table.columns if column.role is Role.GROUP}
-    group = next((column for column in test_table.columns if column.name in names), None)
-    units = None if group is None else group_numbers(group, rows)
+        raise GainwoodError(f"{_REFUSAL} {error}") from error
+    names = [column.name for column in table.columns if column.role is Role.GROUP]
+    group = column_like(names[0], test_table) if names else None
+    units = None if group is None else group_numbers(group, fold.rows)
     return Folds((fold,), "a separate test file", test_table, units=units)
+
+
+def _test_fold(fit: Fit, table: Table, test_table: Table, where: Sequence[Requirement]) -> Fold:
+    tree, used = fit.sequence.tree, np.ones(test_table.row_count, bool)
+    schema, weights = tree.schema, None
+    for requirement in where:
+        feature = feature_of(table.column(requirement.column))
+        if all(
+            column_like(each.name, test_table) is not None for each in given_features([feature])
+        ):
+            used &= meets(requirement, feature, read_values(feature, test_table))
+    if len(used) and not used.any():
+        raise GainwoodError(f"None of its rows meets the training filter: {schema.trained_on}.")
+    if schema.weight and (column := column_like(schema.weight, test_table)) is not None:
+        weights = weights_of(column, used)
+        used = weights > 0
+    truth, ends = read_outcomes(schema, test_table, used=used), route_table(tree, test_table)
+    tested = Dataset(schema, (), truth, weights)
+    if len(rows := tested.rows) == 0:
+        raise GainwoodError(f"“{schema.target.name}” is blank in every row of the test file.")
+    return Fold(fit, rows, ends[rows], truth[rows], tested.weights_of(rows))

@@ -85,7 +85,7 @@ class Requirement:
     """What a training row must hold in one column: one of some values, or one within limits.
 
     It names the column and its labels as text, so it outlives edits that renumber them.
-    `core.model.training_filter` turns it into a condition on a table, and back.
+    `core.model.training_filter` applies it to a table.
     """
 
     column: str
@@ -93,6 +93,8 @@ class Requirement:
     excludes: bool = False  # any value but the labels
     above: float | None = None  # of a number, or of a date in seconds since 1970
     at_most: float | None = None
+    at_least: float | None = None
+    below: float | None = None
     blank: bool = False  # whether a blank cell meets it too
 
 

@@ -2,9 +2,11 @@
 
 Tuning, reduced-error pruning, the estimate and the leak check all take their rows from here, so
 the same holds for each: copies and groups stay on one side, and with a Time the test comes later.
-Rows are given as masks over the cases, which are the rows that have an outcome.
+Rows are given as masks over the cases. A case is a row that has an outcome or, where a row is a
+count of several, one of those: so counts are divided exactly as repeated rows would be.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,6 +16,7 @@ import pandas as pd
 from core.id3.dataset import Dataset
 from core.model.copies import find_copies
 from core.model.validation import NEW_ROWS, PERIODS
+from core.model.weights import has_counts, observation_count
 from core.support.wording import percent
 from core.table.column import Column, Role
 from core.table.groups import plural_of
@@ -25,6 +28,7 @@ TUNING_FOLDS = 5
 
 _ROWS_FOR_ONE_FOLD = 20_000  # from here on, one held-out part measures well enough
 _UNITS_FOR_ONE_FOLD = 1000
+_MOST_CASES = 4_000_000  # larger counts are divided in bundles
 _LATE_SHARE = _UNSEEN_SHARE = 1 / 3  # where rows must be both later and of other groups
 
 
@@ -33,31 +37,59 @@ class Partition(NamedTuple):
     held: np.ndarray
 
 
+class Part(NamedTuple):
+    """Some cases as table rows, each once, and the weight of each that is among those cases."""
+
+    rows: np.ndarray
+    weights: np.ndarray | None
+
+
 class Splitter:
     """A unit is what cannot be divided: a group, a row with its copies, or else a single row."""
 
     def __init__(self, table: Table, data: Dataset, seed: int) -> None:
         self.table, self._data, self._seed = table, data, seed
-        self.everything = np.ones(len(data.rows), bool)
         self.group = next((c for c in table.columns if c.role is Role.GROUP), None)
         self.time_columns = [column for column in table.columns if column.role is Role.TIME]
-        copies = find_copies(data)
-        self.units = copies
-        """Each case's unit, from 0. None if each is its own."""
+        units = copies = find_copies(data)
         if self.group is not None:
-            self.units = _joined(group_numbers(self.group, data.rows), copies)
+            units = _joined(group_numbers(self.group, data.rows), copies)
+        self._starts: np.ndarray | None = None  # each row's first case, unless each row is one
+        self._counts: np.ndarray | int = 1  # of each case
+        lengths: np.ndarray | int = 1
+        weights = data.weights_of(data.rows)
+        if weights is not None and has_counts(data) and (units is None or self.time_columns):
+            lengths, self._counts = _cases_of_counts(weights)
+            self._starts = np.cumsum(lengths) - lengths
+        self.is_divided = self._starts is not None
+        """Whether a row may have several cases, and so be on both sides of a partition."""
+        self.everything = np.ones(np.sum(lengths) if self.is_divided else len(data.rows), bool)
+        self._lengths = lengths
+        self.units = None if units is None else np.repeat(units, lengths)
+        """Each case's unit, from 0. None if each is its own."""
         self.times: np.ndarray | None = None
         """For each case, the share of the cases that came before it."""
         if self.time_columns:
             ranks = time_ranks(self.time_columns, table.columns, data.rows)
-            if copies is not None:
-                ranks = _least_of(copies, ranks)
+            ranks = np.repeat(ranks if copies is None else _least_of(copies, ranks), lengths)
             counts = np.bincount(ranks)
             self.times = ((np.cumsum(counts) - counts) / len(ranks))[ranks]
-        self.unit_count = len(data.rows) if self.units is None else int(self.units.max()) + 1
+        self.unit_count = len(self.everything) if units is None else int(units.max()) + 1
         self.is_large = (
-            len(data.rows) >= _ROWS_FOR_ONE_FOLD and self.unit_count >= _UNITS_FOR_ONE_FOLD
+            observation_count(data) >= _ROWS_FOR_ONE_FOLD and self.unit_count >= _UNITS_FOR_ONE_FOLD
         )
+
+    def part(self, cases: np.ndarray) -> Part:
+        data = self._data
+        if self._starts is None or cases.all():
+            rows = data.rows if cases.all() else data.rows[cases]
+            return Part(rows, data.weights_of(rows))
+        weights = np.add.reduceat(cases * self._counts, self._starts)
+        return Part(data.rows[weights > 0], weights[weights > 0])
+
+    def cases_of(self, rows: Sequence[int]) -> np.ndarray:
+        """The mask of all the cases of these table rows."""
+        return np.repeat(np.isin(self._data.rows, rows), self._lengths)
 
     def folds(self, count: int, included: np.ndarray) -> list[Partition]:
         """Up to `count` partitions of the included cases. No case is held out twice."""
@@ -103,13 +135,17 @@ class Splitter:
         return found[:1] if self.is_large else found
 
     def clusterings(self, cases: np.ndarray) -> tuple[np.ndarray, ...]:
-        """For each way in which these cases hang together, the cluster of each."""
-        periods = None if self.times is None else self._periods(2 * PERIODS)
-        return tuple(each[cases] for each in (self.units, periods) if each is not None)
+        """For each way in which rows hang together, the cluster of each row of `part(cases)`."""
+        found = self.units_of(cases), self.periods_of(cases, 2 * PERIODS)
+        return tuple(each for each in found if each is not None)
 
-    @property
-    def periods(self) -> np.ndarray | None:
-        return None if self.times is None else self._periods(PERIODS)
+    def units_of(self, cases: np.ndarray) -> np.ndarray | None:
+        """The unit of each row of `part(cases)`."""
+        return None if self.units is None else self.units[self._one_per_row(cases)]
+
+    def periods_of(self, cases: np.ndarray, count: int = PERIODS) -> np.ndarray | None:
+        """For each row of `part(cases)`, which of `count` equal periods it is in."""
+        return None if self.times is None else self._periods(count)[self._one_per_row(cases)]
 
     def scope(self, partitions: list[Partition]) -> str:
         """In a few words, what kind of rows these partitions hold out."""
@@ -119,6 +155,11 @@ class Splitter:
             return f"on {unseen}" if unseen else plain
         latest = percent(1 - min(self.times[each.held].min() for each in partitions))
         return f"on the latest {latest}" + (unseen and f", of {unseen}")
+
+    def _one_per_row(self, cases: np.ndarray) -> np.ndarray:
+        if self._starts is None:
+            return cases
+        return self._starts[np.logical_or.reduceat(cases, self._starts)]
 
     def _periods(self, count: int) -> np.ndarray:
         assert self.times is not None
@@ -138,7 +179,7 @@ class Splitter:
         """The place of each case's unit in a shuffled list of the units, sorted by stratum."""
         order = np.random.default_rng(self._seed).permutation(self.unit_count)
         if not self._data.schema.is_regression:
-            classes = self._data.outcomes[self._data.rows]
+            classes = np.repeat(self._data.outcomes[self._data.rows], self._lengths)
             if self.units is not None:
                 classes = classes[np.unique(self.units, return_index=True)[1]]
             order = order[np.argsort(_strata(classes)[order], kind="stable")]
@@ -158,6 +199,17 @@ def usable(sides: list[tuple[np.ndarray, np.ndarray]], included: np.ndarray) -> 
     """These pairs of learnt and held cases, within those included, unless a side is then empty."""
     partitions = (Partition(learnt & included, held & included) for learnt, held in sides)
     return [each for each in partitions if each.learnt.any() and each.held.any()]
+
+
+def _cases_of_counts(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray | int]:
+    """How many cases each row has, and the count of each case: 1, unless that gives too many."""
+    bundle = -(-int(counts.sum()) // _MOST_CASES)
+    if bundle == 1:
+        return counts, 1
+    lengths = -(-counts // bundle)
+    sizes = np.full(lengths.sum(), bundle)
+    sizes[np.cumsum(lengths) - 1] = counts - bundle * (lengths - 1)
+    return lengths, sizes
 
 
 def _least_of(sets: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ from core.model.model import Model, Source
 from core.model.scheme import Scheme
 from core.model.settings import Settings
 from core.model.splitting import Splitter
-from core.model.training_notices import notices_about
+from core.model.training_notices import notices_about, rows_left_out
 from core.support import compiling
 from core.support.progress import Progress, portion, silent
 from core.table.table import Table
@@ -30,7 +30,7 @@ def train(
     test_table: Table | None = None,
 ) -> Model:
     """Grow and prune a tree, and validate the whole recipe, tuning included, on other rows."""
-    data = dataset_of(table, settings.task)
+    data = dataset_of(table, settings.task, settings.where)
     plan = plan_for(data, settings)
     splitter = Splitter(table, data, settings.seed)
     scheme = Scheme(splitter, data, settings, test_table)
@@ -46,7 +46,8 @@ def train(
     source = Source(table, data, encoding if encoding.is_small else None)
     del encoding, fitter  # they are most of the memory in use
     progress(1, "Scoring the tree")
-    notices = (*notices_about(fit, data, splitter), *scheme.notices)
+    left_out = rows_left_out(table, settings.where)
+    notices = (*left_out, *notices_about(fit, data, splitter), *scheme.notices)
     method, focus = plan.described(fit.sequence.loss), default_focus(data)
     return Model(source, settings, plan.recipe, fit, method, notices, folds, default_focus=focus)
 
@@ -76,7 +77,7 @@ def resize(model: Model, most_rules: int) -> Model:
 
 def column_gains(table: Table, settings: Settings, progress: Progress = silent) -> dict[str, float]:
     """Each input's gain over all rows, as the root of the tree would measure it."""
-    data = dataset_of(table, settings.task)
+    data = dataset_of(table, settings.task, settings.where)
     gains = gains_at_root(data, plan_for(data, settings).recipe, progress)
     return {
         column.name: gain for column, gain in zip(data.schema.inputs, gains.tolist(), strict=True)

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from core.id3.clusters import design_effect
 from core.id3.dataset import Dataset
 from core.id3.losses import held_out_errors
 from core.id3.pruning import PruningSequence
 from core.id3.sample import Sample
+from core.model.evidence import Evidence
 from core.model.ranking import Ranking, ranking_of
 from core.table.table import Table
 from core.tree.focus import Focus
@@ -28,6 +28,7 @@ class Fit:
     sequence: PruningSequence
     alpha: float
     rows: np.ndarray  # those that the tree was grown on
+    weights: np.ndarray | None = None  # of each: all its weight, or a count less what was held out
 
     @cached_property
     def tree(self) -> Tree:
@@ -42,11 +43,14 @@ class Fold:
     rows: np.ndarray
     ends: np.ndarray
     truth: np.ndarray
+    weights: np.ndarray | None = None  # as in a Fit
 
     @classmethod
-    def of_rows(cls, fit: Fit, data: Dataset, rows: np.ndarray) -> Fold:
+    def of_rows(
+        cls, fit: Fit, data: Dataset, rows: np.ndarray, weights: np.ndarray | None = None
+    ) -> Fold:
         """For rows of the training table."""
-        return cls(fit, rows, data.route(fit.sequence.tree, rows), data.outcomes[rows])
+        return cls(fit, rows, data.route(fit.sequence.tree, rows), data.outcomes[rows], weights)
 
     def pruned(self, alpha: float | None) -> tuple[Tree, np.ndarray]:
         """The tree at this alpha, or else at the fit's own, and where the rows end in it."""
@@ -67,9 +71,18 @@ class Folds:
     periods: np.ndarray | None = None  # of each held-out row: its tenth of the history
     past_drift: float = 0.0  # of the tree's loss over the whole history: see `estimate.drift_of`
 
+    @cached_property
+    def weights(self) -> np.ndarray | None:
+        """Of each held-out row, fold after fold."""
+        weights = [fold.weights for fold in self.folds if fold.weights is not None]
+        return np.concatenate(weights) if weights else None
+
     @property
-    def clusterings(self) -> list[np.ndarray]:
-        return [each for each in (self.units, self.periods) if each is not None]
+    def total_weight(self) -> float:
+        """The number of held-out rows, each counted at its weight."""
+        if self.weights is None:
+            return sum(len(fold.rows) for fold in self.folds)
+        return self.weights.sum().item()
 
     def scores_own(self, fit: Fit) -> bool:
         """Whether the rows test this very fit, and not others made by the same recipe."""
@@ -80,21 +93,27 @@ class Folds:
         total = np.zeros(len(alphas))
         for fold in self.folds:
             sequence = fold.fit.sequence
-            errors = held_out_errors(sequence.tree.focused(focus), fold.ends, fold.truth)
+            tree = sequence.tree.focused(focus)
+            errors = held_out_errors(tree, fold.ends, fold.truth)
             total += sequence.curve(*errors, alphas)
-        return total / sum(len(fold.rows) for fold in self.folds)
+        return total / self.total_weight
 
 
 class HeldOut:
     """The folds' predictions, each fold pruned as it chose for itself unless `alpha` is given.
 
     `truth` and `predicted` are class indices (NEW for a class never trained on) or numbers.
-    `rows` are rows of the training table or, if `from_test_file`, of the test table.
+    `rows` are rows of the training table or, if `from_test_file`, of the test table. A row that
+    is a count of several may be in several folds, with a part of its weight in each.
     """
 
-    def __init__(self, source: Folds, alpha: float | None, focus: Focus | None) -> None:
+    def __init__(
+        self, source: Folds, alpha: float | None, focus: Focus | None, is_survey: bool = False
+    ) -> None:
         self.method, self.from_test_file = source.method, source.test_table is not None
-        self._clusterings, self._focus = source.clusterings, focus
+        self.weights, self.total_weight = source.weights, source.total_weight
+        self.evidence = Evidence.of(self.weights, source.units, source.periods, is_survey)
+        self._focus = focus
         pruned = (fold.pruned(alpha) for fold in source.folds)
         self._ends = [(tree.focused(focus), ends) for tree, ends in pruned]
         self.fold_sizes = [len(fold.rows) for fold in source.folds]
@@ -110,15 +129,15 @@ class HeldOut:
         if (focus := self._focus) is None:
             return None
         positive, chances = self.truth == focus.index, self.probabilities(focus.index)
-        redundancy = design_effect(positive, self._clusterings)
         names = focus.label, self._ends[0][0].schema.target.name
-        return ranking_of(*names, positive, chances, self.fold_sizes, redundancy, focus.share)
+        independent = self.evidence.independent_rows(positive)
+        return ranking_of(
+            *names, positive, chances, self.fold_sizes, self.weights, independent, focus.share
+        )
 
     def within(self, sample: Sample, node: int) -> np.ndarray:
         """Which of the rows reach a node of the model's tree."""
         tree = sample.tree
         if self.from_test_file:
             return tree.shape.contains(node, self._ends[0][1])
-        if len(sample.rows) < len(sample.data.rows):  # some rows served only to prune
-            return tree.shape.contains(node, sample.data.route(tree, self.rows))
-        return np.isin(self.rows, sample.rows_at(node), kind="table")
+        return tree.shape.contains(node, sample.data.route(tree, self.rows))
