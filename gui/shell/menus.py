@@ -45,7 +45,9 @@ class Menus(QMenuBar):
             ],
         )
         self._edit = fill_menu(self.addMenu("&Edit"), [commands.undo, commands.redo])
-        self._view = fill_menu(self.addMenu("&View"), [self._appearance_menu().menuAction()])
+        self._view = fill_menu(
+            self.addMenu("&View"), [self._appearance_menu().menuAction(), commands.present]
+        )
         self._tree = fill_menu(
             self.addMenu("&Tree"), [commands.train, cancel, commands.retrain, commands.settings]
         )
@@ -60,12 +62,10 @@ class Menus(QMenuBar):
     def add_commands_of(self, workspace: Workspace) -> None:
         fill_menu(self._edit, [None, *workspace.editor.menu_actions])
         fill_menu(self._tree, [None, *workspace.node_panel.menu_actions])
-        (appearance,) = self._view.actions()
-        self._view.removeAction(appearance)
-        fill_menu(
-            self._view,
-            [*workspace.canvas.menu_actions, None, *workspace.menu_actions, None, appearance],
-        )
+        last = self._view.actions()
+        tabs = fill_menu(QMenu("&Go to Tab", self), workspace.menu_actions).menuAction()
+        panes = fill_menu(QMenu("La&yout", self), workspace.layout_actions).menuAction()
+        fill_menu(self._view, [*workspace.canvas.menu_actions, None, tabs, panes, *last])
 
     def _appearance_menu(self) -> QMenu:
         menu = QMenu("&Appearance", self)

@@ -11,6 +11,7 @@ from gui.controls.widgets import ElidedLabel
 from gui.document.document import Document
 from gui.runtime.jobs import Job
 from gui.shell.files import Files
+from gui.style.theme import follow_theme, scaled
 
 _MESSAGE_MS = 8_000
 _POLL_MS = 80
@@ -31,7 +32,6 @@ class StatusBar(QStatusBar):
         self.progress.setFixedWidth(160)
         self.cancel_button = push_button("Cancel", self.cancel, "link")
         self.setContentsMargins(10, 0, 6, 0)
-        self.setFixedHeight(25)
         self.addWidget(self.summary)
         self.addWidget(self.message, 1)
         self.message.setContentsMargins(16, 0, 0, 0)
@@ -49,6 +49,7 @@ class StatusBar(QStatusBar):
         document.stale_changed.connect(self._describe_table)
         document.jobs.changed.connect(self._describe_table)
         files.changed.connect(self._describe_table)
+        follow_theme(self._fit_text)
         self._show_progress()
 
     def cancel(self) -> None:
@@ -57,6 +58,9 @@ class StatusBar(QStatusBar):
         if job:
             self._document.jobs.cancel(job.key)
             self._tell(f"Cancelled: {job.title}")
+
+    def _fit_text(self) -> None:
+        self.setFixedHeight(scaled(25))  # or it would grow whenever Cancel appears
 
     def _slow_job(self) -> Job | None:
         """The latest that has kept the user waiting. A quick one must not take its Cancel."""

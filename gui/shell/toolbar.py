@@ -11,6 +11,7 @@ from gui.document.document import Document
 from gui.shell.window_commands import WindowCommands
 
 _LIKELY_TARGETS = 3
+_LEAST_BOX_WIDTH = 80  # the boxes shrink, so that Train and Export stay in sight
 
 
 class Toolbar(QToolBar):
@@ -34,13 +35,13 @@ class Toolbar(QToolBar):
             self.method.setItemData(index, METHOD_HELP[method], Qt.ItemDataRole.ToolTipRole)
 
         self.addWidget(QWidget())  # a margin: the style sheet pads all four sides alike
-        self._add_button(commands.open)
-        self._add_button(commands.save)
-        self._add_choice("Predict", self.target, 170)
-        self._add_choice("Method", self.method, 130)
+        self._file_buttons = [self._add_button(commands.open), self._add_button(commands.save)]
+        self._add_choice("Predict", self.target, 20)
+        self._add_choice("Method", self.method, 12)
         self._add_button(commands.settings)
-        self.train_button = with_role(self._add_button(commands.train), "primary")
-        self.train_button.setMinimumWidth(96)
+        self.train_button = with_role(
+            self.widgetForAction(self._add_button(commands.train)), "primary"
+        )
         spacer = QWidget()
         spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(spacer)
@@ -48,6 +49,9 @@ class Toolbar(QToolBar):
         self.export_button = tool_button("Export", export_menu, "menu", tip)
         self.addWidget(self.export_button)
         self.export_button.setAutoRaise(False)
+        tip = "End the presentation (F4)"
+        self.end_button = tool_button("End", commands.present.trigger, "link", tip)
+        self._end = self.addWidget(self.end_button)
         self.addWidget(QWidget())
 
         self.target.currentIndexChanged.connect(self._choose_target)
@@ -57,23 +61,28 @@ class Toolbar(QToolBar):
         document.failed.connect(self._show_target)
         document.settings_changed.connect(self._show_method)
         document.model_changed.connect(self._offer_export)
+        document.presenting_changed.connect(self._follow_presenting)
         self._offer_export()
+        self._follow_presenting()
 
-    def _add_button(self, action: QAction) -> QToolButton:
-        self.addAction(action)
-        button = self.widgetForAction(action)
-        assert isinstance(button, QToolButton)
-        button.setAutoRaise(False)
+    def _add_button(self, command: QAction) -> QAction:
+        """Returns its place, which can be hidden without hiding the command's menu item."""
+        button = QToolButton()
+        button.setDefaultAction(command)
         button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        return button
+        place = self.addWidget(button)
+        button.setAutoRaise(False)
+        return place
 
-    def _add_choice(self, title: str, box: QComboBox, width: int) -> None:
+    def _add_choice(self, title: str, box: QComboBox, letters: int) -> None:
         label = plain_label(title, "muted")
-        label.setContentsMargins(14, 0, 0, 0)
+        label.setContentsMargins(8, 0, 0, 0)
         label.setBuddy(box)
         box.setAccessibleName(title)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setFixedWidth(width)
+        box.setMinimumContentsLength(letters)
+        box.setMinimumWidth(_LEAST_BOX_WIDTH)
+        box.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.addWidget(label)
         self.addWidget(box)
 
@@ -123,6 +132,11 @@ class Toolbar(QToolBar):
     def _choose_custom_again(self) -> None:
         if self._document.settings.method is Method.CUSTOM:
             self._commands.show_settings()
+
+    def _follow_presenting(self) -> None:
+        self._end.setVisible(self._document.presenting)
+        for button in self._file_buttons:
+            button.setVisible(not self._document.presenting)
 
     def _offer_export(self) -> None:
         self.export_button.setEnabled(self._document.model is not None)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize, QTimer, Signal
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -24,6 +24,7 @@ from gui.shell.export_menu import ExportMenu
 from gui.shell.files import Files
 from gui.shell.launch import import_for_first_tree
 from gui.shell.menus import Menus
+from gui.shell.presentation import Presentation
 from gui.shell.recovery import Recovery
 from gui.shell.recovery_bar import RecoveryBar
 from gui.shell.start_page import StartPage
@@ -32,7 +33,9 @@ from gui.shell.toolbar import Toolbar
 from gui.shell.window_commands import WindowCommands
 from gui.shell.workspace import Workspace
 
+LEAST_SIZE = QSize(900, 480)
 _FIRST_SIZE = QSize(1440, 900)
+_MOST_OF_SCREEN = 0.9  # the rest is for the window's frame, whose size is not known in advance
 
 
 class MainWindow(QMainWindow):
@@ -53,6 +56,7 @@ class MainWindow(QMainWindow):
         self.recovery_bar = RecoveryBar(self.recovery)
         self.start_page = StartPage(self.files)
         self.workspace = Workspace(document)
+        Presentation(document, self)
         self._building = self.workspace.build()
         self._ready = self._leaving = False
         self._wanted_when_ready: Callable[[], object] | None = None
@@ -105,17 +109,21 @@ class MainWindow(QMainWindow):
             self._when_exported(lambda: self.files.when_safe_to_leave(self._leave))
         event.setAccepted(self._leaving)
         if self._leaving:
-            preferences().setValue("geometry", self.saveGeometry())
+            if not self.document.presenting:
+                preferences().setValue("geometry", self.saveGeometry())
             if self._ready:
-                self.workspace.remember_layout()
+                self.workspace.panes.remember()
             self.document.jobs.close()
             self.recovery.discard()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.matches(QKeySequence.StandardKey.Cancel):  # an Escape that no view had a use for
+        """An Escape that no view had a use for stops slow work, or else the presentation."""
+        if not event.matches(QKeySequence.StandardKey.Cancel):
+            super().keyPressEvent(event)
+        elif self.document.jobs.titled:
             self.status_bar.cancel()
         else:
-            super().keyPressEvent(event)
+            self.document.set_presenting(False)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -141,9 +149,13 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status_bar)
+        self.setMinimumSize(LEAST_SIZE)
         geometry = preferences().value("geometry")
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
-            self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize()))
+            room = self.screen().availableSize() * _MOST_OF_SCREEN
+            self.resize(_FIRST_SIZE.boundedTo(room))
+            if self.size() != _FIRST_SIZE:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _build_next_view(self) -> None:
         for _ in self._building:

@@ -52,12 +52,21 @@ class WindowCommands(QObject):
             "&Settings…", self.show_settings, "Ctrl+,", "Criterion, pruning and validation"
         )
         self.settings.setMenuRole(self.settings.MenuRole.NoRole)  # they belong to the tree
+        self.present = action(
+            "Prese&ntation",
+            document.set_presenting,
+            "F4",
+            "Fill the screen and enlarge the text, or go back",
+            "present",
+            checked=False,
+        )
         self.undo.setIconText("Undo")  # without the name of the last step
         self.redo.setIconText("Redo")
         self.open.setIconText("Open")
         self.settings.setIconText("Settings")
         self.train.setIconText("▶  Train")
 
+        document.presenting_changed.connect(self._refresh)
         document.changed.connect(self._refresh)
         self._refresh()
 
@@ -68,6 +77,7 @@ class WindowCommands(QObject):
         for action in (self.train, self.retrain, self.settings):
             action.setEnabled(has_table)
         self.retrain.setChecked(self._document.retrain_on_edit)
+        self.present.setChecked(self._document.presenting)
         history = self._document.history
         for action, verb, steps in (
             (self.undo, "&Undo", history.done),

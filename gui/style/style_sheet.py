@@ -165,6 +165,7 @@ QTabBar::tab {
 }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
+QTabBar[role="folded"]::tab:selected { color: $muted; border-bottom-color: transparent; }
 QTabBar::tab:selected:focus { background: $accent_soft; }
 
 QSplitter::handle { background: $border; }
@@ -188,6 +189,7 @@ QToolBar {
     padding: 5px; spacing: 8px;
 }
 QToolBar > QToolButton { padding: 4px 11px; }
+QToolBar > QToolButton[role="primary"] { padding: 4px 20px; }
 QToolBar > QComboBox { padding: 4px 6px 4px 10px; }
 QStatusBar { background: $window; border-top: 1px solid $border; }
 QStatusBar::item { border: none; }

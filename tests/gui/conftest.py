@@ -27,6 +27,7 @@ def wait_for_jobs(document, timeout=60):
 def application(qapp, qtbot):
     """The real look and collector. `qtbot` fails a test on an exception in a slot."""
     theme().set_mode("light")
+    theme().set_scale(1)
     with collecting_on_this_thread():
         yield qapp
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
@@ -119,8 +120,8 @@ def window(document, answers, problems, qtbot):
 
     window = MainWindow(document)
     window.build_workspace()
+    window.showNormal()
     window.resize(1280, 720)
-    window.show()
     window.activateWindow()
     qtbot.waitActive(window)
     yield window

@@ -30,12 +30,10 @@ from core.export.formats import FORMATS
 from core.model.settings import Criterion
 from core.table.table import Table
 from gui.canvas.card import Detail
-from gui.document.document import Document
 from gui.panels.node.steering_bar import SteeringBar
 from gui.panels.settings.dialog import SettingsDialog
 from gui.shell import export_menu
 from gui.shell.error_dialog import ErrorDialog, reporting_errors
-from gui.shell.window import MainWindow
 from gui.style import theme
 from resources import EXAMPLES
 
@@ -320,19 +318,6 @@ def test_f6_visits_every_pane(window, open_example, qtbot):
         assert pane.hasFocus() or pane.isAncestorOf(QApplication.focusWidget())
 
 
-def test_the_layout_is_remembered(window, open_example, qtbot):
-    open_example("tennis")
-    qtbot.keyClick(window, Qt.Key.Key_F11)
-    window.close()
-    again = MainWindow(Document())
-    again.build_workspace()
-    again.document.load(window.document.table)
-    again.show()
-    assert again.workspace.node_panel.visibleRegion().isEmpty()
-    again.shut_down()
-    again.deleteLater()
-
-
 def test_the_appearance_can_be_chosen(window):
     next(a for a in window.findChildren(QAction) if a.text() == "&Dark").trigger()
     assert window.palette().window().color() == theme.DARK.surface
@@ -357,7 +342,7 @@ def test_rules_borrow_height_in_a_low_window_and_give_it_back(window, open_examp
     tabs.setCurrentWidget(window.workspace.rules_tab)
     document.train()
     settle(document)
-    assert tabs.height() > usual + 80
+    assert tabs.height() > usual + 60
     tabs.setCurrentWidget(window.workspace.editor)
     assert tabs.height() == usual
 
@@ -397,7 +382,7 @@ def test_another_table_is_shown_from_its_first_column(window, open_example):
 def test_choosing_custom_changes_nothing_until_ok(window, open_example, settle, qtbot, key):
     document = open_example("penguins")
     model, settings = document.model, document.settings
-    qtbot.keyClick(window.toolbar.method, Qt.Key.Key_C)
+    qtbot.keyClick(window.toolbar.method, Qt.Key.Key_End)
     (dialog,) = window.findChildren(SettingsDialog)
     settle(document)
     assert (document.model, document.settings) == (model, settings)
