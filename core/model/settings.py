@@ -19,6 +19,7 @@ class Pruning(StrEnum):
     NONE = "none"
     ERRORS = "errors"  # cost-complexity, with errors as the loss
     ENTROPY = "entropy"  # cost-complexity, with entropy as the loss
+    GINI = "gini"  # cost-complexity, with the Gini index as the loss
     REDUCED_ERROR = "reduced-error"
     PESSIMISTIC = "pessimistic"  # C4.5's: by an upper confidence limit of the training errors
     EARLY = "early"  # pre-pruning: a split is made only if it helps on held-out rows
@@ -116,7 +117,7 @@ class Settings:
     false_alarm_cost: float | None = None  # where only one of the two is set, the other is 1
     act_share: float | None = None  # or else, the share of the rows to predict as the focus
 
-    # The rest are for the Custom method, and those in AUTOMATIC_READS for Automatic too.
+    # The rest are for the Custom method, and some for others too: see METHOD_READS.
     branching: Branching = Branching.PER_VALUE
     charge: bool = False  # charge a column's gain for the cuts or values tried
     max_depth: int | None = None
@@ -143,3 +144,11 @@ class Settings:
 
 _NAMES = [field.name for field in fields(Settings)]
 CUSTOM_FIELDS = frozenset(_NAMES[_NAMES.index("branching") :])
+METHOD_READS = {
+    Method.AUTO: frozenset(AUTOMATIC_READS),
+    Method.ID3: frozenset(),
+    Method.C45: frozenset((*AUTOMATIC_READS, "confidence")),
+    Method.CART: frozenset((*AUTOMATIC_READS, "alpha")),
+    Method.CUSTOM: CUSTOM_FIELDS,
+}
+"""Which of the CUSTOM_FIELDS each method obeys."""
