@@ -32,6 +32,8 @@ _SAFE = (
 )
 FOCUS_COLOUR = "#d55e00"
 _BESIDE_FOCUS = tuple(each for each in _SAFE if each not in (FOCUS_COLOUR, "#e69f00"))  # no orange
+# For means, from low to high: blue to orange, which every kind of colour vision can tell apart.
+RAMP_STOPS = ("#0b5fa5", "#56b4e9", "#b9bdb4", "#f0b232", "#d55e00")
 _GOLDEN_TURN = 0.381966  # successive hues stay as far apart as they can
 _LIGHTNESSES = (0.38, 0.68, 0.53)  # neighbours differ in lightness too, which every eye can tell
 

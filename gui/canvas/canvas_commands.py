@@ -55,7 +55,7 @@ class CanvasCommands(QObject):
             for depth in _DEPTHS
         ]
         self.depth_menu = fill_menu(QMenu("Unfold to &Depth", view), self.depths)
-        self.overview = command("Fold to Fit the &Window", self._reopen, "Ctrl+Shift+0")
+        self.overview = command("Fold to Fit the &Window", self._reopen, "Ctrl+9")
         self.isolate = on_canvas("Isolate This Subtr&ee", self._isolate, "F")
         self.show_whole = on_canvas("Show the W&hole Tree", self._show_whole, "Backspace")
         self.make_leaf = command("Make Leaf", self.document.make_leaf)

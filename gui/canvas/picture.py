@@ -46,6 +46,7 @@ class ImageOptions:
     paper: str | None = None  # of a PDF: one of `PAPERS` to tile it over, or None for one page
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's, by class
     figures: Collection[Figure] | None = None  # on the cards; None for those of the canvas
+    textbook: bool = False  # values on the edges, and the classes' counts in the nodes
     for_summary: bool = False  # compact cards, and a short key
     room: QSizeF | None = None  # pixels that a small tree's levels close up to fit
     fit: tuple[float, float] | None = None  # a width and a height to fold and turn the tree for

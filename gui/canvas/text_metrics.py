@@ -28,7 +28,7 @@ class _Fonts(threading.local):
 
     def of(self, face: Face) -> tuple[QFont, QFontMetricsF]:
         if face not in self.by_face:
-            made = theme.font(*face)
+            made = theme.picture_font(*face)
             # Hinted text would change its width with the zoom.
             made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
             self.by_face[face] = made, QFontMetricsF(made)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtGui import QColor
 
+from core.drawing.palette import RAMP_STOPS
 from core.tree.focus import Focus
 from gui.canvas.card import TextRole
 from gui.style.schemes import Colours
@@ -12,8 +13,7 @@ from gui.style.style_sheet import blend
 RAMP_STEPS = 25
 _PLACES = [step / (RAMP_STEPS - 1) for step in range(RAMP_STEPS)]
 _DEEPEST = 0.5  # the share of the focus's colour in a card's shade, which text must stand out from
-# Blue to orange, which every kind of colour vision can tell apart.
-_RAMP_STOPS = [QColor(stop) for stop in ("#0b5fa5", "#56b4e9", "#b9bdb4", "#f0b232", "#d55e00")]
+_RAMP_STOPS = [QColor(stop) for stop in RAMP_STOPS]
 
 
 def _ramp_colour(place: float) -> QColor:
