@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from core.table.cells.column_notices import ReadCells, column_notices
+from core.support.wording import counted
+from core.table.cells.column_notices import ReadCells, column_notices, in_columns, quoted
 from core.table.cells.contents import Contents, read_contents
 from core.table.style import ColumnStyle, Kind, Notice, Role, Units
 from core.table.text_arrays import Cells, Text, as_text, cells_at, inserted, joined, replaced
-from core.table.typed_cells import as_type, holds_values, sharing_memory, style_of
-from core.tree.derivation import Derivation
+from core.table.typed_cells import as_type, holds_values, sharing_memory, stated_order, style_of
+from core.tree.derivation import Derivation, Operation
 from core.tree.schema import Feature
 from core.tree.values import format_value
 
@@ -83,6 +84,8 @@ class Column:
         ('number', '9007199254740993')
         """
         style = style or style_of(cells.type)
+        if style.order is None and (order := stated_order(cells)):
+            style = replace(style, order=order)  # the style keeps it once the cells are text
         contents = read_contents(cells, style)
         if holds_values(cells, style) and not len(contents.flagged):
             cells = sharing_memory(cells, contents.values)
@@ -184,6 +187,8 @@ class Column:
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
+        if self.derivation:
+            return tuple(self._derivation_notices(self.derivation))
         return tuple(column_notices(ReadCells(self.name, self.cells, self.style, self.contents)))
 
     def cell(self, row: int) -> str:
@@ -220,6 +225,20 @@ class Column:
 
     def take(self, rows: np.ndarray) -> Column:
         return self._holding(self.cells.take(np.asarray(rows, np.int64)))
+
+    def _derivation_notices(self, derivation: Derivation) -> Iterator[Notice]:
+        """Why cells are blank where their sources are not."""
+        start = in_columns([self.name])
+        for source, kind in zip(self.sources, derivation.operation.source_kinds, strict=False):
+            if source.kind is not kind:
+                cause = f"{quoted(source.name)} is no longer a {kind}"
+                yield Notice(f"{start}every cell is blank, since {cause}.", self.name)
+                return
+        if derivation.operation is Operation.RATIO and self.sources:
+            divisor = self.sources[1]
+            if zeros := int(np.count_nonzero(divisor.values == 0)):
+                cells = counted(zeros, "cell is", "cells are")
+                yield Notice(f"{start}{cells} blank where {quoted(divisor.name)} is 0.", self.name)
 
     def _of_one_type(self, texts: Sequence[str] | Text) -> tuple[Cells, pa.Array]:
         """The column's cells and new ones: typed as long as the new ones fit, or else as text."""

@@ -8,6 +8,7 @@ from types import MappingProxyType
 import numpy as np
 
 from core.table.column import EMPTY_REASON, Column, ColumnStyle, Kind, Role
+from core.table.counts import COUNT_REASON, likely_count
 from core.table.name_words import CLASS_WORDS, TARGET_WORDS, words_in
 from core.table.quantity import is_quantity
 from core.table.structure import guess_structure
@@ -49,8 +50,8 @@ def with_guessed_roles(
 ) -> tuple[Column, ...]:
     """Ids, names, free text and empty columns are ignored, and the likeliest other is the target.
 
-    A Group or Time is found first, and so is never taken for the target. Roles that the file has
-    `declared` are obeyed. Its format's `likely_target` and its name are only evidence.
+    A Weight, Group or Time is found first, and so is never taken for the target. Roles that the
+    file has `declared` are obeyed. Its format's `likely_target` and its name are only evidence.
     """
     reasons = [reason_to_ignore(column) for column in columns]
     # Without an id's name, 1, 2, 3… is a row number only if something else is left to learn from.
@@ -64,7 +65,13 @@ def with_guessed_roles(
             reasons[position] = DECLARED_REASON if declared[column.name] is Role.IGNORED else ""
     roles = {c.name: (Role.IGNORED, why) for c, why in zip(columns, reasons, strict=True) if why}
     usable = [column for column in columns if column.name not in roles]
-    structure = guess_structure(columns, ignored=roles)
+    weights = [column for column in columns if declared.get(column.name) is Role.WEIGHT]
+    roles |= {column.name: (Role.WEIGHT, "") for column in weights[:1]}
+    count = None if weights else likely_count(describing(columns, reasons))
+    if count is None:
+        structure = guess_structure(columns, ignored=roles)
+    else:  # the rows are a table's cells, which have no ids and no times
+        structure = {count.name: (Role.WEIGHT, COUNT_REASON)}
     roles |= {name: role for name, role in structure.items() if name not in declared}
     targets = [column for column in usable if declared.get(column.name) is Role.TARGET]
     rare = {
@@ -73,11 +80,21 @@ def with_guessed_roles(
         if reason == UNIQUE_REASON and _may_be_rare_classes(column, column is columns[-1], usable)
     }
     candidates = [c for c, why in zip(columns, reasons, strict=True) if not why or c.name in rare]
+    candidates = [column for column in candidates if column is not count and column not in weights]
     targets = targets or likely_targets(candidates, likely_target, file_name)
     targets = [column for column in targets if column.name not in roles or column.name in rare]
     if targets:
         roles[targets[0].name] = Role.TARGET, ""
     return tuple(column.with_role(*roles.get(column.name, (Role.INPUT, ""))) for column in columns)
+
+
+def describing(columns: Sequence[Column], reasons: Sequence[str]) -> list[Column]:
+    """The columns that say something of a row, given why each is ignored: not its number."""
+    return [
+        column
+        for column, reason in zip(columns, reasons, strict=True)
+        if not reason or (reason != EMPTY_REASON and column.kind is not Kind.NUMBER)
+    ]
 
 
 def _may_be_rare_classes(column: Column, is_last: bool, usable: list[Column]) -> bool:

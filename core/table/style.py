@@ -53,10 +53,10 @@ class ColumnStyle:
 
 @dataclass(frozen=True)
 class Notice:
-    """Something skipped, merged or guessed. Each choice is a label and the style that it sets."""
+    """Something skipped, merged or guessed. A choice is a label and the style or role it sets."""
 
     text: str
     column: str | None = None
-    choices: tuple[tuple[str, ColumnStyle], ...] = ()
+    choices: tuple[tuple[str, ColumnStyle | Role], ...] = ()
     more_columns: tuple[str, ...] = ()
     """Others that it is about, to which a choice gives the same style."""

@@ -36,6 +36,13 @@ def style_of(type_: pa.DataType) -> ColumnStyle:
     return ColumnStyle(stored_as=str(type_))
 
 
+def stated_order(cells: Cells) -> tuple[str, ...] | None:
+    """The labels of an ordered categorical, lowest first."""
+    if pa.types.is_dictionary(cells.type) and cells.type.ordered:
+        return tuple(as_text(joined(cells).dictionary).to_pylist())
+    return None
+
+
 def is_coded(type_: pa.DataType) -> bool:
     """Whether each cell is a small code for one of a few values."""
     return pa.types.is_dictionary(type_) or pa.types.is_boolean(type_)

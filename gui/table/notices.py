@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea, QWidget
 
-from core.table.column import ColumnStyle, Notice
+from core.table.column import ColumnStyle, Notice, Role
 from core.table.editing.column_edits import SetStyles
+from core.table.editing.edits import GiveRole
 from gui.controls.buttons import push_button
 from gui.controls.layouts import Stretch, hbox, scrolling, vbox
 from gui.controls.widgets import no_mnemonic, plain_label, with_role
@@ -18,13 +19,17 @@ _LIST_WIDTH, _LIST_HEIGHT = 520, 420
 
 
 def choice_buttons(document: Document, notice: Notice) -> list[QPushButton]:
-    def choose(label: str, style: ColumnStyle) -> None:
+    def choose(label: str, choice: ColumnStyle | Role) -> None:
         assert notice.column is not None
-        document.edit(SetStyles(label, dict.fromkeys((notice.column, *notice.more_columns), style)))
+        if isinstance(choice, Role):
+            document.edit(GiveRole(label, notice.column, choice))
+        else:
+            names = notice.column, *notice.more_columns
+            document.edit(SetStyles(label, dict.fromkeys(names, choice)))
 
     buttons = []
-    for label, style in notice.choices:
-        button = push_button(no_mnemonic(label), partial(choose, label, style), "link")
+    for label, choice in notice.choices:
+        button = push_button(no_mnemonic(label), partial(choose, label, choice), "link")
         button.setAccessibleDescription(notice.text)
         button.setCursor(Qt.CursorShape.PointingHandCursor)
         buttons.append(button)

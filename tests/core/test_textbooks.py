@@ -24,16 +24,19 @@ def expected(shared):
     return json.loads((shared / "textbook/expected.json").read_text("utf-8"))
 
 
+def path_to(tree, node):
+    """Names a node whatever the order of the branches, which follows an ordered column's."""
+    conditions = map(tree.condition, tree.path(node)[1:])
+    return [[condition.column.name, *condition.labels] for condition in conditions]
+
+
 def leaves_of(tree):
-    return [
-        ([tree.question(n).name for n in tree.path(leaf)[:-1]], tree.outcome(leaf), tree.rows[leaf])
-        for leaf in tree.preorder()
-        if tree.is_leaf(leaf)
-    ]
+    leaves = filter(tree.is_leaf, tree.preorder())
+    return sorted((path_to(tree, leaf), tree.outcome(leaf), tree.rows[leaf]) for leaf in leaves)
 
 
 def leaves_in(rules):
-    return [([test[0] for test in rule["if"]], rule["then"], rule["n"]) for rule in rules]
+    return sorted((rule["if"], rule["then"], rule["n"]) for rule in rules)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +68,9 @@ def test_defaults_give_the_book_tree_and_gains(shared, expected, name):
     if "tree" in book:  # the tables with numbers give only their root
         assert leaves_of(tree) == leaves_in(book["tree"]["rules"])
         questions = [node for node in tree.preorder() if not tree.is_leaf(node)]
-        for node, split in zip(questions, book["tree"]["splits"], strict=True):
+        questions.sort(key=lambda node: path_to(tree, node))
+        splits = sorted(book["tree"]["splits"], key=lambda split: split["at"])
+        for node, split in zip(questions, splits, strict=True):
             found = candidates(model.sample, node)
             gains = dict.fromkeys(split["gains"], 0) | {c.column.name: c.gain for c in found}
             assert gains == pytest.approx(split["gains"], abs=1e-9)

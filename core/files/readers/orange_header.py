@@ -18,7 +18,8 @@ _TYPES = {
 }
 _ROLES = {
     **dict.fromkeys(("c", "class"), Role.TARGET),
-    **dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), Role.IGNORED),
+    **dict.fromkeys(("m", "meta", "i", "ignore"), Role.IGNORED),
+    **dict.fromkeys(("w", "weight"), Role.WEIGHT),
 }
 _ATTRIBUTE = re.compile(r"(?:\\ |\S)+=(?:\\ |\S)*|-dc \S+")
 """Such as `unit=cm`, among the flags."""

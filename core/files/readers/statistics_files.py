@@ -56,7 +56,8 @@ def read_statistics(
         grid = Grid([], [name or "" for name in values], options=ReadOptions(encoding=encoding))
         for name in paced(list(values), len(values), portion(progress, 0.8, 1), "Reading the file"):
             cells = pa.array(values.pop(name))
-            grid.columns.append(_labelled(name, cells, labels.get(name), grid.notices))
+            is_ordinal = facts.variable_measure.get(name) == "ordinal"
+            grid.columns.append(_labelled(name, cells, labels.get(name), is_ordinal, grid.notices))
     grid.styles = [style_of(column.type) for column in grid.columns]
     return grid
 
@@ -72,13 +73,17 @@ def _catalog_labels(path: Path, formats: Mapping[str, str]) -> dict[str, Mapping
 
 
 def _labelled(
-    name: str, values: pa.Array, labels: Mapping[Any, str] | None, notices: list[str]
+    name: str,
+    values: pa.Array,
+    labels: Mapping[Any, str] | None,
+    is_ordinal: bool,
+    notices: list[str],
 ) -> pa.Array:
     """Labels in place of codes, if most codes have one: on a scale, only the ends may."""
     if not labels:
         return values
-    coded = pc.dictionary_encode(values)
-    codes, texts = coded.dictionary.to_pylist(), as_text(coded.dictionary).to_pylist()
+    different = values.drop_null().unique().sort()
+    codes, texts = different.to_pylist(), as_text(different).to_pylist()
     named = [labels.get(code) for code in codes]
     examples = [
         f"{text} is {quoted(label)}" for label, text in zip(named, texts, strict=True) if label
@@ -95,4 +100,5 @@ def _labelled(
         text if not label else label if uses[label] == 1 else f"{label} ({text})"
         for label, text in zip(named, texts, strict=True)
     ]
-    return pa.DictionaryArray.from_arrays(coded.indices, pa.array(shown, pa.string()))
+    places, dictionary = pc.index_in(values, different), pa.array(shown, pa.string())
+    return pa.DictionaryArray.from_arrays(places, dictionary, ordered=is_ordinal)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core.files.column_record import PARQUET_KEY, saved_choices
@@ -13,8 +14,8 @@ from core.support.progress import Progress, paced, portion
 from core.support.threads import THREADS, mapped
 from core.table.column import Column, Kind
 from core.table.table import Table
-from core.table.text_arrays import PIECE_ROWS, Cells
-from core.table.typed_cells import as_type, is_coded, named_type, with_nulls
+from core.table.text_arrays import PIECE_ROWS, Cells, as_text, joined
+from core.table.typed_cells import as_type, is_coded, named_type, stated_order, with_nulls
 from core.tree.values import EXACT_DIGITS
 
 _GROUP_CELLS = 4_000_000
@@ -48,6 +49,8 @@ def _typed(column: Column) -> Cells:
 def _in_source_type(column: Column) -> Cells | None:
     """None if the source had no types, or an edit has put in a cell that does not fit."""
     cells, name = column.cells, column.style.stored_as or ""
+    if name.startswith("dictionary") and (ordered := _in_order(column)) is not None:
+        return ordered
     if column.is_typed and str(cells.type) == name:
         return cells
     if name.startswith("dictionary"):
@@ -59,6 +62,16 @@ def _in_source_type(column: Column) -> Cells | None:
     with suppress(pa.ArrowInvalid):  # whole numbers are held as floats, and text as a dictionary
         return cells.cast(source_type)
     return None
+
+
+def _in_order(column: Column) -> pa.Array | None:
+    """An ordered categorical, if the column was given an order that its cells do not state."""
+    order = column.style.order
+    if not order or order == stated_order(column.cells):
+        return None
+    text = joined(with_nulls(column.text))
+    dictionary = pa.concat_arrays([as_text(order), text.drop_null().unique()]).unique()
+    return pa.DictionaryArray.from_arrays(pc.index_in(text, dictionary), dictionary, ordered=True)
 
 
 def _numbers(values: np.ndarray) -> pa.Array:

@@ -88,6 +88,8 @@ def column_notices(column: ReadCells) -> Iterator[Notice]:
             f"labels that differ only in case or spacing, such as {spellings}, {outcome}",
             (choice, replace(column.style, fold_case=not folded)),
         )
+    if contents.labels and column.style.order:
+        yield from _unplaced(column, contents.labels, column.style.order)
     for habit in _habits(column):
         yield _notice(column, habit)
 
@@ -147,6 +149,15 @@ def _marks(column: ReadCells, labels: Labels) -> Notice:
         f"{marks} is read as {'a blank' if are_blank else 'a label, not as a blank'}",
         (choice, replace(column.style, marks_are_blank=not are_blank)),
     )
+
+
+def _unplaced(column: ReadCells, labels: Labels, order: tuple[str, ...]) -> Iterator[Notice]:
+    placed = labels.codes_of(as_text(order))
+    others = labels.shown[len(np.unique(placed[placed >= 0])) :]
+    if len(others):
+        example = quoted(others[0].as_py())
+        clause = f"labels that are not in its order, such as {example}, count as the highest"
+        yield _notice(column, clause, ("No order", replace(column.style, order=())))
 
 
 def _unit(column: ReadCells) -> Notice:

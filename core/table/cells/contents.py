@@ -16,6 +16,7 @@ from core.table.cells.cell_types import (
 from core.table.cells.dates import irregularity, with_day_and_month_swapped
 from core.table.cells.labels import Labels, Spellings
 from core.table.cells.numbers import as_thousands
+from core.table.cells.scales import MOST_STEPS, scale_order
 from core.table.cells.scanning import scan_cells
 from core.table.cells.units import are_infinite, find_units, start_like_numbers, with_units_read
 from core.table.style import ColumnStyle, Kind, Units
@@ -107,16 +108,18 @@ def read_contents(cells: Cells, style: ColumnStyle) -> Contents:
             return Contents(kind, values, tally, decimal, day_first, flagged, None, units)
     spellings = spellings or Spellings.of(cells)
     labels = Labels.of(spellings, style.fold_case, style.marks_are_blank)
-    if order := _order(style):
+    if order := _order(labels, style):
         labels = labels.in_order(order)
     codes = spellings.by_cell(labels.code_of_spelling)
     return Contents(Kind.CATEGORY, codes, tally, decimal, day_first, _NO_ROWS, labels)
 
 
-def _order(style: ColumnStyle) -> tuple[str, ...]:
+def _order(labels: Labels, style: ColumnStyle) -> tuple[str, ...]:
     if style.order is not None:
         return style.order
-    return style.derivation.order if style.derivation else ()
+    if style.derivation and style.derivation.order:
+        return style.derivation.order
+    return scale_order(labels.shown[: MOST_STEPS + 1].to_pylist())
 
 
 def _with_units(

@@ -18,7 +18,7 @@ def sorted_rows(column: Column, descending: bool = False) -> np.ndarray:
         return np.argsort(-column.values if descending else column.values, kind="stable")
     count = column.label_count
     ranks = np.full(count + 1, count, np.min_scalar_type(count))  # a blank's code is -1
-    codes = sorted_labels(column.contents.labels.shown)
+    codes = np.arange(count) if column.is_ordered else sorted_labels(column.contents.labels.shown)
     ranks[codes[::-1] if descending else codes] = np.arange(count)
     return np.argsort(ranks[column.values], kind="stable")
 
