@@ -45,6 +45,10 @@ class BlockPainter:
                 self._paint_blocks(
                     self._thinned(boxes[found[boxes]]), tree_colours.found, _SMALLEST_MARK
                 )
+        if highlights.differing:
+            self._paint_blocks(
+                np.array([*highlights.differing]), tree_colours.differing, _SMALLEST_MARK
+            )
         for path, colour in highlights.paths(tree_colours):
             self._paint_edges(self.edges.passing(path, self.area), QPen(colour, 2))
             self._paint_blocks(path[-1:], colour, _SMALLEST_MARK)
@@ -53,7 +57,9 @@ class BlockPainter:
     def _paint_cards(self, boxes: np.ndarray) -> None:
         boxes, cards = self._thinned(boxes), self.diagram.cards
         nodes = self.diagram.node[boxes]
-        tones = np.where(cards.is_question[nodes], _GREY, cards.tones[nodes])
+        tones = np.where(
+            cards.is_question[nodes] | ~self.diagram.is_card[boxes], _GREY, cards.tones[nodes]
+        )
         for tone in np.unique(tones).tolist():
             colour = self.tree_colours.outline if tone == _GREY else self.tree_colours.tones[tone]
             self._paint_blocks(boxes[tones == tone], colour, _SMALLEST_BLOCK)

@@ -10,6 +10,7 @@ _MARGIN = 9
 _NEARBY = 200  # pixels
 _CLOSEST, _CLOSEST_FIT = 4.0, 1.2
 _FAR = Detail.TITLE / 100
+LEAST_READABLE = Detail.BRIEF / 100 + 0.1  # the zoom below which the view never goes by itself
 _ZOOM_PER_NOTCH = 1.2
 _ALWAYS_IN_SIGHT = 60  # pixels of the drawing that panning cannot push out
 
@@ -35,7 +36,10 @@ class Camera(QGraphicsView):
         self.setAcceptDrops(False)  # files dropped here are the window's
         self.viewport().setMouseTracking(True)
         self.bounds = QRectF(0, 0, 1, 1)
+        self.start = QRectF()  # the part to keep in sight when the whole will not fit
         self.zoom = 1.0
+        self.magnification = 1.0  # how much larger than usual the drawing is wanted
+        self._stays_readable = True  # unless the user asked to fit more than can be read
         self.fitted = True  # until the user moves it, the view keeps the whole drawing in sight
         self.dragging = False
         self._grabbed: QPointF | None = None
@@ -57,9 +61,16 @@ class Camera(QGraphicsView):
     def middle(self) -> QPointF:
         return QRectF(self.viewport().rect()).center()
 
-    def fit(self) -> None:
-        self.zoom = min(fitting_zoom(self.bounds, self.room()), _CLOSEST_FIT)
+    def fit(self, readably: bool = False) -> None:
+        """Show the whole drawing or, if it must be `readably`, at least its start."""
+        fitting = min(fitting_zoom(self.bounds, self.room()), _CLOSEST_FIT * self.magnification)
+        self._stays_readable = readably or fitting >= LEAST_READABLE
+        self.zoom = max(fitting, LEAST_READABLE) if readably else fitting
         self._place(self.bounds.center(), self.middle())
+        if self.zoom > fitting:
+            window = QRectF(self.viewport().rect()) - (QMarginsF() + _MARGIN)
+            step = _aligning(self.transform().mapRect(self.start), window)
+            self._place(self.bounds.center(), self.middle() + step)
         self.fitted = True
 
     def pin(self, point: QPointF, pixel: QPointF) -> None:
@@ -114,7 +125,7 @@ class Camera(QGraphicsView):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self.fitted:
-            self.fit()
+            self.fit(self._stays_readable)
         else:
             self._place(QPointF(), self.to_pixel(QPointF()))
         self.resized.emit()

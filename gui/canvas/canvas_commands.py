@@ -38,11 +38,20 @@ class CanvasCommands(QObject):
         self.actual_size = command("Actual &Size", partial(view.zoom_to, 1))
         self.left_to_right = command(
             "&Left to Right",
-            self._turn,
+            self._restyle,
             "Ctrl+Shift+L",
             "Lay the tree out from left to right",
             checked=False,
         )
+        tip = "Draw as the books do: values on the edges, and the classes' counts in the nodes"
+        self.textbook = command(
+            "Te&xtbook Style", self._restyle, "Ctrl+Shift+Y", tip, checked=False
+        )
+        tip = "Show the branches that pruning cut, as ghosts"
+        self.pruned = command(
+            "P&runed Branches", self.document.set_shows_pruned, "Ctrl+Shift+P", tip, checked=False
+        )
+        self.styles = [self.textbook, self.pruned, self.left_to_right]
         self.minimap = command("&Minimap", minimap.set_wanted, checked=True)
         self.search = command("Find in &Tree", self._start_search, "Ctrl+Shift+F")
         self.toggle = on_canvas("Fold", self._toggle_selected, ["Return", "Enter"])
@@ -72,16 +81,17 @@ class CanvasCommands(QObject):
         self.menu_actions: list[QAction | None] = [
             *(self.fit, self.zoom_in, self.zoom_out, self.actual_size, None),
             *(*self.folding, None, *self._of_node, self.show_whole, None),
-            *(self.search, self.left_to_right, self.minimap, self.copy_image),
+            *(self.search, *self.styles, self.minimap, self.copy_image),
         ]
-        view.handle_clicked.connect(self._toggle_box)
         view.menu_wanted.connect(self._show_menu)
         self.arranger.arranged.connect(self._enable)
         self.document.selection_changed.connect(self._enable)
+        self.document.shows_pruned_changed.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
         diagram, node = self.arranger.diagram, self.document.selected_node
+        self.pruned.setChecked(self.document.shows_pruned)
         for action in (*self.menu_actions, *self.depths, self.make_leaf, self.grow):
             if action is not None:
                 action.setEnabled(diagram is not None)
@@ -96,7 +106,7 @@ class CanvasCommands(QObject):
         self.show_whole.setEnabled(diagram.folding.root != 0)
 
     def _show_menu(self, node: int | None, place: QPoint) -> None:
-        actions: list[QAction | None] = [self.fit, *self.folding, None, self.left_to_right]
+        actions: list[QAction | None] = [self.fit, *self.folding, None, *self.styles]
         if node is not None:
             self.selection.select_in_place(node)
             actions = [*self._of_node, None, self.make_leaf, self.grow]
@@ -110,26 +120,18 @@ class CanvasCommands(QObject):
         pixel = view.to_pixel(centre) if centre is not None and on_selected else None
         view.zoom_to(view.zoom * factor, pixel)
 
-    def _turn(self, on: bool) -> None:
-        self.arranger.turn(Direction.LEFT_TO_RIGHT if on else Direction.TOP_DOWN)
+    def _restyle(self, _: bool) -> None:
+        turned = self.left_to_right.isChecked()
+        direction = Direction.LEFT_TO_RIGHT if turned else Direction.TOP_DOWN
+        self.arranger.set_style(direction, self.textbook.isChecked())
 
     def _start_search(self) -> None:
         self.selection.search.setFocus()
         self.selection.search.selectAll()
 
-    def _toggle_box(self, box: int) -> None:
-        diagram = self.arranger.diagram
-        if diagram is None:
-            return
-        node = diagram.node.item(box)
-        if diagram.is_more[box] or diagram.is_folded(box):
-            self.arranger.refold(lambda folding: folding.unfold(node), node)
-        else:
-            self.arranger.refold(lambda folding: folding.fold(node), node)
-
     def _toggle_selected(self) -> None:
         if self.view.highlights.selected is not None:
-            self._toggle_box(self.view.highlights.selected)
+            self.arranger.toggle(self.view.highlights.selected)
 
     def _unfold_below(self) -> None:
         if (node := self.document.selected_node) is not None:

@@ -4,32 +4,45 @@ import math
 from collections.abc import Collection
 from typing import NamedTuple
 
+from core.drawing.textbook import class_counts, counts_in_brackets
+from core.explanation.formulas import score
 from core.export.options import Figure
-from core.support.wording import counted, listed, measurement, percent, times
+from core.id3.recipe import Recipe
+from core.id3.splits import measures
+from core.support.wording import counted, measurement, percent, times
 from core.tree.conditions import describe
 from core.tree.graph import NodeData, node_data, outcome_in_figures
+from core.tree.impurity import gini
+from core.tree.kinds import Criterion
 from core.tree.schema import Feature
 from core.tree.tree import Stop, Tree
-from gui.canvas.card import CardStyle
+from gui.canvas.card import CardStyle, Look
 
 _FEW_ROWS = 5
 _SMALL_TABLE = 100  # below this most leaves have few rows, so only a single row is unsure
 _LONGEST_TIP = 2000  # characters of one condition, which is about a screenful
-_MOST_CLASSES = 6
 _VERDICTS = {"yes", "no", "y", "n", "true", "false"}
+_SCORES = {  # each criterion's name on a card, and its meaning
+    Criterion.GAIN: ("gain", "the entropy that the question removes"),
+    Criterion.GAIN_RATIO: ("gain ratio", "the gain, divided by the entropy of the branch sizes"),
+    Criterion.GINI: ("decrease", "how much the question lowers the Gini index"),
+}
 
 
 class Caption(NamedTuple):
     """A card's text below its answer, from the top."""
 
     title: str
+    counts: str  # in the textbook style
     figures: str
     note: str
     question: str  # where the title is not the question
     rows: str  # stands in for the figures when zoomed out
 
 
-def usual_figures(tree: Tree) -> tuple[Figure, ...]:
+def usual_figures(tree: Tree, look: Look = Look.FULL) -> tuple[Figure, ...]:
+    if look in (Look.TEXTBOOK, Look.SLIM):
+        return ()
     return (Figure.ROWS, Figure.LIFT) if tree.focus else (Figure.ROWS, Figure.ENTROPY, Figure.GAIN)
 
 
@@ -39,24 +52,39 @@ def possible_figures(tree: Tree) -> list[Figure]:
 
 
 def caption(
-    tree: Tree, node: int, data: NodeData, figures: Collection[Figure], compact: bool
+    tree: Tree,
+    node: int,
+    data: NodeData,
+    figures: Collection[Figure],
+    look: Look,
+    criterion: Criterion,
 ) -> Caption:
     """The title is the question or a leaf's prediction, but a focus's rate comes first."""
     rows = _rows(data)
-    parts = [_figure(tree, node, data, each) for each in figures if each is not Figure.GAIN]
+    parts = [_figure(tree, node, data, each, criterion) for each in figures]
     line = " · ".join(filter(None, parts)) if data["rows"] else rows
     if data["question"] is None:
         question, note = "", _leaf_note(tree, node)
     else:
-        question, note = (
-            f"{data['question'].rstrip('?？')}?",
-            _gain(data) * (Figure.GAIN in figures),
-        )
-    if data["rows"] and (compact or tree.focus):
+        question = f"{data['question'].rstrip('?？')}?"
+        note = _score(tree, node, data, criterion) if Figure.GAIN in figures else ""
+    title = question or _outcome(data)
+    if look is Look.TEXTBOOK:
+        note = note if question or tree.stop.item(node) == Stop.PENDING else ""
         return Caption(
-            outcome_in_figures(tree, node), line, note, "" if compact else question, rows
+            title, counts_in_brackets(tree, node), line * bool(data["rows"]), note, "", rows
         )
-    return Caption(question or _outcome(data), line, note, "", rows)
+    if look is Look.SLIM:  # a rate needs a third line for its question, and so has one to spare
+        line = rows if tree.focus and not (question or note) else ""
+        note = note if tree.focus else ""
+    if data["rows"] and (look is Look.SUMMARY or tree.focus):
+        question = "" if look is Look.SUMMARY else question
+        return Caption(outcome_in_figures(tree, node), "", line, note, question, rows)
+    return Caption(title, "", line, note, "", rows)
+
+
+def more_branches(count: int) -> str:
+    return "+" + counted(int(count), "branch", "branches")
 
 
 def reads_like_an_outcome(tree: Tree, column: Feature) -> bool:
@@ -82,18 +110,18 @@ def _rows(data: NodeData) -> str:
     return counted(data["rows"], "row") if data["rows"] else "no rows"
 
 
-def _figure(tree: Tree, node: int, data: NodeData, figure: Figure) -> str:
+def _figure(tree: Tree, node: int, data: NodeData, figure: Figure, criterion: Criterion) -> str:
+    """Empty for the gain, which has a line of its own."""
     if figure is Figure.ROWS:
         return _rows(data)
     if figure is Figure.SHARE:
         return f"{percent(data['rows'] / tree.rows[0])} of all"
-    if tree.schema.is_regression:
-        spread = f"sd {_deviation(data)}" if data["question"] is None else f"mean {_outcome(data)}"
-        return spread if figure is Figure.ENTROPY else ""
     if figure is Figure.ENTROPY:
-        return f"H {data['entropy']:.3f}"
+        return _impurity(tree, node, data, criterion)
+    if figure is Figure.GAIN or tree.schema.is_regression:
+        return ""
     if figure is Figure.COUNTS:
-        return _counts(data)
+        return class_counts(tree, node)
     shares, predicted = tree.shares_at(node), tree.prediction[node]
     if figure is Figure.CONFIDENCE:
         return f"{percent(shares[predicted])} {data['prediction']}"
@@ -101,15 +129,21 @@ def _figure(tree: Tree, node: int, data: NodeData, figure: Figure) -> str:
     return times(shares[lifted] / (tree.shares_at(0)[lifted] or 1))
 
 
-def _counts(data: NodeData) -> str:
-    classes = [f"{label} {count:,}" for label, count in data["counts"].most_common()]
-    return listed(classes, most=_MOST_CLASSES)
+def _impurity(tree: Tree, node: int, data: NodeData, criterion: Criterion) -> str:
+    if tree.schema.is_regression:
+        return f"sd {_deviation(data)}" if data["question"] is None else f"mean {_outcome(data)}"
+    if criterion is Criterion.GINI:
+        return f"Gini {score(gini(tree.weighted_counts[node]).item(), 1)}"
+    return f"H {score(data['entropy'], 1)}"
 
 
-def _gain(data: NodeData) -> str:
-    if "entropy" in data:
-        return f"gain {data['gain']:.3f}"
-    return f"explains {percent(data['gain'] / (data['variance'] or 1))}"
+def _score(tree: Tree, node: int, data: NodeData, criterion: Criterion) -> str:
+    """What the node's question scores by the criterion, before any charge."""
+    if tree.schema.is_regression:
+        return f"explains {percent(data['gain'] / (data['variance'] or 1))}"
+    by_gain = criterion is Criterion.GAIN
+    value = data["gain"] if by_gain else measures(tree, node, Recipe(criterion))[-1]
+    return f"{_SCORES[criterion][0]} {score(value)}"
 
 
 def _leaf_note(tree: Tree, node: int) -> str:
@@ -127,7 +161,7 @@ def _leaf_note(tree: Tree, node: int) -> str:
     return ""
 
 
-def description(tree: Tree, node: int) -> str:
+def description(tree: Tree, node: int, criterion: Criterion) -> str:
     """Everything on the card and more, unshortened: for its tooltip and for screen readers."""
     condition, data = tree.condition(node), node_data(tree, node)
     heading = "All rows" if condition is None else describe(condition)
@@ -137,9 +171,13 @@ def description(tree: Tree, node: int) -> str:
     lines.append(f"Predicts {tree.schema.target.name} = {_outcome(data)}")
     if data["rows"]:
         share = percent(data["rows"] / tree.rows[0])
-        lines += ["", f"{_rows(data)}, {share} of the table", *_statistics(data)]
+        lines += [
+            "",
+            f"{_rows(data)}, {share} of the table",
+            *_statistics(tree, node, data, criterion),
+        ]
         if tree.focus:
-            lift = _figure(tree, node, data, Figure.LIFT)
+            lift = _figure(tree, node, data, Figure.LIFT, criterion)
             lines.append(f"{outcome_in_figures(tree, node)}: {lift} the rate of the whole table")
     if remark := _REMARKS.get(style(tree, node)):
         lines += ["", remark]
@@ -155,17 +193,19 @@ _REMARKS = {
 }
 
 
-def _statistics(data: NodeData) -> list[str]:
-    if "entropy" in data:
-        lines = [
-            _counts(data),
-            f"H {data['entropy']:.3f}: entropy, 0 when all rows are of one class",
-        ]
-        meaning = "the entropy that the question removes"
-    else:
+def _statistics(tree: Tree, node: int, data: NodeData, criterion: Criterion) -> list[str]:
+    if tree.schema.is_regression:
         lines = [f"sd {_deviation(data)}: how far its rows typically are from the mean"]
         meaning = "the share of this node's variance that the question removes"
-    return lines if data["question"] is None else [*lines, f"{_gain(data)}: {meaning}"]
+    else:
+        name = "the Gini index" if criterion is Criterion.GINI else "entropy"
+        mixed = (
+            f"{_impurity(tree, node, data, criterion)}: {name}, 0 when all rows are of one class"
+        )
+        lines, meaning = [class_counts(tree, node), mixed], _SCORES[criterion][1]
+    if data["question"] is not None:
+        lines.append(f"{_score(tree, node, data, criterion)}: {meaning}")
+    return lines
 
 
 def _outcome(data: NodeData) -> str:

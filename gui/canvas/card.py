@@ -19,12 +19,22 @@ class Detail(IntEnum):
         return next(detail for detail in cls if zoom * 100 >= detail)
 
 
+class Look(Enum):
+    """How all the cards of a diagram are set."""
+
+    FULL = auto()
+    SLIM = auto()  # without figures, for a low canvas
+    TEXTBOOK = auto()  # the answer on the edge, and the classes' counts in place of the bar
+    SUMMARY = auto()  # the whole condition and the outcome, with no bar
+
+
 class CardStyle(Enum):
     QUESTION = auto()
     PENDING = auto()  # step by step: still to be split
     LEAF = auto()
     UNSURE = auto()  # a leaf on very few rows
     EMPTY = auto()
+    GHOST = auto()  # cut by pruning
 
 
 class TextRole(Enum):
@@ -41,6 +51,14 @@ class Line(NamedTuple):
     face: Face
     role: TextRole
     baseline: float
+
+
+class Label(NamedTuple):
+    """Text on an edge."""
+
+    lines: tuple[Line, ...]
+    width: float
+    height: float
 
 
 class BarSegment(NamedTuple):

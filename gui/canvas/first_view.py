@@ -4,37 +4,45 @@ from PySide6.QtCore import QSizeF
 
 from core.drawing.folding import Folding, top_part
 from core.drawing.layout import Direction
-from gui.canvas.camera import fitting_zoom
+from core.tree.tree import Tree
+from gui.canvas.camera import LEAST_READABLE, fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.card_factory import CardFactory
 from gui.canvas.diagram import Diagram, arrange
 
-_LEGIBLE = 0.6  # the zoom down to which showing the whole tree beats showing its figures
-_READABLE = Detail.FULL / 100 + 0.08
-_ALWAYS_WHOLE = 18  # nodes: a tree from a textbook
+_READABLE = Detail.FULL / 100 + 0.08  # with its figures
+_FROM_A_BOOK = 18  # nodes: such a tree is shown whole even if it cannot be magnified
 _NEVER_WHOLE = 300
+_LOW = 300  # pixels: a lower room has too few levels of full cards
+_FULL_LEVEL = 110  # the height of a full card and the least gap below it
 
 
-def is_best_seen_whole(diagram: Diagram, room: QSizeF) -> bool:
+def is_best_seen_whole(diagram: Diagram, room: QSizeF, magnification: float = 1) -> bool:
     """Whether it is better to see all of a diagram than a part of it more closely."""
-    small = diagram.tree.subtree_size[diagram.folding.root] <= _ALWAYS_WHOLE
-    zoom = fitting_zoom(diagram.bounds, room)
-    if diagram.tree.focus:  # it is read for its rates, and not for its shape
-        small &= zoom >= Detail.BRIEF / 100
-    return bool(small) or zoom >= _LEGIBLE
+    is_small = diagram.tree.subtree_size[diagram.folding.root] <= _FROM_A_BOOK
+    least = Detail.FULL / 100 if diagram.cards.is_tight else LEAST_READABLE
+    return fitting_zoom(diagram.bounds, room) >= least * (1 if is_small else magnification)
 
 
-def first_view(cards: CardFactory, direction: Direction, room: QSizeF, root: int = 0) -> Diagram:
+def needs_slim_cards(tree: Tree, direction: Direction, room: QSizeF) -> bool:
+    """Whether the room is so low that full cards could not be read, or few of them."""
+    needed = (int(tree.depth[-1]) + 1) * _FULL_LEVEL * Detail.FULL / 100
+    return direction is Direction.TOP_DOWN and room.height() < min(needed, _LOW)
+
+
+def first_view(
+    cards: CardFactory, direction: Direction, room: QSizeF, root: int = 0, magnification: float = 1
+) -> Diagram:
     """All of the tree if it fits the room, or else the most that can be read of its top."""
 
     def laid_out(folding: Folding) -> Diagram:
-        return arrange(cards, folding, direction, room)
+        return arrange(cards, folding, direction, room / magnification)
 
     def fits(folding: Folding) -> bool:
-        return fitting_zoom(laid_out(folding).bounds, room) >= _READABLE
+        return fitting_zoom(laid_out(folding).bounds, room) >= _READABLE * magnification
 
     if cards.tree.subtree_size[root] <= _NEVER_WHOLE:
         whole = laid_out(Folding.whole(cards.tree, root))
-        if is_best_seen_whole(whole, room):
+        if is_best_seen_whole(whole, room, magnification):
             return whole
     return laid_out(top_part(cards.tree, fits, root))

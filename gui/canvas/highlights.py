@@ -1,6 +1,6 @@
 """What the canvas points out on a diagram. Images have none of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,10 +15,13 @@ class Highlights:
 
     selected: int | None = None
     hovered: int | None = None
+    echoed: int | None = None  # what the pointer is over in another view
     selected_path: Sequence[int] = ()
     lit_path: Sequence[int] = ()  # the way of one row
     found_cards: np.ndarray | None = None  # masks: by the search, or the highlighted column
     found_stubs: np.ndarray | None = None
+    differing: Collection[int] = ()  # cards at which the tree parts from the one beside it
+    hiding_differences: Collection[int] = ()  # stubs
 
     def paths(self, colours: TreeColours) -> list[tuple[np.ndarray, QColor]]:
         both = (self.selected_path, colours.scheme.accent), (self.lit_path, colours.lit)

@@ -19,9 +19,11 @@ from core.export.options import Figure
 from core.model.model import Model
 from core.support.progress import Progress
 from core.support.wording import counted
+from core.tree.kinds import Criterion
 from gui.canvas import bitmap, pages
 from gui.canvas.arranger import Arranger
 from gui.canvas.captions import possible_figures, usual_figures
+from gui.canvas.card import Look
 from gui.canvas.image_size import levels_that_fit, size_in_words
 from gui.canvas.picture import ImageOptions, Picture, TooBig
 from gui.controls.buttons import DialogButtons, push_button
@@ -34,6 +36,11 @@ _WHOLE, _UNFOLDED, _SUBTREE, _LEVELS = "whole", "unfolded", "subtree", "levels"
 _FIGURES = {figure: figure.capitalize() for figure in Figure} | {
     Figure.SHARE: "Share of all rows",
     Figure.COUNTS: "Class counts",
+}
+_CRITERION_FIGURES = {
+    Criterion.GAIN: {},
+    Criterion.GAIN_RATIO: {Figure.GAIN: "Gain ratio"},
+    Criterion.GINI: {Figure.ENTROPY: "Gini index", Figure.GAIN: "Decrease"},
 }
 _REGRESSION_FIGURES = {Figure.ENTROPY: "Mean or spread", Figure.GAIN: "Variance explained"}
 
@@ -53,7 +60,7 @@ class ImageDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"{format.upper()} Image")
         self.tree, self.format, self.document = model.tree, format, arranger.document
-        diagram = arranger.diagram
+        diagram, self._criterion = arranger.diagram, model.recipe.criterion
         self._unfolded = diagram.folding if diagram and diagram.tree is model.tree else None
         self._top = (self.document.selected_node or 0) if self._unfolded else 0
 
@@ -63,6 +70,8 @@ class ImageDialog(QDialog):
             {"Top down": Direction.TOP_DOWN.value, "Left to right": Direction.LEFT_TO_RIGHT.value}
         )
         self.direction.setCurrentIndex(self.direction.findData(arranger.direction.value))
+        self.drawing_style = _choices({"Cards": False, "Textbook": True})
+        self.drawing_style.setCurrentIndex(int(arranger.textbook))
         self.scale = _choices({"Automatic": None} | {f"{each}×": each for each in _SCALES})
         self.paper = _choices(
             {"One page": None} | {f"Tiled on {paper} sheets": paper for paper in pages.PAPERS}
@@ -70,10 +79,12 @@ class ImageDialog(QDialog):
         self.background = _choices({"White": False, "Transparent": True})
         self.legend = QCheckBox("Include the le&gend")
         self.legend.setChecked(True)
-        titles = _FIGURES | (_REGRESSION_FIGURES if self.tree.schema.is_regression else {})
+        titles = _FIGURES | _CRITERION_FIGURES[self._criterion]
+        if self.tree.schema.is_regression:
+            titles |= _REGRESSION_FIGURES
         self.figures = {each: QCheckBox(titles[each]) for each in possible_figures(self.tree)}
-        for figure, check_box in self.figures.items():
-            check_box.setChecked(figure in usual_figures(self.tree))
+        self._tick_usual_figures()
+        for check_box in self.figures.values():
             check_box.toggled.connect(self._measure)
         self.verdict = plain_label(wrap=True)
         self.verdict.setMinimumWidth(380)
@@ -84,7 +95,8 @@ class ImageDialog(QDialog):
         self.ok = self.buttons.confirm
         self._form = self._lay_out()
 
-        for box in (self.part, self.direction, self.scale, self.paper):
+        self.drawing_style.currentIndexChanged.connect(self._tick_usual_figures)
+        for box in (self.part, self.drawing_style, self.direction, self.scale, self.paper):
             box.currentIndexChanged.connect(self._measure)
         self.levels.valueChanged.connect(self._measure)
         self.legend.toggled.connect(self._measure)
@@ -103,7 +115,14 @@ class ImageDialog(QDialog):
             paper=self.paper.currentData(),
             colours=self.document.colour_by_label,
             figures=[figure for figure, box in self.figures.items() if box.isChecked()],
+            textbook=self.drawing_style.currentData(),
+            criterion=self._criterion,
         )
+
+    def _tick_usual_figures(self) -> None:
+        look = Look.TEXTBOOK if self.drawing_style.currentData() else Look.FULL
+        for figure, check_box in self.figures.items():
+            check_box.setChecked(figure in usual_figures(self.tree, look))
 
     def _parts(self, unfolded: int) -> dict[str, object]:
         tree = self.tree
@@ -128,6 +147,7 @@ class ImageDialog(QDialog):
         for label, field, tip in (
             ("&Part", self.part, "How much of the tree the image shows."),
             ("&Levels", self.levels, "How many questions deep the image goes."),
+            ("St&yle", self.drawing_style, "Textbook has values on the edges, and counts."),
             ("&Direction", self.direction, "Left to right suits a tree with many leaves."),
             (
                 "&Scale",
@@ -204,7 +224,9 @@ def clipboard_options(parent: QWidget, arranger: Arranger, model: Model) -> Imag
     if diagram is None or bitmap.largest_scale(diagram.bounds.size().toSize()) < 1:
         return ask_image_options(parent, model, "png", arranger)
     colours = arranger.document.colour_by_label
-    return ImageOptions(diagram.folding, direction=diagram.direction, colours=colours)
+    return ImageOptions(
+        diagram.folding, direction=diagram.direction, colours=colours, textbook=arranger.textbook
+    )
 
 
 def _choices(values: dict[str, object]) -> QComboBox:

@@ -1,6 +1,7 @@
 """The tree as an image or a one-page summary. Safe on a worker, and needs no display."""
 
 import sys
+from dataclasses import replace
 
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage
@@ -27,6 +28,7 @@ def render_image(
 ) -> bytes:
     """The contents of a file. `format` is "png", "svg", "pdf", "summary" (a PDF) or "slide"."""
     _start_qt()
+    options = replace(options, criterion=model.recipe.criterion)
     if format == "summary":
         return draw_summary(model, options, progress)
     if format == "slide":
@@ -45,6 +47,7 @@ def render_image(
 
 
 def render_bitmap(model: Model, options: ImageOptions, progress: Progress = silent) -> QImage:
+    options = replace(options, criterion=model.recipe.criterion)
     return draw_bitmap(Picture(model.tree, options), progress)
 
 

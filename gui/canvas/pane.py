@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLayout, QMenu, QStackedLayout, QToolButton, QWidg
 from core.tree.conditions import describe
 from gui.canvas.arranger import Arranger
 from gui.canvas.canvas_commands import CanvasCommands
+from gui.canvas.compared_tree import ComparedTree
 from gui.canvas.image_dialog import clipboard_options
 from gui.canvas.images import render_bitmap
 from gui.canvas.legend import Legend
@@ -30,6 +31,7 @@ class CanvasPane(QWidget):
         with_role(self, "backdrop")
         self.search = SearchField(document)
         self.view = TreeView()
+        self.view.setObjectName("canvas")
         self.arranger = Arranger(document, self.view)
         self.minimap = Minimap(self.view)
         self.legend = Legend(document, self.arranger)
@@ -44,7 +46,10 @@ class CanvasPane(QWidget):
         self.stale_notice = self._stale_notice()
 
         self._tree_page = QWidget()
-        vbox(self._tool_row(), self.subtree_bar, (self.view, 1), parent=self._tree_page, spacing=0)
+        self.compared = ComparedTree(self.arranger)
+        own = vbox(self.compared.first_name, (self.view, 1), spacing=0)
+        both = hbox((own, 1), (self.compared, 1), spacing=0)
+        vbox(self._tool_row(), self.subtree_bar, (both, 1), parent=self._tree_page, spacing=0)
         # The canvas keeps its size behind the empty state, so that the first tree opens to fit it.
         pages = QStackedLayout(self)
         pages.setStackingMode(QStackedLayout.StackingMode.StackAll)
@@ -68,16 +73,16 @@ class CanvasPane(QWidget):
 
     def _tool_row(self) -> QLayout:
         commands = self.commands
-        self.search.setFixedSize(150, 26)
-        folding = fill_menu(QMenu(self), [*commands.folding, None, commands.left_to_right])
+        folding = fill_menu(QMenu(self), commands.folding)
         links = [
+            _link("Style", fill_menu(QMenu(self), commands.styles), "Choose how the tree is drawn"),
             _link("Unfold", folding, "Choose how much of the tree is shown"),
             _link_to("−", commands.zoom_out),
             _link_to("+", commands.zoom_in),
             _link_to("Fit", commands.fit),
         ]
-        finding = self.search, Gap(8), self.tally
-        return hbox(*finding, (self.legend, 1), Gap(12), *links, margins=(14, 2, 8, 0), spacing=0)
+        finding = (self.search, 1), Gap(8), self.tally
+        return hbox(*finding, (self.legend, 1), Gap(6), *links, margins=(14, 2, 8, 0), spacing=0)
 
     def _subtree_bar(self) -> QWidget:
         bar, back = QWidget(), _link_to("‹ Whole tree", self.commands.show_whole)

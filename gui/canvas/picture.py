@@ -14,7 +14,9 @@ from core.export.options import Figure
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.support.wording import listed
+from core.tree.kinds import Criterion
 from core.tree.tree import Tree
+from gui.canvas.card import Look
 from gui.canvas.card_factory import CardFactory, CardOptions
 from gui.canvas.diagram import arrange
 from gui.canvas.painted_legend import PaintedLegend
@@ -47,9 +49,14 @@ class ImageOptions:
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's, by class
     figures: Collection[Figure] | None = None  # on the cards; None for those of the canvas
     textbook: bool = False  # values on the edges, and the classes' counts in the nodes
+    criterion: Criterion = Criterion.GAIN  # the model's, which `render_image` fills in
     for_summary: bool = False  # compact cards, and a short key
     room: QSizeF | None = None  # pixels that a small tree's levels close up to fit
     fit: tuple[float, float] | None = None  # a width and a height to fold and turn the tree for
+
+    @property
+    def look(self) -> Look:
+        return Look.SUMMARY if self.for_summary else Look.TEXTBOOK if self.textbook else Look.FULL
 
 
 class Picture:
@@ -63,12 +70,15 @@ class Picture:
             folding = Folding.whole(tree) if depth is None else Folding.to_depth(tree, depth)
         elif folding.tree is not tree:
             folding = folding.carried_to(tree)
-        cards = CardFactory(tree, CardOptions(options.figures, True, options.for_summary))
+        cards = CardFactory(
+            tree, CardOptions(options.figures, True, options.look, options.criterion)
+        )
         self.diagram = arrange(cards, folding, options.direction, room, progress)
         self._painter = TreePainter(self.diagram)
         self.tree_colours = TreeColours(
             LIGHT, colours_of_classes(tree, options.colours), tree.focus
         )
+        self.tree_colours.background = LIGHT.surface
         self.title = f"Decision tree for {one_line(tree.schema.target.name)}"
         drawn, self._legend, self._legend_area = self.diagram.bounds, None, QRectF()
         narrowest, widest = _LEGEND_WIDTHS

@@ -9,6 +9,7 @@ from core.support.progress import Progress
 from core.support.wording import counted
 from gui.canvas.matching import matching_nodes
 from gui.document.document import Document
+from gui.style.theme import follow_theme, scaled
 
 _JOB = "canvas search"
 
@@ -33,6 +34,12 @@ class SearchField(QLineEdit):
         self.textChanged.connect(self._search)
         document.model_changed.connect(self._search)
         document.opened.connect(self.clear)
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
+        self.setFixedHeight(scaled(26))
+        self.setMinimumWidth(scaled(56))
+        self.setMaximumWidth(scaled(150))
 
     def tally(self) -> str:
         if self.found is None:

@@ -1,13 +1,15 @@
 """Shows the document's selection on the canvas, and passes clicks and arrow keys back to it."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 
 from core.drawing.layout import Direction
 from core.tree.tree import Tree
 from gui.canvas.arranger import Arranger
+from gui.canvas.compared_tree import differences
 from gui.canvas.diagram import Diagram
-from gui.canvas.highlights import Highlights
 from gui.canvas.search import SearchField
 from gui.canvas.tree_colours import TreeColours
 from gui.document.document import Document
@@ -41,6 +43,9 @@ class SelectionSync(QObject):
         view.node_clicked.connect(self.select_in_place)
         view.dismissed.connect(self._clear_highlights)
         view.walked.connect(self._walk)
+        view.hovered.connect(self._hover)
+        document.hover_changed.connect(self._echo)
+        document.compared_changed.connect(self._highlight)
         self._colour()
 
     def select_in_place(self, node: int) -> None:
@@ -49,6 +54,12 @@ class SelectionSync(QObject):
             self.document.light_node(None)
             self._selected = node
             self.document.select_node(node)
+
+    def _hover(self, node: int | None) -> None:
+        self.document.hover_node(node if self.arranger.diagram else None)
+
+    def _echo(self) -> None:
+        self.view.echo(self.document.hovered_node if self.arranger.diagram else None)
 
     def _clear_highlights(self) -> None:
         self.document.light_node(None)
@@ -88,7 +99,8 @@ class SelectionSync(QObject):
         selected, found = document.selected_node, self._found(diagram.tree)
         cards, stubs = (None, None) if found is None else diagram.holding(found)
         self.view.set_highlights(
-            Highlights(
+            replace(
+                differences(diagram, document.comparison, 0),
                 selected=None if selected is None else diagram.boxes.get(selected),
                 selected_path=diagram.path(selected),
                 lit_path=diagram.path(document.lit_node),
@@ -129,7 +141,7 @@ def _neighbour(diagram: Diagram, node: int, step: int) -> int:
     if node != diagram.folding.root and node + step in tree.children(tree.parent.item(node)):
         return node + step
     box = diagram.boxes[node] + step
-    while 0 <= box < len(diagram.node) and diagram.is_more[box]:
+    while 0 <= box < len(diagram.node) and not diagram.is_card[box]:
         box += step
     if 0 <= box < len(diagram.node) and tree.depth[diagram.node[box]] == tree.depth[node]:
         return diagram.node.item(box)

@@ -150,6 +150,7 @@ def _fitted_picture(tree: Tree, room: QSizeF, given: ImageOptions, progress: Pro
         transparent=True,
         colours=given.colours,
         figures=usual if given.figures is None else given.figures,
+        criterion=given.criterion,
         for_summary=True,
     )
     options = fitted_options(tree, options, _TREE_ROOM / _SMALLEST_SCALE, progress)

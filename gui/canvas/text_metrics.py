@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QTextLayout
 from gui.style import theme
 
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
-_MAY_BREAK, _NO_BREAK = "\u200b", "\u00a0"
+_MAY_BREAK, NO_BREAK = "\u200b", "\u00a0"
 _LONGEST = 200  # characters: more than any line has room for
 
 
@@ -67,13 +67,13 @@ def wrapped(text: str, face: Face, room: float) -> list[str]:
     """All of the text in lines that fit, broken between words where there are any."""
     text = printable(text)
     if text_width(text, face) <= room:
-        return [text]
+        return [text.replace(NO_BREAK, " ")]
     # A sign stays with its value, and a name too long for any line breaks after an underscore.
     text = " ".join(
         word.replace("_", f"_{_MAY_BREAK}") if text_width(word, face) > room else word
         for word in text.split(" ")
     )
-    text = re.sub("(?<=[≤>=]) ", _NO_BREAK, text)
+    text = re.sub("(?<=[≤>=]) ", NO_BREAK, text)
     layout, units, lines = QTextLayout(text, font(face)), text.encode("utf-16-le"), []
     option = layout.textOption()
     option.setWrapMode(option.WrapMode.WrapAtWordBoundaryOrAnywhere)
@@ -83,7 +83,7 @@ def wrapped(text: str, face: Face, room: float) -> list[str]:
         line.setLineWidth(room)
         start = 2 * line.textStart()  # Qt counts in UTF-16
         part = units[start : start + 2 * line.textLength()].decode("utf-16-le")
-        lines.append(part.replace(_MAY_BREAK, "").replace(_NO_BREAK, " ").rstrip())
+        lines.append(part.replace(_MAY_BREAK, "").replace(NO_BREAK, " ").rstrip())
     layout.endLayout()
     return lines
 

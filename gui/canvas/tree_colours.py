@@ -31,7 +31,7 @@ class TreeColours:
     def __init__(
         self, scheme: Colours, class_colours: Sequence[str], focus: Focus | None = None
     ) -> None:
-        self.scheme = scheme
+        self.scheme, self.background = scheme, scheme.canvas
         if focus is None:
             self.tones = [QColor(colour) for colour in class_colours] or list(RAMP)
             tint = 0.18 if scheme.is_dark else 0.15
@@ -48,6 +48,7 @@ class TreeColours:
         self.track = QColor(128, 138, 155, 60)
         self.lit = QColor("#b79bff" if scheme.is_dark else "#7142e0")
         self.found = QColor("#e0b020" if scheme.is_dark else "#ffc933")
+        self.differing = QColor("#f07ab8" if scheme.is_dark else "#c2297a")
         self.found_soft = blend(scheme.surface, self.found, 0.22)
         self.text = {
             TextRole.STRONG: scheme.text,

@@ -59,13 +59,18 @@ class TreePainter:
         """Paint the edges and cards that lie in `area`."""
         area, edges = area + _SPILLED, self._edges
         crossing, path_width = edges.crossing(area), _THINNEST_EDGE[detail] * _PATH_EMPHASIS
+        ink = tree_colours.scheme.muted if edges.labelled else tree_colours.scheme.edge
         for start in range(0, len(crossing), _PROGRESS_STEP):
             progress(0.2 * start / len(crossing), "Drawing the edges")
             some = crossing[start : start + _PROGRESS_STEP]
-            edges.paint(surface, some, tree_colours.scheme.edge, _THINNEST_EDGE[detail])
+            edges.paint(surface, some, ink, _THINNEST_EDGE[detail])
         for path, colour in highlights.paths(tree_colours):
             edges.paint(surface, edges.passing(path, area), colour, path_width)
         cards = CardPainter(surface, self.diagram, tree_colours, highlights, detail)
+        if edges.labelled and detail is not Detail.TITLE:
+            labelled = crossing[self.diagram.is_card[crossing]].tolist()
+            for box in paced(labelled, len(labelled), portion(progress, 0.2, 0.2), "Labelling"):
+                cards.paint_label(box, edges.label_centre(box))
         boxes = self.diagram.within(area).tolist()
         for box in paced(boxes, len(boxes), portion(progress, 0.2, 1), "Drawing the cards"):
             cards.paint(box)

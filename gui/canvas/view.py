@@ -58,11 +58,11 @@ class TreeView(Camera):
     handle_clicked = Signal(int)  # of this box
     walked = Signal(int)  # with this key
     menu_wanted = Signal(object, QPoint)  # on a node or None, at this place of the screen
+    hovered = Signal(object)  # the node under the pointer, or None
     restyled = Signal()  # its diagram, colours or highlights changed
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setObjectName("canvas")
         self.setAccessibleName("Decision tree")
         self.item: TreeItem | None = None
         self.highlights = Highlights()
@@ -80,7 +80,10 @@ class TreeView(Camera):
 
     @property
     def detail(self) -> Detail:
-        return Detail.at(min(self.transform().m11(), self.transform().m22()))
+        zoom = min(self.transform().m11(), self.transform().m22())
+        # For an audience, the larger letters of the brief cards last longer.
+        wants_larger = zoom < Detail.FULL / 100 * self.magnification
+        return min(Detail.at(zoom), Detail.BRIEF if wants_larger else Detail.FULL)
 
     def set_diagram(self, diagram: Diagram | None) -> None:
         self.animation.stop()
@@ -89,7 +92,7 @@ class TreeView(Camera):
         self.item = None if diagram is None else TreeItem(self, diagram)
         self.highlights = Highlights()
         if diagram is not None and self.item is not None:
-            self.bounds = diagram.bounds
+            self.bounds, self.start = diagram.bounds, diagram.rect(0)
             self.scene().addItem(self.item)
         self._restyle()
 
@@ -101,6 +104,12 @@ class TreeView(Camera):
     def set_highlights(self, highlights: Highlights) -> None:
         self.highlights = replace(highlights, hovered=self.highlights.hovered)
         self._restyle()
+
+    def echo(self, node: int | None) -> None:
+        """Outline a node, or what hides it, that the pointer is over in another view."""
+        boxes = self.diagram.path(node) if self.diagram else []
+        self.highlights = replace(self.highlights, echoed=boxes[-1] if boxes else None)
+        self.viewport().update()
 
     def hit_at(self, pixel: QPointF) -> Hit | None:
         diagram = self.diagram
@@ -147,10 +156,16 @@ class TreeView(Camera):
         if hovered != self.highlights.hovered:
             self.highlights = replace(self.highlights, hovered=hovered)
             self.viewport().update()
+            diagram = self.diagram
+            self.hovered.emit(
+                None if diagram is None or hovered is None else diagram.node.item(hovered)
+            )
 
     def _tip(self, hit: Hit) -> str:
         diagram, box = self.diagram, hit.box
         assert diagram is not None
+        if box in diagram.ghosts:
+            return diagram.ghosts[box].description
         if not hit.is_handle:
             return diagram.cards.description(diagram.node.item(box))
         if diagram.is_more[box]:

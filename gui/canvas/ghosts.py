@@ -1,0 +1,91 @@
+"""The branches that pruning cut, drawn faintly below the leaves that took their place."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from core.support.wording import counted
+from core.tree.conditions import describe
+from core.tree.tree import Stop, Tree
+from gui.canvas import captions
+from gui.canvas.card import Card, CardStyle, Line, TextRole
+from gui.canvas.text_metrics import Face, one_line, shortened, text_width
+
+_SHARED = 16  # ghosts that the pruned leaves in a diagram share, past one split each
+_MOST_LEAVES = 60  # that have ghosts, so that a huge tree draws as fast as without
+_MOST_BRANCHES = 4
+_FACES, _LEADING = (Face(11), Face(12, True)), 15
+_PADDING, _WIDEST = 9, 150
+
+
+class Ghost(NamedTuple):
+    leaf: int  # of the tree on show: the one that it was cut from
+    level: int  # 1 just below that leaf
+    words: tuple[str, ...]  # the branch, and what lay at its end
+    is_question: bool = False
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width = min(max(map(text_width, self.words, _FACES)) + 2 * _PADDING, _WIDEST)
+        return 2 * round(width / 2), _LEADING * len(self.words) + 10 - len(self.words) % 2
+
+    def card(self, width: float) -> Card:
+        lines = (
+            Line(shortened(text, face, width - _PADDING), face, TextRole.MUTED, _LEADING * row + 16)
+            for row, (text, face) in enumerate(zip(self.words, _FACES, strict=False))
+        )
+        return Card(CardStyle.GHOST, False, tuple(lines), (0, 0, 0, 0), ())
+
+    @property
+    def description(self) -> str:
+        return "\n".join([*self.words, "", "Cut by pruning. Click to see why."])
+
+
+class Ghosts:
+    """Ghosts by key, and the keys below each leaf or ghost. Keys follow the tree's node ids."""
+
+    def __init__(self, tree: Tree, unpruned: Tree | None, shown: Iterable[int]) -> None:
+        self.by_key: dict[int, Ghost] = {}
+        self.below: dict[int, list[int]] = {}
+        self._tree = tree
+        if unpruned is None:
+            return
+        leaves = np.fromiter(shown, np.int64)
+        leaves = leaves[tree.stop[leaves] == Stop.PRUNED]
+        leaves = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:_MOST_LEAVES]]
+        for leaf in leaves.tolist():
+            self._add_below(leaf, unpruned, _SHARED // len(leaves))
+
+    def _add_below(self, leaf: int, unpruned: Tree, most: int) -> None:
+        """The first split that was cut, and then others, level by level, while they fit."""
+        waiting = [(leaf, unpruned.counterpart(self._tree, leaf), 1)]
+        for parent, node, level in waiting:
+            children = unpruned.children(node)
+            most -= len(children)
+            if most < 0 and level > 1:
+                break
+            kept = list(children)
+            if len(children) > _MOST_BRANCHES:
+                sizes = unpruned.rows[children.start : children.stop]
+                largest = np.argsort(-sizes, kind="stable")[: _MOST_BRANCHES - 1]
+                kept = sorted((children.start + largest).tolist())
+            for child in kept:
+                ghost = Ghost(leaf, level, _words(unpruned, child), not unpruned.is_leaf(child))
+                waiting.append((self._add(parent, ghost), child, level + 1))
+            if rest := len(children) - len(kept):
+                self._add(parent, Ghost(leaf, level, (captions.more_branches(rest),)))
+
+    def _add(self, parent: int, ghost: Ghost) -> int:
+        key = self._tree.node_count + len(self.by_key)
+        self.by_key[key] = ghost
+        self.below.setdefault(parent, []).append(key)
+        return key
+
+
+def _words(tree: Tree, node: int) -> tuple[str, str]:
+    condition = tree.condition(node)
+    assert condition is not None
+    below = int(tree.subtree_size[node]) - 1
+    end = f"+{counted(below, 'node')}" if below else tree.outcome(node)
+    return one_line(describe(condition)), one_line(end)
