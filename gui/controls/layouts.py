@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QBoxLayout, QLayout, QLayoutItem, QScrollArea, QStackedLayout, QWidget
 
 
@@ -24,7 +24,7 @@ class Stretch:
 Item = QWidget | QLayout | Gap | Stretch | tuple[QWidget | QLayout, int | Qt.AlignmentFlag]
 Margins = tuple[int, int, int, int] | None  # left, top, right, bottom; None for the style's own
 _NO_MARGINS = 0, 0, 0, 0
-_AROUND_A_PAGE = 10  # lines of text that a dialog's frame, margins and buttons take
+_AROUND_A_PAGE = 9  # lines of text that a dialog's frame, margins and buttons take
 
 
 def hbox(
@@ -62,6 +62,11 @@ class FittingArea(QScrollArea):
         self._page = page
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scrolling(self, page)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.LayoutRequest:  # the page has grown or shrunk
+            self.updateGeometry()
+        return super().viewportEvent(event)
 
     def sizeHint(self) -> QSize:
         width = self._page.sizeHint().width()

@@ -11,9 +11,9 @@ from core.model.model import ROWS_ARE_GONE, Model
 from core.model.ranking import Ranking
 from core.model.settings import Validation
 from core.support.progress import Progress
-from core.support.wording import counted, measurement, percent, shortened
+from core.support.wording import amount, counted, measurement, percent, shortened
 from gui.controls.buttons import push_button
-from gui.controls.layouts import Stretch, hbox, vbox
+from gui.controls.layouts import Flow, hbox, vbox
 from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.paragraph import Paragraph
@@ -21,7 +21,7 @@ from gui.panels.predict.saving import save_call_list
 from gui.panels.size_slider import SizeSlider
 
 _RMSE = "The typical size of a miss (root mean squared error)"
-_WHOLE_FIGURE_WIDTH = 90  # in a narrow window a sentence is shortened, but no number
+_LONGEST_NAME = 28
 AUC_HELP = (
     "The area under the ROC curve: the chance that a row of the class is ranked above a row of "
     "another. 0.5 is guessing, 1 is perfect."
@@ -39,6 +39,7 @@ class SummaryBar(QWidget):
         self.rules = plain_label(role="strong")
         self.rules.setToolTip("One rule for each leaf.")
         self.expected, self.training, self.baseline = _Statistic(), _Statistic(), _Statistic()
+        self.weight, self.filter = _Statistic(), _Statistic()
         self.description = ElidedLabel(role="muted")
         self.slider = SizeSlider(document)
         self.verdict = plain_label(NO_BETTER, "warning")
@@ -62,9 +63,9 @@ class SummaryBar(QWidget):
         )
         self.notices = _Notices()
         self.notices.cut_off.clicked.connect(self.cut_off_wanted)
-        figures = self.rules, self.expected, self.verdict, self.training, self.baseline
+        scores = self.expected, self.verdict, self.training, self.baseline
         vbox(
-            hbox(*figures, Stretch(), self.call_list, spacing=18),
+            Flow(self.rules, *scores, self.weight, self.filter, self.call_list, across=16, down=1),
             hbox((self.description, 1), self.slider, self.set_aside, spacing=12),
             self.notices,
             parent=self,
@@ -97,7 +98,24 @@ class SummaryBar(QWidget):
             self._show_ranking(estimate, ranking)
         else:
             self._show_scores(model)
+        self._show_rows_used(model)
         self._offer_call_list()
+
+    def _show_rows_used(self, model: Model) -> None:
+        schema, rows = model.tree.schema, amount(model.tree.rows[0])
+        self.weight.setVisible(schema.weight is not None)
+        self.weight.say(
+            "Weighted",
+            f"by {shortened(schema.weight or '', _LONGEST_NAME)}",
+            f"Each row counts as many times as “{schema.weight}” says: {rows} in all.",
+        )
+        self.filter.setVisible(bool(schema.trained_on))
+        self.filter.say(
+            "Only rows",
+            f"where {shortened(schema.trained_on, 2 * _LONGEST_NAME)}",
+            f"The tree was trained and tested only on the rows where {schema.trained_on}. "
+            "To use all rows again, see Settings.",
+        )
 
     def _offer_call_list(self) -> None:
         document = self._document
@@ -106,7 +124,7 @@ class SummaryBar(QWidget):
     def _show_ranking(self, estimate: Estimate, ranking: Ranking) -> None:
         """In place of accuracy, which says little about a rare class."""
         self.expected.say(
-            replace(ranking, label=shortened(ranking.label, 28)).headline,
+            replace(ranking, label=shortened(ranking.label, _LONGEST_NAME)).headline,
             estimate.scope,
             f"Measured by {estimate.method}. Rows taken at random would hold "
             f"{percent(ranking.share)}. The predictions are {estimate_in_words(estimate, False)}, "
@@ -188,8 +206,6 @@ class _Statistic(QWidget):
 
     def say(self, value: str, caption: str, help: str) -> None:
         self.value.setText(value)
-        self.value.setMinimumWidth(0)  # the size hint is never below it
-        self.value.setMinimumWidth(min(self.value.sizeHint().width(), _WHOLE_FIGURE_WIDTH))
         self.caption.setText(caption)
         self.setToolTip(plain_tip(help))
         self.setAccessibleName(f"{value} {caption}")

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from core import __version__
@@ -18,9 +18,21 @@ from gui.style.theme import theme
 from resources import ICON
 
 
+class Application(QApplication):
+    """macOS names a double-clicked file in an event, and not on the command line."""
+
+    file_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def run_window(path: Path | None) -> int:
     """Show the window, with `path` opened in it, until it is closed. Returns the exit status."""
-    application = QApplication.instance() or QApplication(sys.argv[:1])
+    application = QApplication.instance() or Application(sys.argv[:1])
     assert isinstance(application, QApplication)
     application.setApplicationName("Gainwood")
     application.setApplicationVersion(__version__)
@@ -31,6 +43,8 @@ def run_window(path: Path | None) -> int:
         document = Document()
         window = MainWindow(document)
         window.became_ready.connect(lambda: warm_up_when_idle(document.jobs))
+        if isinstance(application, Application):
+            application.file_opened.connect(window.open_soon)
         try:
             with reporting_errors(window, window.recovery.request_autosave):
                 window.prepare_workspace()

@@ -1,7 +1,9 @@
 """The About box and the list of shortcuts."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QKeySequence
+from PySide6.QtGui import QAction, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -14,44 +16,70 @@ from PySide6.QtWidgets import (
 )
 
 from core import __version__
-from gui.controls.layouts import Gap, hbox, vbox
+from gui.controls.layouts import FittingArea, Gap, hbox, vbox
 from gui.controls.widgets import plain_label
+from gui.style.theme import scaled
 from resources import EXAMPLES, ICON
+
+# What Gainwood depends on, by licence.
+LIBRARIES = {
+    "GNU LGPL 3": "Qt, PySide6",
+    "Python Software Foundation": "Python",
+    "BSD": "NumPy, pandas, NetworkX, Numba, llvmlite, chardet, xlrd, olefile, XlsxWriter, lxml",
+    "MIT": "PyQtGraph, python-calamine, CleverCSV, python-pptx, python-docx, Pillow, platformdirs",
+    "Apache 2.0": "PyArrow, pyreadstat, LLVM",
+}
+_ABOUT_WIDTH = 520
+_WIDEST_COLUMN = 340
 
 
 def show_about(window: QWidget) -> None:
     icon = QLabel()
     icon.setPixmap(QIcon(str(ICON)).pixmap(QSize(64, 64)))
-    words = vbox(
+    libraries = [f"{names} ({licence} licence)" for licence, names in LIBRARIES.items()]
+    credits = [f"{example.title}: {example.credit}" for example in EXAMPLES]
+    words = QWidget()
+    words.setFixedWidth(scaled(_ABOUT_WIDTH))
+    vbox(
         plain_label(f"Gainwood {__version__}", "title"),
         plain_label("Decision trees that you can read, question and take with you."),
         plain_label("Your data never leaves this computer.", "muted"),
         Gap(10),
+        plain_label("BUILT WITH", "section"),
+        *(plain_label(line, "muted", wrap=True) for line in libraries),
+        Gap(10),
         plain_label("THE EXAMPLE TABLES", "section"),
-        *(plain_label(f"{example.title}: {example.credit}", "muted") for example in EXAMPLES),
+        *(plain_label(line, "muted", wrap=True) for line in credits),
+        parent=words,
         spacing=6,
     )
-    content = hbox((icon, Qt.AlignmentFlag.AlignTop), words, spacing=18)
-    _show(window, "About Gainwood", content)
+    _show(window, "About Gainwood", hbox((icon, Qt.AlignmentFlag.AlignTop), words, spacing=18))
 
 
 def show_shortcuts(window: QWidget, menu_bar: QMenuBar) -> None:
     """Listed from the menus themselves, so that the two cannot disagree."""
-    content = hbox(spacing=32)
+    count = min(max(window.screen().availableSize().width() // scaled(_WIDEST_COLUMN), 1), 3)
+    columns = [QFormLayout(horizontalSpacing=14, verticalSpacing=7) for _ in range(count)]
     for heading in menu_bar.actions():
-        menu = heading.menu()
-        assert isinstance(menu, QMenu)
-        actions = [action for action in menu.actions() if not action.shortcut().isEmpty()]
+        actions = list(_with_shortcuts(heading))
         if len(actions) < 2:
             continue
-        form = QFormLayout(horizontalSpacing=14, verticalSpacing=7)
-        form.addRow(plain_label(heading.iconText().upper(), "section"))
+        form = min(columns, key=QFormLayout.rowCount)
+        title = plain_label(heading.iconText().upper(), "section")
+        title.setContentsMargins(0, 14 if form.rowCount() else 0, 0, 0)
+        form.addRow(title)
         for action in actions:
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            title = action.iconText().strip("▶ …")
-            form.addRow(plain_label(title), plain_label(keys, "muted"))
-        content.addLayout(form)
-    _show(window, "Keyboard Shortcuts", content)
+            form.addRow(plain_label(action.iconText().strip("▶ …")), plain_label(keys, "muted"))
+    _show(window, "Keyboard Shortcuts", hbox(*columns, spacing=32))
+
+
+def _with_shortcuts(action: QAction) -> Iterator[QAction]:
+    if isinstance(menu := action.menu(), QMenu):
+        for item in menu.actions():
+            yield from _with_shortcuts(item)
+    elif not action.shortcut().isEmpty():
+        yield action
 
 
 def _show(window: QWidget, title: str, content: QLayout) -> None:
@@ -60,5 +88,8 @@ def _show(window: QWidget, title: str, content: QLayout) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    vbox(content, buttons, parent=dialog, margins=(22, 20, 22, 16), spacing=16)
+    page = QWidget()
+    page.setLayout(content)
+    vbox(FittingArea(page), buttons, parent=dialog, margins=(22, 20, 14, 14), spacing=12)
+    dialog.resize(dialog.sizeHint())  # or Qt would hold it to two thirds of the screen
     dialog.open()

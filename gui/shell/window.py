@@ -96,6 +96,10 @@ class MainWindow(QMainWindow):
             pass
         self._become_ready()
 
+    def open_soon(self, path: Path) -> None:
+        """Not at once, or a question about unsaved work would hold up the program that sent it."""
+        QTimer.singleShot(0, self, lambda: self.files.open(path))
+
     def shut_down(self) -> None:
         """Stop all work. Unless the user let it go, unsaved work is kept for the next launch."""
         self.hide()
@@ -136,8 +140,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.start_page.show_dragging(False)
         if path := _dropped_file(event.mimeData()):
-            # Later, or a question about unsaved work would hold up the program it came from.
-            QTimer.singleShot(0, self, lambda: self.files.open(path))
+            self.open_soon(path)
 
     def _arrange(self) -> None:
         self._pages = QStackedWidget()

@@ -9,6 +9,7 @@ from core.model.settings import (
     Criterion,
     Method,
     Pruning,
+    Requirement,
     Settings,
     Task,
     Weighting,
@@ -20,6 +21,8 @@ EVERYTHING = Settings(
     criterion=Criterion.GINI,
     task=Task.CLASSES,
     seed=3,
+    tie_order=("navel", "color"),
+    confidence=0.1,
     branching=Branching.GROUPED,
     charge=True,
     max_depth=0,
@@ -81,20 +84,45 @@ def test_defaults_leave_validation_alone(open_dialog, document):
     assert document.settings == Settings(folds=9)
 
 
-def test_only_settings_that_apply_are_enabled(open_dialog):
+def test_only_settings_that_apply_are_shown(open_dialog):
     def enabled():
         return {
             name for name, field in dialog.fields.items() if field.isEnabled() and field.isVisible()
         }
 
     dialog = open_dialog(Settings())
-    assert enabled() == {"method", "criterion", "seed", "max_depth", "min_leaf_rows", "weighting"}
+    always, limits = {"method", "seed", "tie_order"}, {"max_depth", "min_leaf_rows", "weighting"}
+    assert enabled() == {*always, *limits, "criterion"}
     dialog.fields["method"].put(Method.ID3)
-    assert enabled() == {"method", "criterion", "seed"}
+    assert enabled() == {*always, "criterion"}
+    dialog.fields["method"].put(Method.C45)
+    assert enabled() == {*always, *limits, "confidence"}
     dialog.fields["method"].put(Method.CUSTOM)
     dialog.fields["pruning"].put(Pruning.ERRORS)
     assert {"alpha", "max_depth", "weighting"} <= enabled()
     assert "pruning_share" not in enabled()
+    dialog.fields["pruning"].put(Pruning.EARLY)
+    assert "pruning_rows" in enabled() and "alpha" not in enabled()
+
+
+def test_columns_win_ties_in_the_order_in_which_they_are_picked(open_dialog, document):
+    dialog = open_dialog(Settings(tie_order=("touch",)))
+    box = dialog.fields["tie_order"]
+    for text in ("The leftmost column", "navel", "… then color"):
+        box.activated.emit(box.findText(text))
+    assert box.currentText() == "navel, then color"
+    dialog.accept()
+    assert document.settings.tie_order == ("navel", "color")
+
+
+def test_the_training_filter_is_shown_and_can_be_dropped(open_dialog, document):
+    dialog = open_dialog(Settings(where=(Requirement("color", ("green",)),)))
+    dialog.buttons.button(QDialogButtonBox.StandardButton.RestoreDefaults).click()
+    box = dialog.fields["where"]
+    assert box.isVisible() and box.currentText() == "color = green"
+    box.setCurrentText("All rows")
+    dialog.accept()
+    assert document.settings == Settings()
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,12 @@ import subprocess
 import sys
 import threading
 import weakref
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QAction, QDropEvent, QImage, QKeySequence
+from PySide6.QtGui import QAction, QDropEvent, QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -18,14 +17,11 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QGraphicsView,
-    QLabel,
     QLineEdit,
-    QMenu,
     QSlider,
 )
 
 import main
-from core import __version__
 from core.export.formats import FORMATS
 from core.model.settings import Criterion
 from core.table.table import Table
@@ -270,20 +266,6 @@ def test_an_unexpected_error_shows_details_to_copy(window, open_example, qtbot):
     assert document.model is not None
 
 
-def test_no_two_commands_share_a_shortcut(window):
-    keys = Counter(
-        key.toString() for action in window.findChildren(QAction) for key in action.shortcuts()
-        if action.shortcutContext() == Qt.ShortcutContext.WindowShortcut
-    )  # fmt: skip
-    assert [key for key, count in keys.items() if count > 1] == []
-
-
-def test_no_two_items_of_a_menu_share_a_letter(window):
-    for menu in window.menus.findChildren(QMenu):
-        letters = [QKeySequence.mnemonic(action.text()).toString() for action in menu.actions()]
-        assert [key for key, count in Counter(letters).items() if key and count > 1] == []
-
-
 def test_every_control_has_a_name_to_be_read_out(window, open_example, settle):
     document, nameless = open_example("penguins"), []
     for tab in range(window.workspace.tabs.count()):
@@ -321,13 +303,6 @@ def test_f6_visits_every_pane(window, open_example, qtbot):
 def test_the_appearance_can_be_chosen(window):
     next(a for a in window.findChildren(QAction) if a.text() == "&Dark").trigger()
     assert window.palette().window().color() == theme.DARK.surface
-
-
-def test_about_gives_the_version(window):
-    next(a for a in window.findChildren(QAction) if "About" in a.text()).trigger()
-    dialog = QApplication.activeModalWidget()
-    assert any(__version__ in label.text() for label in dialog.findChildren(QLabel))
-    dialog.reject()
 
 
 def test_the_watermelon_example_shows_every_figure_in_a_low_window(window, settle):

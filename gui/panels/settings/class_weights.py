@@ -7,6 +7,7 @@ from core.model.datasets import classes_of
 from core.model.settings import Task
 from core.support.errors import GainwoodError
 from gui.document.document import Document
+from gui.style.theme import scaled
 
 Weights = tuple[tuple[str, float], ...]
 
@@ -23,7 +24,8 @@ class ClassWeights(QTableWidget):
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(26)
+        self.verticalHeader().setDefaultSectionSize(scaled(26))
+        self.setFixedHeight(scaled(110))
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers)

@@ -1,11 +1,12 @@
 """Widgets that each hold one setting, and the form that lays them out."""
 
 import re
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -20,8 +21,9 @@ from core.model.settings import Settings
 from core.support.errors import GainwoodError
 from core.support.wording import counted
 from gui.controls.widgets import plain_label, plain_tip
+from gui.style.theme import scaled
 
-_LABEL_WIDTH = 140
+_LABEL_WIDTH = 130
 
 
 class Choice(QComboBox):
@@ -88,9 +90,9 @@ class Decimal(QDoubleSpinBox):
 
 
 class Share(Count):
-    def __init__(self) -> None:
+    def __init__(self, most_percent: int) -> None:
         super().__init__(1)
-        self.setMaximum(90)
+        self.setMaximum(most_percent)
         self.setSuffix("%")
 
     def get(self) -> Any:
@@ -131,7 +133,51 @@ class RowList(QLineEdit):
         """Half-typed text is no value, so the dialog reads this field only at the end."""
 
 
-Field = Choice | Switch | Count | Decimal | RowList
+class TieOrder(QComboBox):
+    """Names of columns. Its first item says the order, and each other one adds a column to it."""
+
+    edited = Signal()
+
+    def __init__(self, names: Sequence[str]) -> None:
+        super().__init__(maxVisibleItems=16)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._names = names
+        self._order: tuple[str, ...] = ()
+        self.activated.connect(self._pick)
+
+    def get(self) -> Any:
+        return self._order
+
+    def put(self, value: Any) -> None:
+        self._order = value
+        self.clear()
+        if value:
+            self.addItem(", then ".join(value))
+        self.addItem("The leftmost column")
+        for name in self._names:
+            if name not in value:
+                self.addItem(f"… then {name}" if value else name, name)
+        self.edited.emit()
+
+    def watch(self, changed: Callable[..., None]) -> None:
+        self.edited.connect(changed)
+
+    def _pick(self, index: int) -> None:
+        if index:
+            name = self.itemData(index)
+            self.put(() if name is None else (*self._order, name))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):  # which would add every column in turn
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+Field = Choice | Switch | Count | Decimal | RowList | TieOrder
 
 
 class Form(QWidget):
@@ -145,11 +191,12 @@ class Form(QWidget):
         self._layout = QFormLayout(self)
         self._layout.setContentsMargins(0, 12, 0, 0)
         self._layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._layout.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
         self._layout.addRow(plain_label(title, "section"))
 
     def add(self, name: str, title: str, field: Field, help: str) -> None:
         label = plain_label(title)
-        label.setMinimumWidth(_LABEL_WIDTH)
+        label.setMinimumWidth(scaled(_LABEL_WIDTH))
         label.setBuddy(field)
         field.setAccessibleName(title)
         field.setAccessibleDescription(help)
@@ -158,6 +205,9 @@ class Form(QWidget):
         self._layout.addRow(label, field)
         self.fields[name] = field
         field.watch(lambda *_: self.changed.emit(name, field.get()))
+
+    def add_note(self, note: QWidget) -> None:
+        self._layout.addRow(note)
 
     def show_values(self, settings: Settings) -> None:
         with QSignalBlocker(self):
@@ -168,7 +218,3 @@ class Form(QWidget):
         for name, field in self.fields.items():
             self._layout.setRowVisible(field, name in names)
         self.setVisible(any(name in names for name in self.fields))
-
-    def enable(self, name: str, on: bool) -> None:
-        self.fields[name].setEnabled(on)
-        self._layout.labelForField(self.fields[name]).setEnabled(on)

@@ -1,0 +1,60 @@
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QLabel
+
+from core import __version__
+from gui.document.document import Document
+from gui.shell.window import MainWindow
+
+ROOT = Path(__file__).parents[2]
+
+OPENED_FROM_THE_FINDER = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from gui.shell.app import Application, run_window
+
+application = Application([])
+application.postEvent(application, QFileOpenEvent(sys.argv[1]))
+
+def look():
+    window = next(each for each in application.topLevelWidgets() if each.isVisible())
+    if window.document.table is not None:
+        application.exit(window.document.table.row_count)
+
+timer = QTimer(interval=20, timeout=look)
+timer.start()
+sys.exit(run_window(None))
+"""
+
+
+def test_a_file_that_macos_sends_during_the_launch_is_opened(tmp_path):
+    path = tmp_path / "three days.csv"
+    path.write_text("sky,play\nsun,yes\nrain,no\nsun,yes\n")
+    command = [sys.executable, "-c", OPENED_FROM_THE_FINDER, path]
+    assert subprocess.run(command, cwd=ROOT, timeout=120).returncode == 3
+
+
+def test_a_first_window_that_would_overflow_the_screen_is_maximised():
+    window = MainWindow(Document())
+    assert window.screen().availableSize().height() < 900
+    assert window.isMaximized()
+    assert window.height() < window.screen().availableSize().height()
+    window.shut_down()
+    window.deleteLater()
+
+
+def test_about_gives_the_version_and_names_every_library(window):
+    next(a for a in window.findChildren(QAction) if "About" in a.text()).trigger()
+    dialog = QApplication.activeModalWidget()
+    text = " ".join(label.text() for label in dialog.findChildren(QLabel))
+    dialog.reject()
+    assert __version__ in text and "Qt, PySide6 (GNU LGPL 3 licence)" in text
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    names = [re.split("[<>=;]|-Essentials", line)[0] for line in project["dependencies"]]
+    assert [name for name in names if name.lower() not in text.lower()] == []
