@@ -22,7 +22,7 @@ def indented_lines(tree: Tree, most_nodes: int | None) -> Iterator[str]:
     waiting = [(0, "", "")]
     while waiting:
         node, branch, indent = waiting.pop()
-        children, rows = folding.shown_children(node), int(tree.rows[node])
+        children, rows = folding.shown_children(node), tree.rows[node].item()
         facts = [counted(rows, "row")]
         if rows and tree.schema.is_regression:
             facts.append(f"sd {measurement(float(tree.impurity[node]) ** 0.5)}")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from sklearn import utils
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.multiclass import check_classification_targets
@@ -18,7 +19,7 @@ from core.model.evaluation import column_importance
 from core.project import Project
 from core.project.visible import bare_model
 from core.support.errors import GainwoodError
-from core.table.column import Role
+from core.table.column import Column, Role
 from core.table.names import distinct_names
 from core.table.table import Table
 from core.tree.impurity import TIE
@@ -36,7 +37,9 @@ class _TreeEstimator(BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _fit(self, X: Any, y: pd.Series, outcomes: pd.Series, **options: Any) -> np.ndarray:
+    def _fit(
+        self, X: Any, y: pd.Series, outcomes: pd.Series, sample_weight: Any, **options: Any
+    ) -> np.ndarray:
         """Learns `outcomes`, which stand for `y`. Returns a row for each of the tree's classes."""
         frame, options = self._frame(X, reset=True), self.get_params() | options
         utils.check_consistent_length(frame, outcomes)
@@ -44,10 +47,13 @@ class _TreeEstimator(BaseEstimator):
         with _as_value_errors():
             names = column_names(pd.Index(labels))
             self._names = [names[label] for label in labels]
-            (target,) = distinct_names([str(y.name or "y")], self._names)
+            target, weight = distinct_names([str(y.name or "y"), "sample_weight"], self._names)
             inputs = table_of(frame, dict(enumerate(self._names))).columns
             (outcome,) = table_of(outcomes.to_frame(0), {0: target}).columns
             columns = [column.with_role(Role.INPUT) for column in inputs]
+            if sample_weight is not None:
+                weights = pa.array(_checked_weights(sample_weight, len(frame)))
+                columns.append(Column.from_cells(weight, weights).with_role(Role.WEIGHT))
             table = Table((*columns, outcome.with_role(Role.TARGET)))
 
             seed = options.pop("random_state")
@@ -89,8 +95,8 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
 
     Parameters
     ----------
-    method : {"auto", "id3", "custom"}, optional
-        A small tree pruned by cross-validation, the textbook's tree, or one with your own settings.
+    method : {"auto", "id3", "c4.5", "cart", "custom"}, optional
+        A small tree pruned by cross-validation, a book's tree, or one with your own settings.
         The default is "auto", or "custom" if any parameter from `branching` to `weight` is set.
     criterion : {"gain", "gain-ratio", "gini"}, optional
     max_rules : int, optional
@@ -100,11 +106,13 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         Charge a column's gain for the cuts or values tried.
     max_depth, min_leaf_rows : int, optional
     min_gain : float, optional
-    pruning : {"none", "errors", "entropy", "reduced-error"}, optional
+    pruning : {"none", "errors", "entropy", "reduced-error", "pessimistic", "early"}, optional
     alpha : float, optional
         The cost of a leaf. By default it is cross-validated.
+    confidence : float, optional
+        Of pessimistic pruning.
     pruning_share : float, optional
-        Of the rows, held out for reduced-error pruning.
+        Of the rows, held out for reduced-error or early pruning.
     balanced : bool
         Weigh every class equally.
     weight : dict from class to float, optional
@@ -142,6 +150,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         min_gain: float | None = None,
         pruning: str | None = None,
         alpha: float | None = None,
+        confidence: float | None = None,
         pruning_share: float | None = None,
         balanced: bool = False,
         weight: Mapping[Any, float] | None = None,
@@ -151,10 +160,11 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         self.branching, self.charge, self.max_depth = branching, charge, max_depth
         self.min_leaf_rows, self.min_gain = min_leaf_rows, min_gain
         self.pruning, self.alpha, self.pruning_share = pruning, alpha, pruning_share
+        self.confidence = confidence
         self.balanced, self.weight, self.random_state = balanced, weight, random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Grow the tree on a DataFrame or a 2-D array."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree on a DataFrame or a 2-D array. Whole weights are as repeated rows."""
         values, y = _checked_target(y)
         check_classification_targets(values)
         self.classes_, codes = np.unique(values, return_inverse=True)
@@ -162,7 +172,7 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         if len(set(labels) - {""}) < len(labels):  # a table would take " a" for "a", "" for a blank
             labels = distinct_names(labels)
         outcomes = pd.Series(pd.Categorical.from_codes(codes, pd.Index(labels)))
-        self._class_codes = codes[self._fit(X, y, outcomes)]
+        self._class_codes = codes[self._fit(X, y, outcomes, sample_weight)]
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -179,7 +189,9 @@ class TreeClassifier(ClassifierMixin, _TreeEstimator):
         tied = np.flatnonzero(np.isclose(shares, highest[:, None], rtol=TIE, atol=0).sum(1) > 1)
         tied = tied[np.isclose(shares[tied, predicted[tied]], highest[tied])]
         shares[tied, predicted[tied]] = np.nextafter(highest[tied], 1)
-        return shares[:, np.argsort(self._class_codes)]
+        of_all = np.zeros((len(nodes), len(self.classes_)))  # a class may have had no weight
+        of_all[:, self._class_codes] = shares
+        return of_all
 
 
 class TreeRegressor(RegressorMixin, _TreeEstimator):
@@ -216,10 +228,10 @@ class TreeRegressor(RegressorMixin, _TreeEstimator):
         self.pruning, self.alpha, self.pruning_share = pruning, alpha, pruning_share
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Grow the tree on a DataFrame or a 2-D array."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree on a DataFrame or a 2-D array. Whole weights are as repeated rows."""
         _, y = _checked_target(y)
-        self._fit(X, y, y.astype(float), task="number")
+        self._fit(X, y, y.astype(float), sample_weight, task="number")
         return self
 
     def predict(self, X: Any) -> np.ndarray:
@@ -232,6 +244,17 @@ def _checked_target(y: Any) -> tuple[np.ndarray, pd.Series]:
     values = utils.column_or_1d(y, warn=True)
     utils.assert_all_finite(values, input_name="y")
     return values, pd.Series(values, name=getattr(y, "name", None))
+
+
+def _checked_weights(sample_weight: Any, rows: int) -> np.ndarray:
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(rows, sample_weight)
+    weights = utils.check_array(
+        sample_weight, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+    )
+    if weights.shape != (rows,):
+        raise ValueError(f"sample_weight has the shape {weights.shape}, but X has {rows} rows.")
+    return weights
 
 
 @contextmanager

@@ -8,12 +8,11 @@ from typing import Any
 import pandas as pd
 
 from core.commands import options as groups
-from core.commands.source import open_source, source_of
+from core.commands.source import ROLE_OPTIONS, open_source, source_of
 from core.commands.training import trained
 from core.project import Project, load_project
 from core.support.errors import GainwoodError
 from core.support.wording import listed
-from core.table.column import Role
 from core.table.table import Table
 from gainwood.frames import Names, column_names, rows_of_classes, table_of
 from gainwood.keywords import Keywords
@@ -38,9 +37,9 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
     **options
         The options of ``gainwood train``, with underscores for hyphens. The commonest:
 
-        method : {"auto", "id3", "custom"}
-            A small tree tuned by cross-validation (the default), the textbook's tree, or one with
-            your own `max_depth`, `min_leaf_rows`, `pruning`, `balanced` and so on.
+        method : {"auto", "id3", "c4.5", "cart", "custom"}
+            A small tree tuned by cross-validation (the default), a book's tree, or one with your
+            own `max_depth`, `min_leaf_rows`, `pruning`, `balanced` and so on.
         criterion : {"gain", "gain-ratio", "gini"}
         task : {"auto", "classes", "number"}
             Whether a target of numbers is a set of classes or a quantity.
@@ -54,6 +53,12 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
             Leave columns out, or take in those that start ignored, such as ids.
         group, time : column label
             Rows that share the group are held out together; the latest rows are held out.
+        row_weight : column label
+            Counts, or survey weights.
+        where : dict from column label to a value or a list, or text such as "age>=18"
+            Train on these rows only.
+        order : dict from column label to its values, lowest first
+        derive : dict from a new column's name to text such as "ratio(price, area)"
         kind : dict from column label to {"category", "number", "date"}
         folds : int
             Of the cross-validation behind `Model.scores`; 0 skips it. Or else give `hold_out`, a
@@ -101,9 +106,9 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
     project, model, notices = trained(source.project, chosen)
     notices = [*source.notices, *_guessed_roles(project.table), *notices]
     warn(notices)
-    classes = None
-    if isinstance(data, pd.DataFrame):
-        place = [names[label] for label in data.columns].index(model.tree.schema.target.name)
+    classes, target_column = None, model.tree.schema.target
+    if isinstance(data, pd.DataFrame) and target_column.derivation is None:
+        place = [names[label] for label in data.columns].index(target_column.name)
         classes = data.iloc[rows_of_classes(model), place]
     return Model(project, notices, classes, names, [path.absolute() for path in inputs if path])
 
@@ -128,5 +133,5 @@ def _guessed_roles(table: Table) -> list[str]:
     reasons = listed([f"“{c.name}” ({c.role}: {c.role_reason})" for c in guessed], most=8)
     first = guessed[0]
     use = Keywords.spelled("use", first.name)
-    agree = Keywords.spelled("ignore" if first.role is Role.IGNORED else first.role, first.name)
+    agree = Keywords.spelled(ROLE_OPTIONS[first.role], first.name)
     return [f"Not among the inputs: {reasons}. Overrule that with {use}, or agree with {agree}."]

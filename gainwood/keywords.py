@@ -13,6 +13,8 @@ from core.commands.options import ESTIMATING, Option, Options
 from core.support.errors import GainwoodError
 from core.table.text_arrays import as_text
 
+_PHRASES = ("order", "derive", "where")
+
 
 class Keywords(Options):
     """Options given in Python. None, and False for a switch, mean not given.
@@ -58,20 +60,48 @@ def _value(option: Option, given: Any, name_of: Callable[[Any], str]) -> object:
         if given not in (True, False):
             raise ArgumentTypeError(f"{given!r} is not True or False")
         return True if given else None
+    if option.name in _PHRASES:
+        return _phrases(option.name, given, name_of)
     subject, has_pairs, _ = option.placeholder.partition("=")
-    text = {"COLUMN": name_of, "CLASS": class_name}.get(subject, _text)
+    texts: dict[str, Callable[[Any], str]] = {
+        "COLUMN": name_of,
+        "COLUMN,COLUMN,...": lambda labels: _listed(map(name_of, _each(labels))),
+        "CLASS": class_name,
+    }
+    text = texts.get(subject, _text)
     if not option.repeats:
         return option.read(text(given))
     if not has_pairs:
-        return [option.read(text(each)) for each in (given if is_list_like(given) else [given])]
+        return [option.read(text(each)) for each in _each(given)]
     if not isinstance(given, Mapping | pd.Series):
         raise ArgumentTypeError(f"{given!r} is not a dict from {subject.lower()} to value")
     return [option.read(f"{text(key)}={value}") for key, value in given.items()]
 
 
-def class_name(value: object) -> str:
-    """The name that a tree has for a value of its target."""
-    return as_text(pa.array([value]))[0].as_py().strip()
+def _phrases(keyword: str, given: Any, name_of: Callable[[Any], str]) -> list[str]:
+    """Text as the command line takes it, or a dict by column."""
+    if not isinstance(given, Mapping):
+        if not all(isinstance(each, str) for each in _each(given)):
+            raise ArgumentTypeError("it takes a dict by column, or text as on the command line")
+        return _each(given)
+    if keyword == "order":
+        return [f"{name_of(c)}={_listed(map(class_name, _each(v)))}" for c, v in given.items()]
+    if any(not _each(values) for values in given.values()):
+        raise ArgumentTypeError("a list is empty")
+    return [f"{name_of(c)}={class_name(v)}" for c, values in given.items() for v in _each(values)]
+
+
+def _each(given: Any) -> list[Any]:
+    return list(given) if is_list_like(given) else [given]
+
+
+def _listed(items: Iterable[str]) -> str:
+    return ",".join('"' + item.replace('"', '""') + '"' for item in items)
+
+
+def class_name(value: Any) -> str:
+    """The label that a table has for a value. A missing value has an empty one."""
+    return "" if pd.isna(value) else as_text(pa.array([value]))[0].as_py().strip()
 
 
 def _text(value: Any) -> str:

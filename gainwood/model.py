@@ -24,6 +24,7 @@ from core.model.prediction import route_rows
 from core.project import SUFFIX, Project, is_project
 from core.support.errors import GainwoodError
 from core.tree.rules import rule_numbers
+from core.tree.schema import given_features
 from gainwood import display, tables
 from gainwood.frames import Names, classes_from_text, column_names, table_of
 from gainwood.images import render_image
@@ -253,7 +254,7 @@ class Model:
 
     def _route(self, data: Data, options: dict[str, Any]) -> tuple[np.ndarray, pd.Index]:
         """The node where each row ends, and the rows' index."""
-        needed, notices = tuple(feature.name for feature in self._tree.asked), []
+        needed, notices = tuple(feature.name for feature in given_features(self._tree.asked)), []
         if isinstance(data, pd.DataFrame):
             chosen, asked = Keywords(options, CHOICES), set(map(loose_name, needed))
             names = column_names(data.columns, self._names).items()

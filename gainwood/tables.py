@@ -44,6 +44,8 @@ def candidates(model: Model, node: int) -> pd.DataFrame:
     ranked = ranked_candidates(model.sample, node)
     figures = ["gain"] if model.tree.schema.is_regression else ["gain", "gain_ratio", "gini"]
     fields = {name: [getattr(c, name) for c in ranked] for name in (*figures, "charge", "score")}
+    if model.tree.schema.is_regression:
+        fields["variance_share"] = [c.gain / (model.tree.impurity[node] or 1.0) for c in ranked]
     fields["threshold"] = [_threshold(c.column.kind, c.threshold) for c in ranked]
     fields["chosen"] = [c.chosen for c in ranked]
     return pd.DataFrame(fields, pd.Index([c.column.name for c in ranked], name="column"))

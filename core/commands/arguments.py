@@ -55,6 +55,7 @@ def _inspect() -> ArgumentParser:
     add("file", metavar="FILE", type=Path, help="a table or a project")
     add("--json", action="store_true", help="print JSON, for programs")
     add("--head", metavar="N", type=whole(0), default=5, help="rows to show (default: 5)")
+    add("--gains", action="store_true", help="add each input's gain, and sort by it")
     parser.add_options("columns", options.COLUMNS)
     parser.add_options(*_READING)
     return parser
@@ -75,7 +76,8 @@ def _train() -> ArgumentParser:
     _add_each(either.add_argument, options.ESTIMATING)
     parser.add_options("reading the test file", [options.PERCENT])
     note = "Each of these selects --method custom, which starts from textbook ID3."
-    note += " But weights alone keep the automatic method, which also takes depth and leaf rows."
+    note += " But weights alone keep the automatic method. With --method auto, c4.5 or cart, depth,"
+    note += " leaf rows and weights apply to that method, as do c4.5's confidence and cart's alpha."
     parser.add_options("the custom method", options.CUSTOM, note)
     parser.add_options("exports", options.EXPORTING)
     parser.add_options("images", options.IMAGES)

@@ -2,29 +2,52 @@
 
 import json
 import math
+from typing import NamedTuple
 
 from core.commands.console import aligned, one_line, progress_line, tell
 from core.commands.options import Options
 from core.commands.source import Source, open_source
 from core.files.reading import ReadOptions
-from core.support.wording import counted, shortened
+from core.project import Project
+from core.support.progress import Progress
+from core.support.wording import counted, percent, shortened
 from core.table.column import Column, Kind, format_value
 
 Cell = str | float | None
 
 _WIDEST_CELL = 40
+_HEADINGS = "Column", "Kind", "Blank", "Role", "Gain", "Derived as", "Order"
+
+
+class _Gain(NamedTuple):
+    value: float
+    text: str
 
 
 def run(options: Options) -> None:
     with progress_line() as progress:
         source = open_source(options.file, options, progress)
+        gains = _gains(source.project, progress) if options.gains else {}
     columns = [_first_values(column, options.head) for column in source.project.table.columns]
     values = list(zip(*columns, strict=True))
     tell(source.notices)
     if options.json:
-        _print_json(source, values)
+        _print_json(source, values, gains)
     else:
-        _print_text(options.file.name, source, values)
+        _print_text(options.file.name, source, values, gains)
+
+
+def _gains(project: Project, progress: Progress) -> dict[str, _Gain]:
+    """By name, the largest first."""
+    from core.model.datasets import classes_of  # the learner is slow to import
+    from core.model.training import column_gains
+
+    gains, target = column_gains(project.table, project.settings, progress), project.table.target
+    is_share = target is not None and not classes_of(target, project.settings.task)[0]
+    return {
+        name: _Gain(gain, f"{percent(gain, 1)} of the variance" if is_share else f"{gain:.3f}")
+        for name, gain in sorted(gains.items(), key=lambda pair: -pair[1])
+    }
 
 
 def _first_values(column: Column, count: int) -> list[Cell]:
@@ -42,31 +65,42 @@ def _cell(kind: Kind, value: float) -> Cell:
     return int(value) if value.is_integer() and abs(value) < 2**53 else value
 
 
-def _print_json(source: Source, values: list[tuple[Cell, ...]]) -> None:
+def _print_json(source: Source, values: list[tuple[Cell, ...]], gains: dict[str, _Gain]) -> None:
     table = source.project.table
     columns = [
         {"name": column.name, "kind": column.kind, "role": column.role, "missing": column.missing}
+        | ({"order": column.labels} if column.is_ordered else {})
+        | ({"derived": column.derivation.words} if column.derivation else {})
+        | ({"gain": gains[column.name].value} if column.name in gains else {})
         for column in table.columns
     ]
     facts = {"rows": table.row_count, "columns": columns, "notices": source.notices}
     print(json.dumps(facts | {"values": values}))  # ASCII, so that it survives any console
 
 
-def _print_text(name: str, source: Source, values: list[tuple[Cell, ...]]) -> None:
+def _print_text(
+    name: str, source: Source, values: list[tuple[Cell, ...]], gains: dict[str, _Gain]
+) -> None:
     table = source.project.table
     size = f"{counted(table.row_count, 'row')}, {counted(len(table.columns), 'column')}"
     how = f" ({_described(source.reading.options)})" if source.reading else ""
     print(one_line(f"{name}: {size}{how.removesuffix(' ()')}"), end="\n\n")
-    print(aligned([("Column", "Kind", "Blank", "Role"), *map(_facts, table.columns)]))
+    columns = [*map(table.column, gains), *(c for c in table.columns if c.name not in gains)]
+    lines = [_facts(column, gains.get(column.name)) for column in columns]
+    shown = [place for place in range(len(_HEADINGS)) if any(line[place] for line in lines)]
+    print(aligned([[line[place] for place in shown] for line in (_HEADINGS, *lines)]))
     if values:
         print()
         names = [column.name for column in table.columns]
         print(aligned([[_shortened(cell) for cell in row] for row in (names, *values)]))
 
 
-def _facts(column: Column) -> tuple[str, ...]:
+def _facts(column: Column, gain: _Gain | None) -> tuple[str, ...]:
     role = f"{column.role}: {column.role_reason}" if column.role_reason else column.role
-    return column.name, column.kind, f"{column.missing:,}", role
+    derived = column.derivation.words if column.derivation else ""
+    order = shortened(", ".join(column.labels), 2 * _WIDEST_CELL) if column.is_ordered else ""
+    blank = f"{column.missing:,}"
+    return column.name, column.kind, blank, role, gain.text if gain else "", derived, order
 
 
 def _described(options: ReadOptions) -> str:

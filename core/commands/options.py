@@ -3,6 +3,7 @@
 It imports nothing slow, so that help and the window come at once.
 """
 
+import csv
 import math
 from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable
@@ -49,6 +50,16 @@ def whole(least: int) -> Callable[[str], int]:
         return int(text)
 
     return read
+
+
+def items_of(text: str) -> tuple[str, ...]:
+    """A list, written as a line of CSV.
+
+    >>> items_of('low, "1,000 or more"')
+    ('low', '1,000 or more')
+    """
+    rows = csv.reader(text.splitlines(keepends=True), skipinitialspace=True)
+    return tuple(item.strip() for row in rows for item in row)
 
 
 def _number(text: str) -> float:
@@ -120,18 +131,23 @@ PERCENT = Option("percent", "whether 10% is a plain 10, or 0.1", *_one_of("whole
 COLUMNS = (
     Option("target", "what to predict (default: the likeliest column)", "COLUMN", str),
     Option("ignore", "leave a column out", "COLUMN", str, repeats=True),
-    Option("use", "make an input of an ignored, Group or Time column", "COLUMN", str, repeats=True),
+    Option("use", "make an input of a column with another role", "COLUMN", str, repeats=True),
     Option("group", "rows that share it are held out together", "COLUMN", str),
     Option("time", "the latest rows are held out", "COLUMN", str),
+    Option("row_weight", "counts, or survey weights", "COLUMN", str),
+    Option("order", "an ordered category, lowest first", "COLUMN=A,B,C", str, repeats=True),
+    Option("derive", "add a column, such as rate=ratio(price,area)", "NAME=HOW", str, repeats=True),
     Option("kind", listed([*Kind], "or"), "COLUMN=KIND", _pair(_one_of(*Kind)[1]), repeats=True),
     Option("keep_case", "tell the labels Yes and yes apart", "COLUMN", str, repeats=True),
     Option("keep_marks", "read ? and - as labels, not as blanks", "COLUMN", str, repeats=True),
 )
 LEARNING = (
-    Option("method", "tuned and pruned (default), textbook, or by hand", *_one_of(*Method)),
+    Option("method", "tuned and pruned (default), a book's, or by hand", *_one_of(*Method)),
+    Option("where", "only rows such as town=Oslo or age>=18", "COLUMN=LABEL", str, repeats=True),
     Option("criterion", "what ranks the questions (default: gain)", *_one_of(*Criterion)),
     Option("task", "whether a number target is classes or a quantity", *_one_of(*Task)),
     Option("max_rules", "the best tree with at most N rules", "N", whole(1)),
+    Option("tie_order", "the columns that win a tie", "COLUMN,COLUMN,...", items_of),
     Option("seed", "decides the folds (default: 0)", "N", whole(0)),
 )
 FOCUS = (
@@ -152,8 +168,9 @@ CUSTOM = (
     Option("max_depth", "the most questions on a path", "N", whole(0)),
     Option("min_leaf_rows", "the fewest rows in a leaf", "N", whole(1)),
     Option("min_gain", "the least gain worth a split", "X", _number),
-    Option("pruning", "cost-complexity with that loss, or reduced-error", *_one_of(*Pruning)),
+    Option("pruning", "errors and entropy are cost-complexity's loss", *_one_of(*Pruning)),
     Option("alpha", "the cost of a leaf (default: cross-validated)", "X", _number),
+    Option("confidence", "of pessimistic pruning (default: 0.25)", "X", _number),
     Option("pruning_share", "of rows, held out to prune on", "SHARE", _number),
     Option("pruning_rows", "or exactly these rows, from 1", "N,N,...", _rows),
     Option("prune_on_ties", "also prune where the held-out rows fare no worse"),
@@ -161,6 +178,7 @@ CUSTOM = (
     Option("weight", "weigh one class by hand", "CLASS=X", _pair(_number), repeats=True),
 )
 FORCE = Option("force", "replace OUT even if it has other sheets or formulas")
+TREE = Option("tree", "use the kept tree of this name", "NAME", str)
 EXPORTING = (
     Option("dialect", "of .sql (default: sqlite)", *_one_of(*Dialect)),
     Option("merge_rules", "list siblings that agree as one rule"),
@@ -172,6 +190,7 @@ IMAGES = (
     Option("image_depth", "draw only N levels below the root", "N", whole(0)),
     Option("scale", "a PNG's pixels per point", "X", _positive),
     Option("left_to_right", "put the root on the left"),
+    Option("textbook_style", "values on the edges, and counts such as [9 yes, 5 no]"),
     Option("transparent", "leave the background out"),
     Option("no_legend", "leave the legend out"),
     Option("figures", f"on cards: none, or {listed([*Figure], 'or')}", "NAME,NAME,...", _figures),

@@ -57,6 +57,7 @@ def write_export(
         direction=Direction.LEFT_TO_RIGHT if options.left_to_right else Direction.TOP_DOWN,
         transparent=bool(options.transparent),
         legend=not options.no_legend,
+        textbook=bool(options.textbook_style),
         paper=options.paper,
         figures=options.figures,
         colours=project.colours,

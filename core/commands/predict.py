@@ -14,6 +14,7 @@ from core.project import load_tree
 from core.support.errors import GainwoodError
 from core.support.progress import portion
 from core.support.wording import counted, listed
+from core.tree.schema import given_features
 
 
 def run(options: Options) -> None:
@@ -26,7 +27,7 @@ def run(options: Options) -> None:
         model, outdated_by = load_tree(options.project, portion(progress, 0, 0.3))
         if model is None:
             raise GainwoodError(f"{options.project.name} has no tree yet. Train one and save it.")
-        asked = model.tree.asked
+        asked = given_features(model.tree.asked)
         how = replace(read_options(options), needed_columns=tuple(each.name for each in asked))
         reading = read_table(options.file, how, portion(progress, 0.3, 0.6))
         table = with_choices(reading.table, asked, reading_choices(options))

@@ -1,9 +1,11 @@
 """The table that a command works on, with the options for reading and for columns applied."""
 
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from core.commands.column_phrases import with_derived, with_order
 from core.commands.options import Options
 from core.files.reading import Reading, ReadOptions, ranked_targets, read_table
 from core.project import Project, is_project, load_project
@@ -11,11 +13,18 @@ from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.column import Column, Role
 from core.table.contradictions import READINGS, Choices
-from core.table.editing.edits import with_columns
+from core.table.editing.edits import GiveRole, SetTarget, with_columns
 from core.table.notices import table_notices
 from core.table.roles import restyled
 from core.table.table import Table
 
+ROLE_OPTIONS = {
+    Role.TARGET: "target",
+    Role.GROUP: "group",
+    Role.TIME: "time",
+    Role.WEIGHT: "row_weight",
+    Role.IGNORED: "ignore",
+}
 _STRUCTURE = (Role.GROUP, Role.TIME)
 
 
@@ -48,7 +57,8 @@ def open_source(path: Path, options: Options, progress: Progress = silent) -> So
 
 
 def source_of(project: Project, options: Options, reading: Reading | None = None) -> Source:
-    table = _with_roles(_with_styles(project.table, options), options, reading)
+    table = _with_styles(project.table, options)
+    table = _with_roles(_with_phrases(table, options), options, reading)
     # A column's notices are taken afresh, since an option may have settled them.
     notices = [notice for notice in reading.notices if notice.column is None] if reading else []
     notices += table_notices(table)
@@ -69,21 +79,31 @@ def _with_styles(table: Table, options: Options) -> Table:
     return table
 
 
+def _with_phrases(table: Table, options: Options) -> Table:
+    """Groups take their order from their source, and a derived column can be ordered too."""
+    names = tuple(column.name for column in table.columns)
+    early = [each for each in options.order if each.partition("=")[0].strip() in names]
+    table = reduce(with_derived, options.derive, reduce(with_order, early, table))
+    return reduce(with_order, [each for each in options.order if each not in early], table)
+
+
 def _restyled(table: Table, columns: list[Column], **choices: Any) -> Table:
     return with_columns(table, (restyled(c, replace(c.style, **choices)) for c in columns))
 
 
 def _with_roles(table: Table, options: Options, reading: Reading | None) -> Table:
-    if clash := set(options.ignore) & {options.target, *options.use}:
+    if clash := set(options.ignore) & {options.target, options.row_weight, *options.use}:
         raise GainwoodError(f"The column “{min(clash)}” cannot be both ignored and used.")
     had_target = table.target is not None
-    named = {role: getattr(options, role) for role in (Role.TARGET, *_STRUCTURE)}
+    named = {
+        role: getattr(options, name) for role, name in ROLE_OPTIONS.items() if name != "ignore"
+    }
     for role, name in named.items():
         if name is None:
             continue
-        if role in _STRUCTURE and [*named.values(), *options.use].count(name) > 1:
+        if role is not Role.TARGET and [*named.values(), *options.use].count(name) > 1:
             raise GainwoodError(f"The column “{name}” cannot be the {role} and have another role.")
-        table = table.with_role(name, role)
+        table = GiveRole(role, name, role).apply(table)[0]
     # A Group or a Time is no input already, and the estimate would be wrong without its role.
     ignored = [c for c in map(table.column, options.ignore) if c.role not in _STRUCTURE]
     used = [column for column in map(table.column, options.use) if column is not table.target]
@@ -91,5 +111,5 @@ def _with_roles(table: Table, options: Options, reading: Reading | None) -> Tabl
     table = with_columns(table, roles + [column.with_role(Role.INPUT) for column in used])
     if had_target and table.target is None:
         likeliest = ranked_targets(table.inputs, reading)
-        table = table.with_target(likeliest[0].name) if likeliest else table
+        table = SetTarget(likeliest[0].name).apply(table)[0] if likeliest else table
     return table

@@ -3,13 +3,14 @@
 from core.export import readable
 from core.model.estimate import NO_BETTER
 from core.model.model import Model
-from core.support.wording import counted, listed, measurement, percent
+from core.support.wording import amount, counted, listed, measurement, percent
 from core.table.column import Role
 
 
 def summary(model: Model) -> list[tuple[str, str]]:
     tree, schema = model.tree, model.tree.schema
-    rows = len(model.source.data.rows) if model.source else int(tree.rows[0])
+    total = model.source.data.total_weight if model.source else tree.rows[0].item()
+    rows = len(model.source.data.rows) if model.source else total
     outcomes = (
         "a number" if schema.is_regression else counted(len(schema.classes), "class", "classes")
     )
@@ -17,6 +18,12 @@ def summary(model: Model) -> list[tuple[str, str]]:
         ("Target", f"{schema.target.name} ({outcomes})"),
         ("Table", f"{counted(rows, 'row')}, {counted(len(schema.inputs), 'input')}"),
     ]
+    if schema.trained_on:
+        of_all = f" ({rows:,} of {counted(model.table.row_count, 'row')})" if model.table else ""
+        lines.append(("Where", schema.trained_on + of_all))
+    if schema.weight is not None:
+        name = readable.columns_with_role(model, Role.WEIGHT) or [schema.weight]
+        lines.append(("Weight", f"{name[0]}: {amount(total)} in all{_as_survey(model)}"))
     for role in (Role.IGNORED, Role.GROUP, Role.TIME):
         if columns := readable.columns_with_role(model, role):
             lines.append((role.capitalize(), listed(columns, most=8)))
@@ -24,6 +31,14 @@ def summary(model: Model) -> list[tuple[str, str]]:
     if (question := tree.question(0)) is not None:
         shape += f", first asks {question.name}"
     return [*lines, ("Method", model.description), ("Tree", shape), *_scores(model), *_focus(model)]
+
+
+def _as_survey(model: Model) -> str:
+    if model.source is None or not model.source.data.has_sampling_weights:
+        return ""
+    data = model.source.data
+    rows = round(data.total_weight / data.observation_weight)
+    return f". As survey weights, they tell as much as {counted(rows, 'row')}"
 
 
 def _focus(model: Model) -> list[tuple[str, str]]:
@@ -53,5 +68,8 @@ def _scores(model: Model) -> list[tuple[str, str]]:
             )
             verdict = estimate.verdict and f". {estimate.verdict}"
             lines.insert(1, f"between {low} and {high}, with 95% confidence{verdict}")
+    if check := model.pruning_check:
+        score = measurement(check.score) if is_regression else percent(check.score, 1)
+        lines.insert(-2, f"{score} on the {counted(check.rows, 'row')} held out for pruning")
     title = "RMSE" if is_regression else "Accuracy"
     return [(title, lines[0]), *(("", line) for line in lines[1:])]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.commands.options import Options
-from core.commands.settings import chosen_focus, chosen_settings
+from core.commands.settings import chosen_focus, chosen_rows, chosen_settings
 from core.commands.source import reading_choices
 from core.files.reading import ReadOptions, read_table
 from core.model.datasets import dataset_of, with_choices
@@ -15,9 +15,10 @@ from core.model.training import refocus, resize, train
 from core.project import Project
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion, silent
-from core.table.column import Column, Role
+from core.table.column import Role
 from core.table.features import feature_of
 from core.table.table import Table
+from core.tree.schema import Feature, given_features
 
 
 def trained(
@@ -31,9 +32,11 @@ def trained(
         raise GainwoodError(
             f"No column looks like one to predict. Name it with {options.spelled('target')}."
         )
-    settings = chosen_settings(options, project.settings)
+    settings = chosen_rows(options, chosen_settings(options, project.settings), table)
+    for name in options.tie_order or ():
+        table.column(name)  # refuses a name that the table lacks
     if any(getattr(options, name, None) is not None for name in FOCUS_FIELDS):
-        data = dataset_of(table, settings.task)  # a mistake should not wait for the training
+        data = dataset_of(table, settings.task, settings.where)  # so that a mistake shows at once
         settings = chosen_focus(options, settings, data.schema, default_focus(data))
     if isinstance(options.test_file, Table):
         test_table = options.test_file
@@ -41,9 +44,7 @@ def trained(
         test_table, about_file = _read_test_file(options.test_file, table, progress)
         notices += about_file
     if test_table is not None:
-        test_table = with_choices(
-            test_table, map(feature_of, _needed(table)), reading_choices(options)
-        )
+        test_table = with_choices(test_table, _needed(table), reading_choices(options))
     model = train(table, settings, progress, test_table)
     if options.max_rules:
         model = resize(model, options.max_rules)
@@ -60,8 +61,9 @@ def refocused(project: Project, options: Options) -> Project:
     return replace(project, settings=project.settings.with_focus_of(settings), model=model)
 
 
-def _needed(training: Table) -> list[Column]:
-    return [column for column in training.columns if column.role in (Role.INPUT, Role.TARGET)]
+def _needed(training: Table) -> tuple[Feature, ...]:
+    used = (column for column in training.columns if column.role in (Role.INPUT, Role.TARGET))
+    return given_features(map(feature_of, used))
 
 
 def _read_test_file(path: Path, training: Table, progress: Progress) -> tuple[Table, list[str]]:

@@ -37,6 +37,12 @@ class SizeCurve:
     validated: np.ndarray | None
 
 
+@dataclass(frozen=True)
+class HeldOutScore:
+    score: float  # accuracy, or RMSE in regression
+    rows: float
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     """The table that a model was trained on, and the same as the learner reads it."""
@@ -101,6 +107,23 @@ class Model:
         if len(rows) == len(self.fit.rows):
             return rows[:0]
         return rows[np.isin(rows, self.fit.rows, invert=True, kind="table")]
+
+    @cached_property
+    def pruning_check(self) -> HeldOutScore | None:
+        """How the tree on show does on the rows that were held out to prune it, if any were."""
+        fit, folds, tree = self.fit, self.folds, self.tree
+        if self.source is None or (data := self.source.data).total_weight == tree.rows[0]:
+            return None
+        left = np.zeros(len(data.outcomes))
+        left[data.rows] = 1 if data.weights is None else data.weights[data.rows]
+        is_set_aside = folds is not None and folds.scores_own(fit) and folds.test_table is None
+        for part in (fit, *folds.folds) if folds and is_set_aside else (fit,):
+            left[part.rows] -= 1 if part.weights is None else part.weights
+        if len(rows := np.flatnonzero(left)) == 0:
+            return None
+        losses = tree.errors(tree.prediction[data.route(tree, rows)], data.outcomes[rows])
+        score = self._score(np.asarray(np.average(losses, weights=left[rows])))
+        return HeldOutScore(float(score), float(left.sum()))
 
     @property
     def alpha(self) -> float:
@@ -226,7 +249,7 @@ class Model:
         """Work out now, on the worker, what the window will ask for first."""
         tree = self.tree
         _ = tree.gain, tree.depth, tree.shape.preorder_rank, tree.used_inputs, self.sizes
-        _ = self.training_score, self.estimate, self.source and self.sample.ends
+        _ = self.training_score, self.estimate, self.pruning_check, self.source and self.sample.ends
         return self
 
     def _score(self, mean_loss: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from core.model.datasets import dataset_of
 from core.model.fitting import Fitter
 from core.model.focusing import check_cut_off, check_focus, default_focus
 from core.model.methods import plan_for
+from core.model.metrics import variance
 from core.model.model import Model, Source
 from core.model.scheme import Scheme
 from core.model.settings import Settings
@@ -76,9 +77,11 @@ def resize(model: Model, most_rules: int) -> Model:
 
 
 def column_gains(table: Table, settings: Settings, progress: Progress = silent) -> dict[str, float]:
-    """Each input's gain over all rows, as the root of the tree would measure it."""
+    """Each input's gain at the root. In regression it is a share of the target's variance."""
     data = dataset_of(table, settings.task, settings.where)
     gains = gains_at_root(data, plan_for(data, settings).recipe, progress)
+    if data.schema.is_regression:
+        gains = gains / (variance(data.outcomes[data.rows], data.weights_of(data.rows)) or 1.0)
     return {
         column.name: gain for column, gain in zip(data.schema.inputs, gains.tolist(), strict=True)
     }

@@ -113,5 +113,7 @@ def _words(requirement: Requirement, kind: Kind) -> str:
     if len(labels) > _MOST_LABELS_NAMED:
         which = "none" if requirement.excludes else "one"
         return f"{name} is {which} of {len(labels):,} labels" + " (or is blank)" * blank
+    if requirement.excludes and blank:
+        return f"{name} is not {listed(labels, 'or')}"
     condition = NoneOf if requirement.excludes or requirement.labels is None else OneOf
     return describe(condition(Feature(name, Kind.CATEGORY, labels), (*range(len(labels)),), blank))

@@ -174,11 +174,12 @@ def test_every_setting_has_an_option():
         "--criterion gini --task number --seed 3 --folds 7 --branching grouped --charge",
         "--hold-out 0.3 --max-depth 2 --min-leaf-rows 2 --min-gain 0.1 --alpha 1 --weight <=5=2",
         "--pruning-share 0.4 --pruning-rows 1,3 --prune-on-ties",
+        "--confidence 0.1 --tie-order b,a",
     ]
     chosen = [chosen_settings(parse(["train", "t", *line.split()]), Settings()) for line in lines]
     for field in fields(Settings):
         is_set = any(getattr(each, field.name) != field.default for each in chosen)
-        assert is_set or field.name in {option.name for option in FOCUS}, field.name
+        assert is_set or field.name in {option.name for option in FOCUS} | {"where"}, field.name
     assert {settings.method for settings in chosen} == {Method.CUSTOM}
     assert (chosen[1].pruning, chosen[1].class_weights) == (Pruning.ERRORS, (("<=5", 2.0),))
     assert (chosen[2].pruning, chosen[2].pruning_rows) == (Pruning.REDUCED_ERROR, (0, 2))
@@ -254,7 +255,7 @@ def test_one_failed_export_does_not_cost_the_others():
     [
         ("trian loan.csv", 2, "no command “trian”"),
         ("train", 2, "FILE"),
-        ("train loan.csv --method cart", 2, "auto, id3 or custom"),
+        ("train loan.csv --method chaid", 2, "auto, id3, c4.5, cart or custom"),
         ("train loan.csv --folds -1", 2, "whole number"),
         ("train loan.csv --alpha nan", 2, "not a number"),
         ("train loan.csv --kind Age", 2, "equals sign"),

@@ -166,6 +166,8 @@ def test_the_panel_the_export_and_the_tree_agree(regression):
             assert gains == pytest.approx({c.column.name: c.gain for c in found})
             if node == 0:
                 listed = column_gains(table, model.settings)
+                scale = tree.impurity[0] if tree.schema.is_regression else 1
+                listed = {name: gain * scale for name, gain in listed.items()}
                 assert listed == pytest.approx(dict.fromkeys(listed, 0) | gains)
             if not tree.is_leaf(node):
                 assert found[0].chosen

@@ -87,5 +87,5 @@ def test_a_bad_parameter_is_a_value_error_at_fit():
 
 def test_the_parameters_are_the_options_that_need_no_table():
     options = {option.name for option in LEARNING + CUSTOM}
-    options -= {"task", "seed", "pruning_rows", "prune_on_ties"}
+    options -= {"task", "seed", "pruning_rows", "prune_on_ties", "where", "tie_order"}
     assert set(inspect.signature(TreeClassifier).parameters) == options | {"random_state"}
