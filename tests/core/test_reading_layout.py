@@ -311,3 +311,12 @@ def test_header_row_can_be_chosen(tmp_path):
     assert read_text(tmp_path, HEADER + BODY, header_row=0).table.row_count == 5
     with pytest.raises(GainwoodError, match="Row 9 is empty"):
         read_text(tmp_path, HEADER + BODY, header_row=9)
+
+
+@pytest.mark.parametrize("spilling", [3, 25, 59])
+def test_a_row_that_spills_into_spare_columns_does_not_start_the_table(tmp_path, spilling):
+    rows = [f"{'junk' if row % 4 else 'wanted'},letter {'ab' * row},,," for row in range(60)]
+    rows[spilling] = "junk,one,two,three,four"
+    table = read_text(tmp_path, "\n".join(["sort,text,,,", *rows])).table
+    assert table.row_count == 60
+    assert table.target.name == "sort"

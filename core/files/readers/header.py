@@ -97,7 +97,8 @@ class _Head(Sample):
 
     def first_table_row(self) -> int:
         """Titles are narrow. Wider notes give way to a clear header below them."""
-        wide = np.flatnonzero(self.widths * 2 > self.width)
+        usual = np.median(self.widths[self.body])  # a few rows may spill into spare columns
+        wide = np.flatnonzero(self.widths * 2 > usual)
         top = int(wide[0]) if len(wide) else 0
         for row in range(top + 1, min(len(self.rows) - 1, _DEEPEST_HEADER)):
             if self._is_clear_header(row) and self._are_notes(top, row):
