@@ -16,29 +16,33 @@ from core.table.name_words import (
     OUTCOME_LABELS,
     OUTCOME_WORDS,
     TARGET_WORDS,
+    TRAIT_WORDS,
     VERDICT_WORDS,
     words_in,
 )
 
 # The points are log odds, checked on public tables: docs/target.md has the method.
 _POINTS = {
-    "target word": 7.0,
-    "class word": 5.5,
-    "event word": 6.0,
-    "condition word": 3.5,
-    "estimated word": 6.0,
-    "verdict word": 1.5,
-    "background word": -3.5,
-    "in the file's name": 2.5,
-    "outside a series": 2.0,
-    "outcome labels": 2.0,
-    "last": 4.0,
+    "target word": 6.5,
+    "class word": 5.0,
+    "event word": 7.0,
+    "condition word": 3.0,
+    "estimated word": 5.5,
+    "verdict word": 2.5,
+    "background word": -3.0,
+    "trait word": -1.2,
+    "in the file's name": 4.0,
+    "outside a series": 3.0,
+    "outcome labels": 2.5,
+    "last": 3.8,
     "last of a series": 2.5,
-    "first": 1.8,
+    "first": 1.9,
     "customary": 3.0,
-    "two values": 2.0,
-    "predicted": 1.0,
+    "two values": 1.7,
+    "predicted": 0.7,
+    "best predicted": 5.5,
     "rare classes": 4.5,
+    "many labels": -1.7,
 }
 _WORDS = {
     "target word": TARGET_WORDS,
@@ -115,9 +119,11 @@ def _evidence(
     # Beside a single other column, neither the first place nor having classes stands out.
     has_rivals = len(columns) > 2
     in_series = np.array([names.count(words) > 2 for words in names])  # x1, x2, x3…
+    in_title = _likeness(names, words_in(file_name))
     return by_word | {
-        "background word": np.array([not BACKGROUND_WORDS.isdisjoint(words) for words in names]),
-        "in the file's name": _likeness(names, words_in(file_name)),
+        "background word": _has_any(names, BACKGROUND_WORDS) * (in_title < 0.5),
+        "trait word": _has_any(names, TRAIT_WORDS) * (in_title < 0.5),
+        "in the file's name": in_title,
         "outside a series": _shared(~in_series) * in_series.mean(),
         "outcome labels": _shared(np.array(list(map(_has_outcome_labels, columns)))),
         "last": is_last,
@@ -126,6 +132,8 @@ def _evidence(
         "customary": np.array([column.name == by_format for column in columns]),
         "two values": (counts == 2) & (rows >= _FEW_ROWS),
         "predicted": predicted,
+        "best predicted": np.maximum(predicted - np.sort(predicted)[-2], 0) * has_rivals,
+        "many labels": are_labels * np.log10(np.clip(counts / _FEW_LABELS, 1, 30)),
         "rare classes": predicted * _shared(are_classes) * has_rivals,
     }, are_unfit
 
@@ -138,6 +146,10 @@ def _words_without_unit(name: str) -> list[str]:
         for word in words_in(name)
         if (word in own and not word.isdigit()) or word in OUTCOME_WORDS or word in BACKGROUND_WORDS
     ]
+
+
+def _has_any(names: list[list[str]], known: frozenset[str]) -> np.ndarray:
+    return np.array([not known.isdisjoint(words) for words in names])
 
 
 def _shared(holds: np.ndarray) -> np.ndarray:

@@ -156,3 +156,17 @@ def test_a_later_ranking_has_the_evidence_of_the_first(tmp_path):
     reading = read_table(path)
     assert ranked_targets(reading.table.columns, reading)[0].name == "hardness"
     assert ranked_targets(reading.table.columns, None)[0].name == "nickel"
+
+
+def test_a_name_in_the_title_is_no_background():
+    random = np.random.default_rng(11)
+    names = ["load", "trip_time", "wind"]
+    columns = columns_of(**{name: random.normal(size=60).round(2) for name in names})
+    assert likely_targets(columns, None, "trip_times")[0].name == "trip_time"
+
+
+def test_the_column_that_the_others_add_up_to_outweighs_the_last():
+    parts = np.random.default_rng(12).normal(size=(4, 400)).round(2)
+    whole = parts.sum(axis=0).round(2)
+    columns = columns_of(owl=whole, pig=parts[0], elk=parts[1], bee=parts[2], cod=parts[3])
+    assert target_of(columns) == "owl"
