@@ -39,7 +39,7 @@ class SummaryBar(QWidget):
         self.rules = plain_label(role="strong")
         self.rules.setToolTip("One rule for each leaf.")
         self.expected, self.training, self.baseline = _Statistic(), _Statistic(), _Statistic()
-        self.weight, self.filter = _Statistic(), _Statistic()
+        self.held_out, self.weight, self.filter = _Statistic(), _Statistic(), _Statistic()
         self.description = ElidedLabel(role="muted")
         self.slider = SizeSlider(document)
         self.verdict = plain_label(NO_BETTER, "warning")
@@ -63,7 +63,7 @@ class SummaryBar(QWidget):
         )
         self.notices = _Notices()
         self.notices.cut_off.clicked.connect(self.cut_off_wanted)
-        scores = self.expected, self.verdict, self.training, self.baseline
+        scores = self.expected, self.verdict, self.held_out, self.training, self.baseline
         vbox(
             Flow(self.rules, *scores, self.weight, self.filter, self.call_list, across=16, down=1),
             hbox((self.description, 1), self.slider, self.set_aside, spacing=12),
@@ -98,8 +98,20 @@ class SummaryBar(QWidget):
             self._show_ranking(estimate, ranking)
         else:
             self._show_scores(model)
+        self._show_pruning_check(model)
         self._show_rows_used(model)
         self._offer_call_list()
+
+    def _show_pruning_check(self, model: Model) -> None:
+        check, numbers = model.pruning_check, model.tree.schema.is_regression
+        self.held_out.setVisible(check is not None)
+        if check is not None:
+            self.held_out.say(
+                _figure(check.score, numbers),
+                f"on {counted(check.rows, 'held-out row')}",
+                f"{_RMSE if numbers else 'The accuracy'} on the rows held out for pruning. They "
+                "chose what was cut, so it flatters the tree a little.",
+            )
 
     def _show_rows_used(self, model: Model) -> None:
         schema, rows = model.tree.schema, amount(model.tree.rows[0])

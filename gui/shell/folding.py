@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QTabWidget, QWidget
 
-from gui.controls.layouts import hbox
+from gui.controls.layouts import Item, hbox
 from gui.controls.widgets import with_role
 from gui.style.theme import colours, font, scaled
 
@@ -70,7 +70,7 @@ class SidePane(QWidget):
     def __init__(self, view: QWidget, title: str, edge: Qt.Edge) -> None:
         super().__init__()
         self.view, self.handle = view, FoldHandle(title, edge)
-        parts = [(view, 1), self.handle]
+        parts: list[Item] = [(view, 1), self.handle]
         hbox(*parts[:: 1 if edge is Qt.Edge.LeftEdge else -1], parent=self, spacing=0)
 
     def set_folded(self, folded: bool) -> None:

@@ -122,11 +122,14 @@ class Panes(QSplitter):
             )
 
     def arrange(self) -> None:
-        self._shown = self._choose_panes()
+        self._shown, focused = self._choose_panes(), self.focusWidget()
+        had_keys = focused and focused.hasFocus()
         self._canvas.setVisible(Pane.TREE in self._shown)
         for pane, switch in self._switches.items():
             self._sides.get(pane, self._tabs).set_folded(pane not in self._shown)
             switch.setChecked(pane in self._shown)
+        if had_keys and not focused.isVisible():
+            self.setFocus()  # and not whichever control happens to come next
         self._share_width()
         self._share_height()
 

@@ -55,9 +55,11 @@ class Workspace(QWidget):
         self.evaluation_tab = EvaluationTab(document, self)
         yield
         from gui.panels.node.panel import NodePanel
+        from gui.panels.partition.tab import PartitionTab
         from gui.panels.predict.tab import PredictTab
 
         self.predict_tab = PredictTab(document, self)
+        self.partition_tab = PartitionTab(document, self)
         self.node_panel = NodePanel(document, self)
         yield
         self._arrange()
@@ -77,6 +79,7 @@ class Workspace(QWidget):
             (self.rules_tab, "Rules", "The tree as if-then rules"),
             (self.evaluation_tab, "Evaluation", "How well the tree does on rows it has not seen"),
             (self.predict_tab, "Predict", "Apply the tree to one case or to a whole file"),
+            (self.partition_tab, "Partition", "The rows and the tree’s regions, on two columns"),
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
         self.panes = Panes(

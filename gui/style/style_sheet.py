@@ -13,7 +13,7 @@ QToolTip { color: $text; background: $surface; border: 1px solid $edge; padding:
 
 QLabel[role="headline"] { font-size: $text_30; font-weight: bold; }
 QLabel[role="title"] { font-size: $text_17; font-weight: bold; }
-QLabel[role="section"] { font-size: $text_11; font-weight: bold; color: $muted; }
+*[role="section"] { font-size: $text_11; font-weight: bold; color: $muted; }
 QLabel[role="muted"] { color: $muted; }
 QLabel[role="strong"] { font-weight: bold; }
 QLabel[role="warning"] { color: $warning; }

@@ -33,6 +33,7 @@ _HELD_OUT = "pruning_share", "pruning_rows"
 _PRUNING_READS = {
     Pruning.ERRORS: ("alpha",),
     Pruning.ENTROPY: ("alpha",),
+    Pruning.GINI: ("alpha",),
     Pruning.PESSIMISTIC: ("confidence",),
     Pruning.REDUCED_ERROR: (*_HELD_OUT, "prune_on_ties"),
     Pruning.EARLY: _HELD_OUT,

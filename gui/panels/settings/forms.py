@@ -121,6 +121,7 @@ def pruning_form(row_count: int) -> Form:
                 Pruning.NONE: "None",
                 Pruning.ERRORS: "Cost-complexity, on errors",
                 Pruning.ENTROPY: "Cost-complexity, on entropy",
+                Pruning.GINI: "Cost-complexity, on Gini",
                 Pruning.PESSIMISTIC: "Pessimistic",
                 Pruning.REDUCED_ERROR: "Reduced-error",
                 Pruning.EARLY: "Pre-pruning",
