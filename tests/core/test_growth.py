@@ -255,10 +255,12 @@ def test_a_very_deep_tree_needs_no_recursion():
     assert len(tree.conditions(tree.node_count - 1)) == 1
 
 
-def test_warming_up_compiles_every_kernel_in_every_form_needed():
-    load_kernels()
+def test_warming_up_compiles_every_kernel_in_every_form_needed(monkeypatch):
     gc.collect()
     kernels = [item for item in gc.get_objects() if type(item) is compiling.Kernel]
+    for kernel in kernels:  # other tests add forms, as for a tree mapped read-only from disk
+        monkeypatch.setattr(kernel, "compiled", None)
+    load_kernels()
     warmed = [len(kernel.compiled.signatures) for kernel in kernels]
     for regression in False, True:
         model = train(noisy_table(300, regression=regression))
