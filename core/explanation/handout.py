@@ -1,37 +1,17 @@
-"""A node's whole worked calculation, as text or LaTeX for a lecture or homework."""
+"""One node's worked calculation: its parts, and the text or LaTeX that the panel copies."""
 
-import re
-import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from core.explanation.formulas import to_latex
+from core.explanation import latex
+from core.explanation.arithmetic import Line
 from core.explanation.node import Explanation
+from core.explanation.parts import Grid, Heading, Strong, Sum, width
 from core.id3.candidates import Candidate
 from core.support.progress import Progress, silent
-from core.support.wording import counted, percent
+from core.support.wording import amount, counted, percent
 
 MOST_WORKED_CANDIDATES = 20
 MOST_BRANCHES = 50
-
-
-@dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True)
-class Sum:
-    formula: str
-    label: str = ""
-
-
-@dataclass(frozen=True)
-class Grid:
-    rows: list[list[str]]  # the header first; the last column is a remark
-
-
-Part = Heading | Sum | Grid | str
 
 
 def as_text(
@@ -42,13 +22,13 @@ def as_text(
     for part in _parts(explanation, shown, progress):
         match part:
             case Heading(text):
-                lines += ["", text, "-" * _width(text)]
+                lines += ["", text, "-" * width(text)]
             case Sum(formula, label):
                 lines.append(f"{label}: {formula}" if label else formula)
             case Grid(rows):
-                widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
+                widths = [max(map(width, cells)) for cells in zip(*rows, strict=True)]
                 for row in rows:
-                    cells = (c + " " * (w - _width(c)) for c, w in zip(row, widths, strict=True))
+                    cells = (c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True))
                     lines.append("  ".join(cells).rstrip())
             case str():
                 lines.append(part)
@@ -59,33 +39,19 @@ def as_latex(
     explanation: Explanation, shown: Candidate | None = None, progress: Progress = silent
 ) -> str:
     """A fragment that needs only the amsmath package."""
-    blocks = [r"% Needs \usepackage{amsmath}"]
-    for part in _parts(explanation, shown, progress):
-        match part:
-            case Heading(text):
-                blocks.append(rf"\subsubsection*{{{_escaped(text)}}}")
-            case Sum(formula, label):
-                lead = f"{_escaped(label)}: " if label else ""
-                blocks.append(rf"\noindent{{}}{lead}${to_latex(formula)}$\smallskip")
-            case Grid(rows):
-                header, *body = ("{}" + " & ".join(map(_escaped, row)) + r" \\" for row in rows)
-                opening = rf"\begin{{tabular}}{{l{'r' * (len(rows[0]) - 2)}l}}"
-                table = [opening, header, r"\hline", *body, r"\end{tabular}\medskip"]
-                blocks.append("\n".join(table))
-            case str():
-                blocks.append(rf"\noindent{{}}{_escaped(part)}\smallskip")
-    return "\n\n".join(blocks) + "\n"
+    blocks = map(latex.block, _parts(explanation, shown, progress))
+    return "\n\n".join([r"% Needs \usepackage{amsmath}", *blocks]) + "\n"
 
 
-def _parts(explanation: Explanation, shown: Candidate | None, progress: Progress) -> Iterator[Part]:
-    arithmetic, ranked = explanation.arithmetic, explanation.candidates
-    all_terms = max(len(explanation.classes), MOST_BRANCHES)
+def _parts(
+    explanation: Explanation, shown: Candidate | None, progress: Progress
+) -> Iterator[Heading | Sum | Grid | str]:
+    ranked = explanation.candidates
+    most_terms = max(len(explanation.classes), MOST_BRANCHES)
     yield Heading("; ".join(explanation.path) or explanation.title)
     yield explanation.summary
-    if explanation.classes:
-        yield ", ".join(f"{c.label} {c.rows:,} ({percent(c.share)})" for c in explanation.classes)
-    yield from filter(None, [explanation.weights_note])
-    yield from (Sum(line.formula) for line in arithmetic.impurity_lines(all_terms))
+    yield from filter(None, [class_shares(explanation)])
+    yield from impurity(explanation, most_terms)
     yield from filter(None, [explanation.stop_reason])
 
     worked = ranked[:MOST_WORKED_CANDIDATES]
@@ -95,52 +61,49 @@ def _parts(explanation: Explanation, shown: Candidate | None, progress: Progress
     for done, candidate in enumerate(worked):
         progress(done / len(worked), "Working out each candidate")
         yield Heading(f"Split on {candidate.column.name}")
-        for branch in candidate.branches[:MOST_BRANCHES]:
-            each = arithmetic.branch_sum(branch, all_terms)
-            label = (
-                f"{each.label} ({counted(each.rows, 'row')}{each.mean and ', mean ' + each.mean})"
-            )
-            yield Sum(each.formula, label) if each.formula else label
-        if (more := len(candidate.branches) - MOST_BRANCHES) > 0:
-            yield f"… and {counted(more, 'more branch', 'more branches')}"
-        yield from (Sum(line.formula) for line in arithmetic.score_lines(candidate, spelt_out=True))
+        yield from split(explanation, candidate, most_terms, MOST_BRANCHES)
 
     if ranked:
-        figures = explanation.figures
         yield Heading("Which question next")
-        body = [[c.column.name, *(f.text(c) for f in figures), _remark(c)] for c in ranked]
-        yield Grid([["Column", *(figure.heading for figure in figures), ""], *body])
+        yield ranking(explanation, ranked)
         yield explanation.verdict
     if explanation.chosen:
         yield explanation.fallback(explanation.chosen)
 
 
-def _remark(candidate: Candidate) -> str:
-    return ", ".join(["chosen"] * candidate.chosen + ["tied"] * candidate.tied)
+def class_shares(explanation: Explanation) -> str:
+    shares = explanation.classes
+    return ", ".join(f"{c.label} {amount(c.rows)} ({percent(c.share)})" for c in shares)
 
 
-def _width(text: str) -> int:
-    """In the cells of a fixed-width font, where a Chinese character takes two."""
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+def impurity(explanation: Explanation, most_terms: int) -> Iterator[Sum | str]:
+    yield from filter(None, [explanation.weights_note])
+    yield from map(_sum, explanation.arithmetic.impurity_lines(most_terms))
 
 
-_LATEX_TEXT = {
-    **{sign: "\\" + sign for sign in "#$%&_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": "$<$",
-    ">": "$>$",
-    "|": "$|$",
-    "≤": r"$\le$",
-    "−": "$-$",
-    "×": r"$\times$",
-    "·": r"$\cdot$",
-    "…": r"\dots{}",
-    "“": "``",
-    "”": "''",
-}
+def split(
+    explanation: Explanation, candidate: Candidate, most_terms: int, most_branches: int
+) -> Iterator[Sum | str]:
+    """Each branch's impurity, and from those the candidate's score."""
+    arithmetic = explanation.arithmetic
+    for branch in candidate.branches[:most_branches]:
+        each = arithmetic.branch_sum(branch, most_terms)
+        label = f"{each.label} ({counted(each.rows, 'row')}{each.mean and ', mean ' + each.mean})"
+        yield Sum(each.formula, label) if each.formula else label
+    if (more := len(candidate.branches) - most_branches) > 0:
+        yield f"… and {counted(more, 'more branch', 'more branches')}"
+    yield from map(_sum, arithmetic.score_lines(candidate, spelt_out=True))
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\s\x00-\x1f]+", " ", text).translate(str.maketrans(_LATEX_TEXT))
+def ranking(explanation: Explanation, candidates: Sequence[Candidate]) -> Grid:
+    figures = explanation.figures
+    rows = [["Column", *(figure.heading for figure in figures), ""]]
+    for each in candidates:
+        remark = ", ".join(["chosen"] * each.chosen + ["tied"] * each.tied)
+        cells = [each.column.name, *(figure.text(each) for figure in figures), remark]
+        rows.append([Strong(cell) for cell in cells] if each.chosen else cells)
+    return Grid(rows, f"l{'r' * len(figures)}l")
+
+
+def _sum(line: Line) -> Sum:
+    return Sum(Strong(line.formula) if line.is_result else line.formula)

@@ -7,7 +7,7 @@ from textwrap import wrap
 from core.drawing.palette import colours_of_classes
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
-from core.export.readable import one_line
+from core.export.readable import notes, one_line
 from core.model.model import Model
 from core.support.progress import Progress, paced, portion
 from core.support.wording import counted, measurement
@@ -20,6 +20,7 @@ _HEAD = """digraph tree {
   edge [fontname="Helvetica", fontsize=10, color="#b8c0cc", arrowhead=none]"""
 _LINE_LENGTH = 40
 _MOST_LINES = 20  # Graphviz refuses a string of over 16,384 bytes
+_MOST_NOTES = 5
 _TINT = "33"  # the alpha of a leaf's class colour
 
 
@@ -32,6 +33,8 @@ def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[s
     graph = to_networkx(tree, options.nodes, portion(progress, 0, 0.5))
     writing = portion(progress, 0.5, 1)
     yield _HEAD
+    if remarks := notes(tree):
+        yield f'  graph [label={_label(remarks[:_MOST_NOTES])}, fontname="Helvetica", fontsize=10]'
     for node, data in paced(graph.nodes.items(), len(graph), writing, "Writing the graph"):
         lines = _card(data)
         if tree.focus:
@@ -44,7 +47,7 @@ def _lines(tree: Tree, options: ExportOptions, progress: Progress) -> Iterator[s
             style = f'style=filled, fillcolor="{colours.get(data["prediction"], "#b8c0cc")}{_TINT}"'
         yield f"  n{node} [label={_label(lines)}, {style}]"
         for parent, edge in graph.pred[node].items():
-            width = 1 + 5 * data["rows"] / int(tree.rows[0])
+            width = 1 + 5 * data["rows"] / tree.rows[0]
             label = _label([f" {edge['answer']}"])
             yield f"  n{parent} -> n{node} [label={label}, penwidth={width:.2f}]"
     yield "}"

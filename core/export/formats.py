@@ -32,11 +32,11 @@ __all__ = [
 
 
 class Group(StrEnum):
-    IMAGE = "Image"
-    RULES = "Rules to read"
-    CODE = "Rules to run"
-    SUMMARY = "Summary"
-    REPORT = "Report"
+    IMAGE = "Picture of the Tree"
+    RULES = "Rules to Read"
+    CODE = "Rules to Run"
+    REPORT = "Summary or Report"
+    HANDOUT = "Worked Solution"
 
 
 @dataclass(frozen=True)
@@ -46,26 +46,31 @@ class Format:
     suffix: str
     group: Group
     drawn: bool = False  # needs `ExportOptions.draw`
+    switch: str = ""  # the option that picks it, where an earlier format has its suffix
 
 
 FORMATS = (
     Format("png", "PNG image", ".png", Group.IMAGE, drawn=True),
     Format("svg", "SVG image", ".svg", Group.IMAGE, drawn=True),
     Format("pdf", "PDF document", ".pdf", Group.IMAGE, drawn=True),
+    Format("tikz", "TikZ for LaTeX", ".tikz", Group.IMAGE),
     Format("dot", "Graphviz DOT", ".dot", Group.IMAGE),
     Format("graphml", "GraphML", ".graphml", Group.IMAGE),
     Format("text", "Plain text", ".txt", Group.RULES),
+    Format("indented", "Indented tree", ".txt", Group.RULES, switch="indented"),
     Format("markdown", "Markdown", ".md", Group.RULES),
     Format("csv", "CSV table", ".csv", Group.RULES),
     Format("xlsx", "Excel table", ".xlsx", Group.RULES),
     Format("python", "Python function", ".py", Group.CODE),
     Format("sql", "SQL query", ".sql", Group.CODE),
-    Format("workbook", "Excel workbook with live formulas", ".xlsx", Group.CODE),
+    Format("workbook", "Excel with live formulas", ".xlsx", Group.CODE, switch="live_formulas"),
     Format("pmml", "PMML 4.4", ".pmml", Group.CODE),
     Format("json", "JSON", ".json", Group.CODE),
-    Format("slide", "PowerPoint slide", ".pptx", Group.SUMMARY, drawn=True),
-    Format("summary", "One-page PDF", ".pdf", Group.SUMMARY, drawn=True),
+    Format("slide", "PowerPoint slide", ".pptx", Group.REPORT, drawn=True),
+    Format("summary", "One-page PDF", ".pdf", Group.REPORT, drawn=True, switch="summary"),
     Format("report", "HTML report", ".html", Group.REPORT, drawn=True),
+    Format("word", "Word document", ".docx", Group.HANDOUT, drawn=True),
+    Format("latex", "LaTeX document", ".tex", Group.HANDOUT),
 )
 
 
@@ -107,6 +112,14 @@ def _writer(key: str) -> Callable[[Model, Path, ExportOptions, Progress], None]:
             from core.export.graphml import write
         case "text":
             from core.export.text import write
+        case "indented":
+            from core.export.indented import write
+        case "tikz":
+            from core.export.tikz import write
+        case "word":
+            from core.export.word_handout import write
+        case "latex":
+            from core.export.latex_handout import write
         case "markdown":
             from core.export.markdown import write
         case "python":

@@ -5,7 +5,7 @@ from pathlib import Path
 import networkx as nx
 
 from core.export.options import ExportOptions
-from core.export.readable import one_line
+from core.export.readable import notes, one_line
 from core.model.model import Model
 from core.support.progress import Progress, portion
 from core.tree.graph import to_networkx
@@ -13,6 +13,8 @@ from core.tree.graph import to_networkx
 
 def write(model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
     graph = to_networkx(model.tree, options.nodes, portion(progress, 0, 0.5))
+    if remarks := notes(model.tree):
+        graph.graph["notes"] = " ".join(remarks)
     classes = model.tree.schema.classes
     for data in graph.nodes.values():  # GraphML has no None and no nested values
         counts = data.pop("counts", {})

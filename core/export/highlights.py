@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.export.readable import notes
 from core.model.estimate import NO_BETTER
 from core.model.model import Model
-from core.support.wording import counted, listed, measurement, percent, times
-from core.tree.conditions import Condition, Interval, OneOf, describe
+from core.support.wording import counted, listed, measurement, percent, shortened, times
+from core.tree.conditions import Condition, Interval, OneOf, describe, in_order
 from core.tree.graph import outcome_in_figures
 from core.tree.tree import Tree
 from core.tree.values import Kind, format_value
@@ -16,6 +17,7 @@ from core.tree.values import Kind, format_value
 _LEAST_SHARE = 0.005  # of the rows: a smaller segment is an anecdote
 _MOST_LABELS = 4  # the card or its key has them all
 _MOST_BARE_WORDS = 3
+_LONGEST_PROVENANCE = 520  # letters: it is small print at the foot of a page
 _AMOUNT_WORDS = "over {}", "{} or less", "over {} and up to {}"
 _DATE_WORDS = "after {}", "{} or earlier", "after {} and up to {}"
 
@@ -64,11 +66,12 @@ def headline(model: Model) -> tuple[str, str]:
 
 def provenance(model: Model) -> str:
     tree = model.tree
-    rules, rows = counted(tree.leaf_count, "rule"), counted(int(tree.rows[0]), "row")
-    return (
+    rules, rows = counted(tree.leaf_count, "rule"), counted(tree.rows[0], "row")
+    about = (
         f"A decision tree of {rules}. The figures on cards and segments are those of the {rows} "
         f"that it learnt from. {model.description}."
     )
+    return shortened(" ".join([about, *notes(tree)]), _LONGEST_PROVENANCE)
 
 
 def segments_title(tree: Tree) -> str:
@@ -100,12 +103,12 @@ def top_segments(tree: Tree, shown: list[int], most: int) -> list[Segment]:
 
 
 def _segment(tree: Tree, node: int) -> Segment:
-    finding, rows = outcome_in_figures(tree, node), int(tree.rows[node])
+    finding, rows = outcome_in_figures(tree, node), tree.rows[node]
     size = f"{counted(rows, 'row')} ({percent(rows / tree.rows[0])})"
     if tree.focus:
         hits = tree.counts[:, tree.focus.index]
         finding += f", {times(tree.rates[node] / (tree.rates[0] or 1))} the average"
-        size += f" hold {percent(hits[node] / max(hits[0], 1))} of “{tree.focus.label}”"
+        size += f" hold {percent(hits[node] / (hits[0] or 1))} of “{tree.focus.label}”"
     elif tree.schema.is_regression:
         finding = f"{finding.capitalize()} (overall {tree.outcome(0)})"
     first, *others = [*map(in_plain_words, tree.conditions(node))] or ["All rows"]
@@ -121,6 +124,8 @@ def in_plain_words(condition: Condition) -> str:
     """
     column, name = condition.column, _quoted(condition.column.name)
     if isinstance(condition, OneOf):
+        if stretch := in_order(condition):
+            return f"{name} is {stretch}{' (or blank)' * condition.blank}"
         labels = [*condition.labels, *["blank"] * condition.blank]
         return f"{name} is {listed(labels, 'or', _MOST_LABELS)}"
     if isinstance(condition, Interval):

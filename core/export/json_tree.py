@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from core.explanation.provenance import definition, with_sources
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
 from core.id3.candidates import NO_CANDIDATES, CandidateTable, candidate_table
@@ -18,6 +19,7 @@ from core.model.ranking import Ranking
 from core.support.progress import Progress, portion
 from core.tree.conditions import Condition, Interval, describe
 from core.tree.rules import rule_numbers
+from core.tree.schema import Feature
 from core.tree.tree import Tree
 
 _NODES_PER_BATCH = 2000
@@ -35,6 +37,11 @@ def _lines(model: Model, progress: Progress) -> Iterator[str]:
     yield f'"target": {_dump(tree.schema.target.name)},'
     yield f'"classes": {_dump(tree.schema.classes)},'
     yield f'"method": {_dump(model.description)},'
+    yield f'"weight": {_dump(tree.schema.weight)},'
+    yield f'"trained_on": {_dump(tree.schema.trained_on or None)},'
+    columns = with_sources([*tree.asked, tree.schema.target])
+    yield f'"derived": {_dump([_derived(column) for column in columns if column.derivation])},'
+    yield f'"orders": {_dump({c.name: c.labels for c in columns if c.is_ordered})},'
     yield f'"focus": {_dump(tree.focus and tree.focus.label)},'
     yield f'"cut_off": {_dump(tree.cut_off)},'
     yield f'"evaluation": {_dump(_evaluation(model))},'
@@ -62,6 +69,12 @@ def _lines(model: Model, progress: Progress) -> Iterator[str]:
                 * (node < tree.node_count - 1)
             )
     yield "]\n}"
+
+
+def _derived(column: Feature) -> dict[str, object]:
+    assert column.derivation
+    steps = asdict(column.derivation) | {"groups": dict(column.derivation.groups)}
+    return {"name": column.name, "definition": definition(column), **steps}
 
 
 def _evaluation(model: Model) -> dict[str, object] | None:

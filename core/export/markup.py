@@ -34,7 +34,7 @@ def swatch(label: str, colour: str) -> Html:
     return joined([tag("span", class_="swatch", style=f"background:{colour}"), label])
 
 
-def class_bar(counts: Iterable[int], colours: Sequence[str]) -> Html:
+def class_bar(counts: Iterable[float], colours: Sequence[str]) -> Html:
     stretches = (
         tag("span", style=f"flex:{count};background:{colour}")
         for count, colour in zip(counts, colours, strict=True)

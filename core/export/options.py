@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from core.drawing.layout import Direction
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -59,7 +61,9 @@ class ExportOptions:
     dialect: Dialect = Dialect.SQLITE
     merge_siblings: bool = False  # in the lists of rules that people read
     colours: Mapping[str, str] = field(default_factory=dict)  # the user's own, by class label
-    nodes: Collection[int] | None = None  # the nodes that a DOT file shows; None: all
+    nodes: Collection[int] | None = None  # the nodes that DOT and TikZ show; None: all
+    direction: Direction = Direction.TOP_DOWN  # of a TikZ picture
+    paper: str = "A4"  # of a hand-out: one of `PAPERS`
     only: ShownRules | None = None  # the rules that such a list holds; None: all
-    # The tree as "png", "svg", "pdf", "summary" or "slide". Keywords such as `depth` change it.
+    # Gives the file of a drawn format, by its key. Keywords such as `depth` change the picture.
     draw: Callable[..., bytes] | None = None

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from core import __version__
 from core.export import readable
+from core.export.cell_reading.derived import ungrouped
 from core.export.cell_reading.labels import label_texts
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
@@ -29,21 +30,21 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
     write_lines(path, _Document(model).lines(model, progress))
 
 
-def _share(label: str, count: int, share: float) -> str:
+def _share(label: str, count: float, share: float) -> str:
     figures = f'recordCount="{count}" probability="{share!r}"'
     return f"<ScoreDistribution value={quoted(label)} {figures}/>"
 
 
 class _Document:
     def __init__(self, model: Model) -> None:
-        self._tree, self._columns = model.tree, model.tree.asked
+        self._tree = model.tree
         self._quoted = lru_cache(WORDINGS_KEPT)(quoted)
         self._share = lru_cache(WORDINGS_KEPT)(_share)
         self._label_texts = cache(label_texts)
         self._predicate = lru_cache(WORDINGS_KEPT)(self._write_predicate)
         names = [column.name for column in model.columns]
         self._prediction, self._rule = distinct_names(["prediction", "rule"], names)
-        self._fields = Fields(self._columns, names)
+        self._fields = Fields(model.tree.asked, names)
 
     def lines(self, model: Model, progress: Progress) -> Iterator[str]:
         regression = self._tree.schema.is_regression
@@ -66,7 +67,7 @@ class _Document:
 
     def _dictionary(self) -> Iterator[str]:
         schema = self._tree.schema
-        yield f'<DataDictionary numberOfFields="{len(self._columns) + 1}">'
+        yield f'<DataDictionary numberOfFields="{len(self._fields.given) + 1}">'
         yield from self._fields.data_fields()
         yield f" <DataField name={quoted(schema.target.name)} {self._target_type}>"
         yield from (f"  <Value value={quoted(label)}/>" for label in schema.classes)
@@ -133,8 +134,9 @@ class _Document:
         return "".join(map(self._share, tree.schema.classes, counts, shares))
 
     def _write_predicate(self, condition: Condition) -> str:
+        condition = ungrouped(condition)
         column = condition.column
-        field = self._quoted(self._fields.tested[column])
+        field = self._quoted(self._fields.tested[column.name])
 
         def simple(operator: str, value: str | None = None) -> str:
             operand = "" if value is None else f" value={self._quoted(value)}"

@@ -6,13 +6,14 @@ from xml.sax.saxutils import quoteattr
 
 from core.export import readable
 from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.derived import columns_to_read, derived_value
 from core.export.cell_reading.labels import label_texts
 from core.export.cell_reading.language import Cases, Code, Language
 from core.export.cell_reading.numbers import is_plain, plain_value
 from core.support.errors import GainwoodError
 from core.table.label_aliases import PLAIN_NUMBER, codes_by_value
 from core.table.names import distinct_names
-from core.tree.schema import Feature
+from core.tree.schema import Feature, given_features
 from core.tree.values import Kind
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -52,6 +53,8 @@ def _string(text: str) -> Code:
     return f'<Constant dataType="string"><![CDATA[{text}]]></Constant>'
 
 
+_ROUNDED = _apply("rint", "{0}")
+_ONE_LESS = _apply("-", _ROUNDED, '<Constant dataType="double">1</Constant>')
 _TEMPLATES = {
     # Unlike `substring`, a pattern may reach past the end of the text.
     "last": _apply("replace", "{0}", _string("(?s)^.*?(.{{0,{1}}})\\z"), _string("$1")),
@@ -66,6 +69,10 @@ _TEMPLATES = {
     "not": _apply("not", "{0}"),
     "times": _apply("*", "{0}", "{1}"),
     "quotient": _apply("floor", _apply("/", "{0}", "{1}")),
+    "minus": _apply("-", "{0}", "{1}"),
+    "divide": _apply("/", "{0}", "{1}"),
+    # The function `floor` gives a 32-bit integer.
+    "floor": _apply("if", _apply("greaterThan", _ROUNDED, "{0}"), _ONE_LESS, _ROUNDED),
     "none": "",
     "is_none": _apply("isMissing", "{0}"),
 }
@@ -129,12 +136,15 @@ class _Pmml(Language):
 
 
 class Fields:
-    """`tested` names the field that a column's conditions test. `is_readable` guards the root."""
+    """`tested` has the field for each column's name. `is_readable` guards the root."""
 
-    def __init__(self, columns: Sequence[Feature], taken: Sequence[str]) -> None:
-        self._columns, self._pmml = columns, _Pmml(taken)
+    def __init__(self, asked: Sequence[Feature], taken: Sequence[str]) -> None:
+        self.given = given_features(asked)
+        self._pmml = _Pmml([*taken, *(column.name for column in self.given)])
         self._unreadable: list[Code] = []
-        self.tested = {c: c.name if _is_typed(c) else self._derive(c) for c in columns}
+        self.tested: dict[str, str] = {}
+        for column in columns_to_read(asked):
+            self.tested[column.name] = self._field_of(column)
         self.is_readable = "<True/>"
         if self._unreadable:
             pmml = self._pmml
@@ -143,7 +153,7 @@ class Fields:
             self.is_readable = f'<SimplePredicate field={quoted(name)} operator="equal" value="0"/>'
 
     def data_fields(self) -> Iterator[str]:
-        for column in self._columns:
+        for column in self.given:
             kind = Kind.NUMBER if _is_typed(column) else Kind.CATEGORY
             yield f" <DataField name={quoted(column.name)} {field_type(kind)}>"
             blanks = _BLANK_NUMBERS if _is_typed(column) else ("",)
@@ -151,7 +161,7 @@ class Fields:
             yield " </DataField>"
 
     def mining_fields(self) -> Iterator[str]:
-        for column in self._columns:
+        for column in self.given:
             treatment = "returnInvalid" if _is_typed(column) else "asIs"
             yield f' <MiningField name={quoted(column.name)} invalidValueTreatment="{treatment}"/>'
 
@@ -163,7 +173,16 @@ class Fields:
                 yield f"  {code}\n </DerivedField>"
             yield "</LocalTransformations>"
 
-    def _derive(self, column: Feature) -> str:
+    def _field_of(self, column: Feature) -> str:
+        if column.derivation is None:
+            return column.name if _is_typed(column) else self._read(column)
+        sources = [_field(self.tested[source.name]) for source in column.sources]
+        code = derived_value(
+            self._pmml, column, sources, lambda label: label and _string(tidied(column, label))
+        )
+        return self._pmml.derive(f"{column.name} as derived", code, column.kind)
+
+    def _read(self, column: Feature) -> str:
         pmml, cell, name = self._pmml, _field(column.name), f"{column.name} as read"
         text = pmml.choose([(pmml.call("is_none", cell), _string(""))], pmml.call("trim", cell))
         if column.kind is not Kind.CATEGORY:

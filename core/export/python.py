@@ -12,6 +12,7 @@ from unicodedata import normalize
 from core.export import python_readers as readers
 from core.export import readable
 from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.derived import columns_to_read, derived_value, ungrouped
 from core.export.cell_reading.numbers import is_plain
 from core.export.lines import write_lines
 from core.export.options import ExportOptions
@@ -71,16 +72,18 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
 class _Source:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._variables = _variable_names(tree.asked)
+        self._columns = columns_to_read(tree.asked)
+        self._variables = _variable_names(self._columns)
         self._classes = classes_with_probabilities(tree)
         self._functions: list[str] = []
         self._constants: list[str] = []
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
 
     def lines(self, model: Model, progress: Progress) -> Iterator[str]:
-        functions = dict.fromkeys(f for column in self._variables for f in _READERS[column.kind])
+        given = (column for column in self._columns if column.derivation is None)
+        functions = dict.fromkeys(f for column in given for f in _READERS[column.kind])
         sources = list(map(_source, functions))
-        readings = [f"    {name} = {self._reading(c)}" for c, name in self._variables.items()]
+        readings = [f"    {self._variables[c.name]} = {self._reading(c)}" for c in self._columns]
         sources = list(dict.fromkeys(sources + self._functions))
         everything = "\n".join(sources)
         # A name in the first two lines could pass for the declaration of an encoding.
@@ -121,8 +124,22 @@ class _Source:
                 premise = "(\n        " + "\n        and ".join(tests) + "\n    )"
             yield f"    if {premise}:\n        {result}"
 
+    def _derivation(self, column: Feature) -> str:
+        python, function = Python(), f"_derive_{self._variables[column.name]}"
+        parameters = ["first", "second"][: len(column.sources)]
+        value = derived_value(python, column, parameters, lambda label: repr(label or None))
+        lines = [
+            f"def {function}({', '.join(parameters)}):",
+            *(f"{name} = {code}" for code, name in python.steps.items()),
+            f"return {value}",
+        ]
+        self._functions.append("\n    ".join(lines))
+        return f"{function}({', '.join(self._variables[each.name] for each in column.sources)})"
+
     def _reading(self, column: Feature) -> str:
-        cell, reader = f"_cell(row, {column.name!r})", f"_read_{self._variables[column]}"
+        if column.derivation:
+            return self._derivation(column)
+        cell, reader = f"_cell(row, {column.name!r})", f"_read_{self._variables[column.name]}"
         notation, labels = column.notation, column.labels
         if column.kind is Kind.CATEGORY:
             marks = (text.strip() for text, code in notation.spellings if code == BLANK)
@@ -154,7 +171,8 @@ class _Source:
         return f"_number({cell}, {reader})"
 
     def _write_test(self, condition: Condition) -> str:
-        variable = self._variables[condition.column]
+        condition = ungrouped(condition)
+        variable = self._variables[condition.column.name]
         if isinstance(condition, Interval):
             return _interval_test(variable, condition)
         if condition.column.kind is not Kind.CATEGORY:
@@ -193,7 +211,7 @@ def _interval_test(variable: str, interval: Interval) -> str:
     return f"({test} or isnan({variable}))" if interval.blank else test
 
 
-def _variable_names(columns: tuple[Feature, ...]) -> dict[Feature, str]:
+def _variable_names(columns: list[Feature]) -> dict[str, str]:
     taken = {"row", "isnan", *keyword.kwlist}
     names = {}
     for position, column in enumerate(columns, 1):
@@ -203,5 +221,5 @@ def _variable_names(columns: tuple[Feature, ...]) -> dict[Feature, str]:
         while name in taken:
             name = f"{name}_{position}"
         taken.add(name)
-        names[column] = name
+        names[column.name] = name
     return names

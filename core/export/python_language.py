@@ -19,6 +19,9 @@ _TEMPLATES = {
     "not": "not {0}",
     "times": "{0} * {1}",
     "quotient": "({0} // {1})",
+    "minus": "({0} - {1})",
+    "divide": "({0} / {1})",
+    "floor": "({0} // 1)",
     "none": "nan",
     "is_none": "isnan({0})",
 }

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.explanation.provenance import data_notes
 from core.export.options import ExportOptions
 from core.model.model import Model
 from core.model.splitting import NEW_ROWS
 from core.support.progress import Progress, portion
-from core.support.wording import counted, listed, measurement, percent
+from core.support.wording import amount, counted, listed, measurement, percent
 from core.table.column import Role
 from core.tree.conditions import describe
 from core.tree.rules import WORDINGS_KEPT, Rule, RuleList
+from core.tree.tree import Tree
 
 FALLBACK_TITLE = "When a value is blank or new"
 FALLBACK_HELP = (
@@ -68,15 +70,20 @@ def facts(model: Model) -> list[str]:
     """What a reader should know before the rules, a sentence each."""
     tree, estimate = model.tree, model.estimate
     sentences = [
-        f"{counted(tree.leaf_count, 'rule')}, learnt from {counted(int(tree.rows[0]), 'row')}.",
-        f"{model.description}.",
+        f"{counted(tree.leaf_count, 'rule')}, learnt from {counted(tree.rows[0], 'row')}.",
+        one_line(f"{model.description}."),
         f"The {measure(model)} is {listed([' '.join(score) for score in scores(model)])}.",
     ]
     if estimate and estimate.scope != NEW_ROWS:
         sentences.append(f"It was measured {one_line(estimate.scope)}.")
     if estimate and not estimate.beats_guessing:
         sentences.append(f"{estimate.verdict}.")
-    return sentences
+    return sentences + notes(tree)
+
+
+def notes(tree: Tree) -> list[str]:
+    """The training filter, the weights, and the derived and ordered columns of the rules."""
+    return list(map(one_line, data_notes(tree.schema, tree.asked)))
 
 
 def list_facts(model: Model, options: ExportOptions) -> list[str]:
@@ -105,7 +112,7 @@ class Statistic(NamedTuple):
 def prediction_statistics(model: Model) -> list[Statistic]:
     rows = "The training rows that the rule applies to. With none, it follows the question above."
     sizes = [
-        Statistic("rows", "Rows", rows, "{:,}".format),
+        Statistic("rows", "Rows", rows, amount),
         Statistic(
             "coverage", "Coverage", "The share of all training rows that the rule applies to."
         ),
@@ -128,9 +135,7 @@ def focus_statistics(model: Model) -> list[Statistic]:
     focus, so_far = f"“{one_line(model.tree.focus.label)}”", "in this rule and all ranked above it"
     lift = "The rate, as a multiple of the whole table's."
     return [
-        Statistic(
-            "focus_rows", f"Rows of {focus}", f"The rule's rows that are {focus}.", "{:,}".format
-        ),
+        Statistic("focus_rows", f"Rows of {focus}", f"The rule's rows that are {focus}.", amount),
         Statistic(
             "rate", "Rate", f"The share of the rule's rows that are {focus}.", of_fallbacks=True
         ),

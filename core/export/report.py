@@ -60,7 +60,8 @@ def _page(model: Model, options: ExportOptions, progress: Progress) -> Iterator[
     yield tag("style", Html(files("core.export").joinpath("report.css").read_text("utf-8")))
     yield "</head>\n<body>"
     yield tag("h1", title)
-    yield muted(f"A decision tree from {counted(int(tree.rows[0]), 'row')} · {model.description}")
+    yield muted(f"A decision tree from {counted(tree.rows[0], 'row')} · {model.description}")
+    yield from map(muted, readable.notes(tree))
     claim, evidence = highlights.headline(model)
     yield tag("p", claim, class_="headline")
     yield muted(evidence)

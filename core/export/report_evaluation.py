@@ -14,7 +14,7 @@ from core.model.settings import (
     METHOD_TITLES,
 )
 from core.support.progress import Progress
-from core.support.wording import counted, listed, measurement, percent
+from core.support.wording import amount, counted, listed, measurement, percent
 from core.table.style import Role
 
 _MOST_CLASSES_IN_MATRIX = 30
@@ -64,7 +64,7 @@ def _gains(ranking: Ranking) -> Iterator[Html]:
     rows = [
         [
             percent(band.share),
-            f"{band.rows:,}",
+            amount(band.rows),
             percent(band.rate, 1),
             f"{band.lift:.2f}",
             percent(band.capture, 1),
@@ -80,7 +80,11 @@ def _gains(ranking: Ranking) -> Iterator[Html]:
 
 def _class_scores(found: ClassEvaluation, colours: Sequence[str]) -> Iterator[Html]:
     rows = [
-        [swatch(s.label, colour), f"{s.rows:,}", *map(_score, (s.precision, s.recall, s.f1, s.auc))]
+        [
+            swatch(s.label, colour),
+            amount(s.rows),
+            *map(_score, (s.precision, s.recall, s.f1, s.auc)),
+        ]
         for s, colour in zip(found.scores, colours, strict=True)
     ]
     yield table(
@@ -96,7 +100,7 @@ def _class_scores(found: ClassEvaluation, colours: Sequence[str]) -> Iterator[Ht
             [
                 label,
                 *(
-                    tag("b", f"{n:,}") if true == said else f"{n:,}"
+                    tag("b", amount(n)) if true == said else amount(n)
                     for said, n in enumerate(counts)
                 ),
             ]
@@ -129,7 +133,7 @@ def settings(model: Model) -> Html:
         ("Ignored", listed(columns_with_role(model, Role.IGNORED), most=100) or "None"),
         *(
             (role.capitalize(), name)
-            for role in (Role.GROUP, Role.TIME)
+            for role in (Role.GROUP, Role.TIME, Role.WEIGHT)
             for name in columns_with_role(model, role)
         ),
         ("Method", METHOD_TITLES[chosen.method]),

@@ -10,7 +10,7 @@ from core.export.markup import Html, class_bar, joined, muted, swatch, table, ta
 from core.id3.candidates import Candidate
 from core.model.model import ROWS_ARE_GONE, Model
 from core.support.progress import Progress, portion
-from core.support.wording import counted, percent
+from core.support.wording import amount, counted, percent
 
 _LEAST_SPLITS, _MOST_SPLITS = 15, 300
 _COLUMNS_TO_SCORE = 30_000  # each card scores every input anew, so a wide table gets fewer
@@ -46,7 +46,7 @@ def _card(explanation: Explanation, colours: Sequence[str]) -> Html:
     chosen, tree = explanation.chosen, explanation.model.tree
     assert chosen is not None
     shares = (
-        swatch(f"{share.label} {share.rows:,} ({percent(share.share)})", colours[share.index])
+        swatch(f"{share.label} {amount(share.rows)} ({percent(share.share)})", colours[share.index])
         for share in explanation.classes[:_MOST_CLASSES]
     )
     place = " and ".join(explanation.path) or explanation.title

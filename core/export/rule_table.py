@@ -12,6 +12,7 @@ from core.files.writers import csv_writing
 from core.model.model import Model
 from core.model.prediction import exact_outcome
 from core.support.progress import Progress, portion
+from core.support.wording import shortened
 from core.table.column import Column, ColumnStyle
 from core.table.text_arrays import Text, as_text
 from core.tree.rules import ANY_ROW, Rule
@@ -21,7 +22,6 @@ _LEAF, _FALLBACK = "leaf", "blank or new value"
 _COUNTS = "rows", "focus_rows", "correct_rows"
 _SHARES = "coverage", "confidence", "rate", "cumulative_coverage", "cumulative_capture"
 _NUMBER_FORMATS = {
-    **dict.fromkeys(_COUNTS, "#,##0"),
     **dict.fromkeys(_SHARES, "0.0%"),
     **dict.fromkeys(("lift", "focus_lift"), "0.00"),
     "spread": "General",
@@ -30,6 +30,9 @@ _NUMBER_FORMATS = {
 
 def write_csv(model: Model, path: Path, options: ExportOptions, progress: Progress) -> None:
     texts = _texts(model, options, portion(progress, 0, 0.8))
+    if notes := " ".join(readable.notes(model.tree)):  # CSV has no other place for them
+        count = len(texts["rule"])
+        texts["notes"] = as_text([notes, *[""] * count][:count])
     csv_writing.write_texts(texts, path, portion(progress, 0.8, 1))
 
 
@@ -38,10 +41,12 @@ def write_xlsx(model: Model, path: Path, options: ExportOptions, progress: Progr
     from core.files.writers import xlsx_writing  # XlsxWriter is slow to import
 
     texts, schema = _texts(model, options, portion(progress, 0, 0.7)), model.tree.schema
+    is_whole = model.tree.rows.dtype.kind == "i"
+    formats = _NUMBER_FORMATS | dict.fromkeys(_COUNTS, "#,##0" if is_whole else "#,##0.00")
     if not schema.is_regression:
         factors = (texts[name].cast(pa.float64()) for name in ("rows", "confidence"))
-        texts["correct_rows"] = as_text(pc.round(pc.multiply(*factors)))
-    numbers = [*_NUMBER_FORMATS] + ["rule"] * (not options.merge_siblings)
+        texts["correct_rows"] = as_text(pc.round(pc.multiply(*factors), 0 if is_whole else 3))
+    numbers = [*formats] + ["rule"] * (not options.merge_siblings)
     numbers += ["prediction"] * schema.is_regression
     texts |= _with_overflow(texts["conditions"], xlsx_writing.MOST_CHARACTERS)
 
@@ -54,7 +59,7 @@ def write_xlsx(model: Model, path: Path, options: ExportOptions, progress: Progr
             column = xlsx_writing.sheet_column(Column.from_text(name, text, style))
         else:
             column = xlsx_writing.SheetColumn(name, text)
-        look = {"num_format": _NUMBER_FORMATS.get(name, "General"), "valign": "top"}
+        look = {"num_format": formats.get(name, "General"), "valign": "top"}
         return column._replace(look=look | {"text_wrap": name == "conditions"})
 
     sheets = {}
@@ -62,6 +67,9 @@ def write_xlsx(model: Model, path: Path, options: ExportOptions, progress: Progr
         kept = pc.equal(texts["kind"], kind)
         if kind == _LEAF or pc.any(kept).as_py():
             sheets[title] = [sheet_column(name, text.filter(kept)) for name, text in texts.items()]
+    if notes := readable.notes(model.tree):
+        notes = [shortened(note, xlsx_writing.MOST_CHARACTERS) for note in notes]
+        sheets["Notes"] = [xlsx_writing.SheetColumn("notes", as_text(notes))]
     xlsx_writing.write_sheets(sheets, path, portion(progress, 0.8, 1), filter_row=True)
 
 
@@ -84,7 +92,8 @@ def _texts(model: Model, options: ExportOptions, progress: Progress) -> dict[str
     of_focus = [each.field for each in readable.focus_statistics(model)]
 
     def figures(rule: Rule, fields: list[str]) -> list[str]:
-        return [format(getattr(rule, name), "d" if name in _COUNTS else ".6g") for name in fields]
+        values = (getattr(rule, name) for name in fields)
+        return [format(value, "d" if isinstance(value, int) else ".6g") for value in values]
 
     rows = (
         (

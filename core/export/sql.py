@@ -10,6 +10,7 @@ import numpy as np
 
 from core.export import readable
 from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.derived import columns_to_read, derived_value, ungrouped
 from core.export.cell_reading.labels import label_texts
 from core.export.cell_reading.numbers import is_plain, plain_value
 from core.export.lines import write_lines
@@ -46,10 +47,10 @@ class _Query:
     def __init__(self, model: Model, dialect: Dialect) -> None:
         self._tree, self._dialect, self._sql = model.tree, dialect, Sql(SYNTAXES[dialect])
         self._names = [column.name for column in model.columns]
-        self._readings: dict[Feature, str] = {}
+        self._readings: dict[str, str] = {}  # by column name
         self._unreadable: list[str] = []
-        for column in model.tree.asked:
-            self._read(column)
+        for column in columns_to_read(model.tree.asked):
+            (self._derive if column.derivation else self._read)(column)
         self._label_texts = cache(label_texts)
         self._string = cache(self._sql.constant)
         self._test = lru_cache(WORDINGS_KEPT)(self._write_test)
@@ -91,7 +92,7 @@ class _Query:
         ]
         if dialect is Dialect.DUCKDB:  # it would run a subquery as a join, which reorders the rows
             hidden = [_ROW, *(step for layer in self._sql.layers for step in layer)]
-            fields = gap.join(f"{name(c.name)}: {code}" for c, code in self._readings.items())
+            fields = gap.join(f"{name(c)}: {code}" for c, code in self._readings.items())
             source = "data"
             for layer in layers:
                 source = f"(\n  SELECT *, {layer}\n  FROM {source}\n) AS data"
@@ -103,7 +104,7 @@ class _Query:
                 f",\n  LATERAL (SELECT\n      {each}) AS x{n}" for n, each in enumerate(layers)
             )
             return "SELECT data.*, ", "", "", f"data{''.join(joins)}"
-        layers.append(gap.join(f"{code} AS {name(c.name)}" for c, code in self._readings.items()))
+        layers.append(gap.join(f"{code} AS {name(c)}" for c, code in self._readings.items()))
         if dialect is Dialect.SQLITE and len(layers) > 1:  # it has no lateral joins
             tables = ", ".join(
                 f"x{n} AS (\n    SELECT{' *,' * bool(n)}\n      {layer}\n"
@@ -147,7 +148,7 @@ class _Query:
         cell = f"data.{sql.name(column.name)}"  # SQLite takes an unknown bare name as a string
         text = f"COALESCE(TRIM({call('text', cell)}), '')"
         if column.kind is Kind.CATEGORY:
-            self._readings[column] = self._label_reading(column, text)
+            self._readings[column.name] = self._label_reading(column, text)
             return
         text = call("exact", text)
         if not is_plain(column) or self._dialect in (Dialect.SQLITE, Dialect.DUCKDB):
@@ -160,8 +161,16 @@ class _Query:
             value = sql.choose([(call("is_text", cell), value)], plain_value(sql, text, precise))
         if self._dialect is Dialect.MYSQL and not is_plain(column):
             value = sql.step(value)
-        self._readings[column] = value
+        self._readings[column.name] = value
         self._unreadable.append(reader.is_unreadable(self._value(column)))
+
+    def _derive(self, column: Feature) -> None:
+        sql, readings = self._sql, self._readings
+        readings |= {source.name: sql.step(readings[source.name]) for source in column.sources}
+        sources = [readings[source.name] for source in column.sources]
+        value = derived_value(sql, column, sources, partial(self._label, column))
+        value = sql.call("exact", value) if column.kind is Kind.CATEGORY else value
+        readings[column.name] = sql.step(value) if self._dialect is Dialect.MYSQL else value
 
     def _label_reading(self, column: Feature, text: str) -> str:
         sql = self._sql
@@ -178,10 +187,11 @@ class _Query:
 
     def _value(self, column: Feature) -> str:
         if self._dialect is Dialect.MYSQL:  # written out, as MariaDB has no lateral joins
-            return self._readings[column]
+            return self._readings[column.name]
         return f"{_ROW if self._dialect is Dialect.DUCKDB else 'x'}.{self._sql.name(column.name)}"
 
     def _write_test(self, condition: Condition) -> str:
+        condition = ungrouped(condition)
         column = condition.column
         value = self._value(column)
         if isinstance(condition, Interval):

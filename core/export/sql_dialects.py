@@ -23,6 +23,9 @@ _STANDARD = {
     "not": "NOT ({0})",
     "times": "{0} * {1}",
     "quotient": "FLOOR({0} / {1})",
+    "minus": "({0} - {1})",
+    "divide": "({0} / {1})",
+    "floor": "FLOOR({0})",
     "none": "NULL",
     "is_none": "{0} IS NULL",
     # Beside those of every Language:
@@ -49,6 +52,7 @@ SYNTAXES = {
         | {
             "last": "SUBSTR({0}, LENGTH({0}) + 1 - {1})",
             "quotient": "ROUND({0} / {1} - 0.499)",  # some builds lack FLOOR
+            "floor": "(ROUND({0}) - CASE WHEN ROUND({0}) > {0} THEN 1 ELSE 0 END)",
             "is_text": "typeof({0}) IN ('text', 'VARCHAR')",
             # SQLite has no patterns, and would cast 30-35 to 30.
             "is_number": "(RTRIM(LTRIM(LTRIM(LOWER({0}), '+-'), '0123456789.'), '0123456789')"

@@ -10,6 +10,7 @@ from xlsxwriter.utility import xl_col_to_name, xl_range_abs
 from xlsxwriter.worksheet import Worksheet
 
 from core.export import readable
+from core.export.cell_reading.derived import columns_to_read
 from core.export.options import ExportOptions
 from core.export.workbook_formulas import INSTEAD, MOST_CELL_CHARACTERS, Formulas
 from core.export.workbook_language import ROW
@@ -20,7 +21,7 @@ from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion
 from core.table.names import distinct_names
 from core.tree.rules import Rule, RuleList, premise
-from core.tree.schema import Feature
+from core.tree.schema import Feature, given_features
 from core.tree.values import Kind
 
 _MOST_READY_ROWS, _LEAST_READY_ROWS = 1000, 10
@@ -46,17 +47,28 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
     path.write_bytes(content.getvalue())
 
 
+def input_columns(model: Model) -> list[Feature]:
+    """The columns of the Predict sheet: those of the training table that were not derived."""
+    derived = {c.name for c in model.table.columns if c.derivation} if model.table else set()
+    columns = {c.name: c for c in model.columns if not (c.derivation or c.name in derived)}
+    return list((columns | {c.name: c for c in given_features(model.tree.asked)}).values())
+
+
 class _Builder:
     def __init__(self, model: Model, workbook: xlsxwriter.Workbook) -> None:
         self._model, self._tree, self._workbook = model, model.tree, workbook
-        self._columns = model.columns
-        self._place = {column: _RESULTS + n for n, column in enumerate(self._columns)}
+        self._columns = input_columns(model)
+        self._needed = given_features(model.tree.asked)
+        self._place = {column.name: _RESULTS + n for n, column in enumerate(self._columns)}
         self._chances = probability_columns(model.tree)
         self._first_chance = _RESULTS + len(self._columns)  # so the inputs stay in their place
         self._first_hidden = self._first_chance + len(self._chances)
         self._formulas = Formulas(self._first_hidden)
-        for column in model.tree.asked:
-            self._formulas.read(column, xl_col_to_name(self._place[column]) + ROW)
+        for column in columns_to_read(model.tree.asked):
+            if column.derivation:
+                self._formulas.derive(column)
+            else:
+                self._formulas.read(column, xl_col_to_name(self._place[column.name]) + ROW)
         self._bold = self._style(bold=True, bottom=1)
 
     def build(self, progress: Progress) -> None:
@@ -129,10 +141,8 @@ class _Builder:
             self._style(num_format=form, align="left")
             for form in ("@", "General", "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss")
         )
-        for column, place in self._place.items():
-            self._text(
-                sheet, 0, place, column.name, asked if column in self._tree.asked else unasked
-            )
+        for place, column in enumerate(self._columns, _RESULTS):
+            self._text(sheet, 0, place, column.name, asked if column in self._needed else unasked)
             width, style = min(max(len(column.name) + 3, 12), 30), number
             if column.kind is Kind.CATEGORY:
                 style = text
@@ -190,12 +200,13 @@ class _Builder:
         for row, (value, label) in enumerate(self._formulas.numbers, 1):
             sheet.write_number(row, 2, value)
             self._text(sheet, row, 3, label)
-        for place, column in enumerate(filter(_offers_choices, self._tree.asked), 4):
+        for place, column in enumerate(filter(_offers_choices, self._needed), 4):
             for row, text in enumerate([column.name, *column.labels]):
                 self._text(sheet, row, place, text)
             source = f"=Values!{xl_range_abs(1, place, len(column.labels), place)}"
             choices = {"validate": "list", "source": source, "show_error": False}
-            predict.data_validation(1, self._place[column], rows, self._place[column], choices)
+            entered = self._place[column.name]
+            predict.data_validation(1, entered, rows, entered, choices)
 
     def _text(
         self, sheet: Worksheet, row: int, place: int, text: str, style: Format | None = None

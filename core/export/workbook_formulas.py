@@ -9,9 +9,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from xlsxwriter.utility import xl_range_abs
-
 from core.export.cell_reading.cells import CellReader
+from core.export.cell_reading.derived import derived_value, ungrouped
 from core.export.cell_reading.labels import label_texts
 from core.export.cell_reading.numbers import plain_value
 from core.export.workbook_language import Spreadsheet
@@ -41,7 +40,7 @@ class Formulas:
         self.groups: list[tuple[str, str]] = []  # a column's name, and "|label|label|"
         self.numbers: list[tuple[float, str]] = []  # a value, and the label that has it
         self.unreadable: list[str] = []  # cells that are 1 if an input cannot be read
-        self._cells: dict[Feature, str] = {}
+        self._cells: dict[str, str] = {}  # by column name
         self._label_texts = cache(label_texts)
         self._trims = cache(_can_trim)
         self._tests = cache(self._write_tests)
@@ -50,17 +49,29 @@ class Formulas:
         """To a number or seconds since 1970, or "" for a blank; a label to "|label|"."""
         language = self.language
         if column.kind is Kind.CATEGORY:
-            self._cells[column] = language.step(self._label_reading(column, cell))
+            self._cells[column.name] = language.step(self._label_reading(column, cell))
             return
         reader = CellReader(language, column, language.step(f'TRIM({cell}&"")'))
         typed = cell if column.kind is Kind.NUMBER else f"ROUND(({cell}-{_SERIAL_OF_1970})*86400,3)"
-        value = self._cells[column] = language.step(f"IF(ISNUMBER({cell}),{typed},{reader.value})")
+        value = self._cells[column.name] = language.step(
+            f"IF(ISNUMBER({cell}),{typed},{reader.value})"
+        )
         self.unreadable.append(language.step(f"IF({reader.is_unreadable(value)},1,0)"))
         if max(map(len, language.steps)) > _MOST_FORMULA_CHARACTERS:
             raise GainwoodError(
                 f"“{column.name}” is written in more ways than an Excel formula can read. "
                 "Make its cells alike, or export the tree as SQL or Python."
             )
+
+    def derive(self, column: Feature) -> None:
+        """In the same forms, from sources that have been read."""
+
+        def label(text: str) -> str:
+            return self.language.constant(f"|{self._entries(column, [text])[0]}")
+
+        sources = [self._cells[source.name] for source in column.sources]
+        value = derived_value(self.language, column, sources, label)
+        self._cells[column.name] = self.language.step(value)
 
     def _label_reading(self, column: Feature, cell: str) -> str:
         text = f'{cell}&""'
@@ -69,9 +80,9 @@ class Formulas:
             text = f'IF(ISLOGICAL({cell}),IF({cell},"true","false"),{text})'
         text = f"TRIM({text})" if self._trims(column) else text
         if codes := codes_by_value(column):
-            first = len(self.numbers) + 1
+            first = len(self.numbers) + 2
             self.numbers += [(value, column.labels[code]) for value, code in codes.items()]
-            values, labels = (xl_range_abs(first, n, len(self.numbers), n) for n in (2, 3))
+            values, labels = (f"${n}${first}:${n}${len(self.numbers) + 1}" for n in "CD")
             text = self.language.step(text)
             number = f"IF(ISNUMBER({cell}),{cell},{plain_value(self.language, text)})"
             text = f"IFERROR(INDEX(Values!{labels},MATCH({number},Values!{values},0)),{text})"
@@ -98,8 +109,9 @@ class Formulas:
         yield "+".join(terms)
 
     def _write_tests(self, condition: Condition) -> list[str]:
+        condition = ungrouped(condition)
         column = condition.column
-        cell = self._cells[column]
+        cell = self._cells[column.name]
         if isinstance(condition, Interval):
             limits = [
                 f"{cell}{sign}{_bound(column, bound)}"
@@ -121,19 +133,22 @@ class Formulas:
     def _store(self, column: Feature, codes: list[int]) -> Iterator[str]:
         """Put the labels' spellings in as many cells as they need, and give the references."""
         texts = (text for code in codes for text in self._label_texts(column)[code])
-        if self._trims(column):
-            texts = (re.sub(" +", " ", text).strip(" ") for text in texts)
-        if column.notation.ignores_case:
-            texts = (low for t in texts for low in (t.lower(), "".join(map(str.lower, t))))
         groups: list[str] = []
-        for text in dict.fromkeys(texts):
-            entry = text.replace("^", "^^").replace("|", "^!") + "|"
+        for entry in self._entries(column, texts):
             if not groups or len(groups[-1]) + len(entry) > MOST_CELL_CHARACTERS // 2:
                 groups.append("|")
             groups[-1] += entry
         for group in groups:
             self.groups.append((column.name, group))
             yield f"Values!$B${len(self.groups) + 1}"
+
+    def _entries(self, column: Feature, texts: Iterable[str]) -> list[str]:
+        """Labels as the hidden cells have them, less the first bar."""
+        if self._trims(column):
+            texts = (re.sub(" +", " ", text).strip(" ") for text in texts)
+        if column.notation.ignores_case:
+            texts = (low for t in texts for low in (t.lower(), "".join(map(str.lower, t))))
+        return [text.replace("^", "^^").replace("|", "^!") + "|" for text in dict.fromkeys(texts)]
 
 
 def _can_trim(column: Feature) -> bool:

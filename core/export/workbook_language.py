@@ -26,6 +26,9 @@ _TEMPLATES = {
     "not": "NOT({0})",
     "times": "{0}*{1}",
     "quotient": "INT({0}/{1})",
+    "minus": "({0}-{1})",
+    "divide": "({0}/{1})",
+    "floor": "INT({0})",
     "none": '""',
     "is_none": '{0}=""',
 }

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from core.support.wording import listed
+from core.tree.derivation import Operation
 from core.tree.schema import Feature
 from core.tree.values import BLANK, Kind, format_value, is_blank
+
+_BLURS = re.compile(r"[<>≤≥,]|\b(to|or|and|than|under|over|blank)\b")  # with the words around it
+_CALENDAR = Operation.MONTH, Operation.WEEKDAY
 
 
 @dataclass(frozen=True)
@@ -81,6 +87,8 @@ def branch_label(condition: Condition, quote_phrases: bool = False) -> str:
         limits = [f"> {above}"] * bool(above) + [f"≤ {at_most}"] * bool(at_most)
         if limits:
             return " and ".join(limits) + _or_blank(condition)
+    elif isinstance(condition, OneOf) and (stretch := in_order(condition)):
+        return stretch + _or_blank(condition)
     else:
         labels = condition.labels
         quoted = quote_phrases and len(labels) > 1 and any(" " in label for label in labels)
@@ -91,6 +99,43 @@ def branch_label(condition: Condition, quote_phrases: bool = False) -> str:
             others = "anything but " + listed(words + ["blank"] * (not condition.blank), "or")
             return others + " (or is blank)" * condition.blank
     return "anything" if condition.blank else "not blank"
+
+
+def in_order(condition: OneOf) -> str:
+    """Several neighbours in an ordered column, by their ends. Empty for any other labels.
+
+    >>> size = Feature("size", Kind.CATEGORY, ("S", "M", "L", "XL"), is_ordered=True)
+    >>> [in_order(OneOf(size, codes)) for codes in [(0, 1), (1, 2), (1, 2, 3), (0, 2)]]
+    ['at most M', 'M to L', 'at least M', '']
+    """
+    column, codes = condition.column, condition.codes
+    if not column.is_ordered or len(codes) < 2 or max(codes) - min(codes) >= len(codes):
+        return ""
+    low, high = column.labels[min(codes)], column.labels[max(codes)]
+    is_lowest, is_highest = min(codes) == 0, max(codes) == len(column.labels) - 1
+    if interval := _joined_ranges(column, low, high):
+        return branch_label(interval)
+    low, high = (f"“{end}”" if _BLURS.search(end) else end for end in (low, high))
+    is_calendar = column.derivation and column.derivation.operation in _CALENDAR
+    if is_lowest == is_highest or is_calendar:
+        return f"{low} to {high}"
+    return f"at most {high}" if is_lowest else f"at least {low}"
+
+
+def ranges_of(column: Feature) -> list[Interval]:
+    """The intervals of its source that a column of ranges stands for; empty for any other."""
+    if column.derivation is None or column.derivation.operation is not Operation.RANGES:
+        return []
+    ends = pairwise([-math.inf, *column.derivation.cuts, math.inf])
+    return [Interval(column.sources[0], above, at_most) for above, at_most in ends]
+
+
+def _joined_ranges(column: Feature, low: str, high: str) -> Interval | None:
+    """Ranges that are named by their bounds read best as one range."""
+    named = {branch_label(interval): interval for interval in ranges_of(column)}
+    if low in named and high in named and named[low].above < named[high].above:
+        return replace(named[low], at_most=named[high].at_most)
+    return None
 
 
 def narrowed(conditions: tuple[Condition, ...], extra: Condition) -> tuple[Condition, ...]:

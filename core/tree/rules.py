@@ -27,14 +27,14 @@ class Rule:
     node: int
     conditions: tuple[Condition, ...]
     outcome: str
-    rows: int
+    rows: float
     confidence: float  # NaN in regression
     lift: float  # NaN in regression
     is_fallback: bool
     coverage: float
     spread: float  # the standard deviation of its rows; NaN in classification
     numbers: tuple[int, ...]  # of all the rules that were merged into this one
-    focus_rows: int  # 0 without a focus, and the rest NaN
+    focus_rows: float  # 0 without a focus, and the rest NaN
     rate: float  # the focus's share of its rows
     focus_lift: float
     cumulative_coverage: float  # the share of all rows in it and the rules ranked above it
@@ -135,9 +135,9 @@ class RuleList:
         self.nodes = np.concatenate([leads, questions])
         self.is_fallback = np.arange(len(self.nodes)) >= self.leaf_count
         self.prediction = tree.prediction[self.nodes]
-        self.rows = np.zeros(len(self.nodes), np.int64)
+        self.rows = np.zeros(len(self.nodes), np.result_type(tree.rows, np.int64))
         self.rows[: self.leaf_count] = np.bincount(self._group, tree.rows[self._members])
-        self.coverage = self.rows / max(int(tree.rows[0]), 1)
+        self.coverage = self.rows / tree.rows[0]
         self.confidence = self._pooled(confidences(tree))
         if tree.schema.is_regression:
             self.spread = np.sqrt(self._pooled(tree.impurity))
@@ -151,14 +151,16 @@ class RuleList:
         """Order the rules by the focus's rate. Fallbacks and other rules with no rows come last."""
         self.rate = self._pooled(self.tree.rates)
         self.focus_lift = self.rate / (self.tree.rates[0] or np.nan)
-        self.focus_rows = np.rint(np.nan_to_num(self.rate) * self.rows).astype(np.int64)
+        self.focus_rows = np.zeros_like(self.rows)
         self.ranked = np.arange(len(self))
         self.cumulative_coverage, self.cumulative_capture = np.full((2, len(self)), np.nan)
         if self.tree.focus is not None:
+            hits = self.tree.counts[self._members, self.tree.focus.index]
+            self.focus_rows[: self.leaf_count] = np.bincount(self._group, hits)
             ranked = np.lexsort((-self.rows, -self.rate, self.rows == 0, self.is_fallback))
             captured = np.cumsum(self.focus_rows[ranked])
             self.cumulative_coverage[ranked] = np.cumsum(self.rows[ranked]) / self.tree.rows[0]
-            self.cumulative_capture[ranked] = captured / max(captured[-1], 1)
+            self.cumulative_capture[ranked] = captured / (captured[-1] or 1)
             self.ranked = ranked
 
     def __len__(self) -> int:

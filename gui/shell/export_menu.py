@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.export.formats import DIALECT_TITLES, FORMATS, ExportOptions, Format, Group, export
 from core.support.progress import Progress, portion
 from gui.controls import file_dialogs, questions
-from gui.controls.action import make_action
+from gui.controls.action import fill_menu, make_action
 from gui.document.document import Document
 from gui.document.overwriting import Then, write_unless_it_loses
 from gui.runtime.jobs import EXPORT_JOB
@@ -25,8 +25,11 @@ from gui.shell.saving import TABLE_FILTER
 if TYPE_CHECKING:
     from gui.canvas.pane import CanvasPane
 
-_WHAT_IT_HOLDS = {Group.IMAGE: "tree", Group.SUMMARY: "summary", Group.REPORT: "report"}
-_PREFIXES = {Group.RULES: "Rules: ", Group.SUMMARY: "Summary: "}
+# The word that ends a file's suggested name, by format or else by group.
+_WHAT_IT_HOLDS: dict[str, str] = {
+    **dict.fromkeys([Group.IMAGE, "indented"], "tree"),
+    **{Group.REPORT: "summary", "report": "report", Group.HANDOUT: "solution"},
+}
 
 
 class ExportMenu(QMenu):
@@ -51,26 +54,21 @@ class ExportMenu(QMenu):
     def fill(self, canvas: CanvasPane, merge: QAction) -> None:
         self._canvas, self._merge = canvas, merge
         for group, formats in groupby(FORMATS, lambda format: format.group):
-            self.addSeparator()
-            for format in formats:
-                self._add(format)
-            if group is Group.IMAGE:
-                self.addAction(canvas.copy_image)
-            elif group is Group.RULES:
-                self.addActions([merge, self._only_filtered])
-        self.addSeparator()
-        self.addAction(self.save_rows)
+            menu = self.addMenu(group)
+            menu.addActions([action for format in formats for action in self._actions(format)])
+            if group is Group.RULES:
+                fill_menu(menu, [None, merge, self._only_filtered])
+        fill_menu(self, [None, canvas.copy_image, self.save_rows])
 
-    def _add(self, format: Format) -> None:
+    def _actions(self, format: Format) -> Iterator[QAction]:
         name = f"export-{format.key}"
         if format.key != "sql":
             run = partial(self._begin, format, ExportOptions())
-            self.addAction(make_action(self, f"{_title(format)}…", run, name=name))
+            yield make_action(self, f"{format.title}…", run, name=name)
             return
-        dialects = self.addMenu(_title(format))
         for dialect, title in DIALECT_TITLES.items():
             run = partial(self._begin, format, ExportOptions(dialect=dialect))
-            dialects.addAction(make_action(self, f"{title}…", run, name=f"{name}-{dialect}"))
+            yield make_action(self, f"SQL for {title}…", run, name=f"{name}-{dialect}")
 
     def _refresh(self) -> None:
         document = self._document
@@ -119,14 +117,16 @@ class ExportMenu(QMenu):
             colours=document.colour_by_label,
             merge_siblings=format.group is Group.RULES and self._merge.isChecked(),
             only=document.shown_rules if is_filtered else None,
-            nodes=self._canvas.shown_nodes() if format.key == "dot" else None,
+            nodes=self._canvas.shown_nodes() if format.key in ("dot", "tikz") else None,
+            direction=self._canvas.arranger.direction,
         )
         image: ImageOptions | None = ImageOptions(colours=document.colour_by_label)
         if format.drawn and format.group is Group.IMAGE:
             image = ask_image_options(self._window, model, format.key, self._canvas.arranger)
         if image is None:
             return
-        name = f"{self._files.stem} {_WHAT_IT_HOLDS.get(format.group, 'rules')}{format.suffix}"
+        holds = _WHAT_IT_HOLDS.get(format.key) or _WHAT_IT_HOLDS.get(format.group, "rules")
+        name = f"{self._files.stem} {holds}{format.suffix}"
         filter = f"{format.title} (*{format.suffix})"
 
         def write(path: Path, progress: Progress) -> None:
@@ -175,7 +175,3 @@ class ExportMenu(QMenu):
 
         in_turn = partial(document.jobs.after, EXPORT_JOB, start)
         write_unless_it_loses(document, self._window, EXPORT_JOB, path, in_turn, again)
-
-
-def _title(format: Format) -> str:
-    return _PREFIXES.get(format.group, "") + format.title

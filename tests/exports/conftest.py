@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from core.export.formats import Dialect
+from tests.exports import engines
+
 
 def _missing(what):
     """CI installs everything, so there a skip would hide a fault."""
@@ -86,3 +89,23 @@ def mysql():
                     yield connection
             finally:
                 server.kill()
+
+
+@pytest.fixture(params=["python", "sqlite", "duckdb", "postgresql", "mysql", "pmml", "workbook"])
+def engine(request, tmp_path):
+    """Exports a model, and gives its prediction for each row of cells, or None."""
+
+    def run(model, cells):
+        match request.param:
+            case "python":
+                return engines.by_python(model, cells, tmp_path)
+            case "pmml":
+                jpmml = request.getfixturevalue("jpmml")
+                return engines.pmml_results(jpmml, model, cells, tmp_path)["prediction"].tolist()
+            case "workbook":
+                results = engines.calculated(model, engines.rows_of(cells), tmp_path, 4)
+                return [None if result == "#N/A" else result for result, *_ in results]
+        dialect = Dialect(request.param)
+        return engines.by_sql(engines.database(request, dialect), dialect, model, cells, tmp_path)
+
+    return run

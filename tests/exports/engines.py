@@ -133,12 +133,12 @@ def calculated(model, rows, folder, ready_rows, wanted=(1, 2, 3)):
     """Type the rows into the live workbook, and read prediction, confidence and rule, or others."""
     with mock.patch.object(workbook, "_MOST_READY_ROWS", ready_rows):
         book = ironcalc.load_from_xlsx(str(exported(model, "workbook", folder)), "en", "UTC")
-    places = {column.name: n for n, column in enumerate(model.columns, 4)}
+    places = {column.name: n for n, column in enumerate(workbook.input_columns(model), 4)}
     results = []
     for start in range(0, len(rows), ready_rows):
         batch = list(enumerate(rows[start : start + ready_rows], 2))
         for number, row in batch:
-            for name, value in ({model.tree.schema.target.name: "?"} | row).items():
+            for name, value in ({list(places)[-1]: "?"} | row).items():
                 _enter(book, number, places[name], value)
         book.evaluate()
         results += [[book.get_cell_value(0, n, place) for place in wanted] for n, _ in batch]

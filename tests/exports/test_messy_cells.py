@@ -8,7 +8,6 @@ from functools import cache
 
 import pytest
 
-from core.export.formats import Dialect
 from core.model.datasets import route_table
 from core.model.prediction import predict_case
 from core.model.training import train
@@ -16,7 +15,6 @@ from core.project.visible import bare_model
 from core.table.column import Column, ColumnStyle, Kind
 from core.table.contradictions import Contradiction
 from core.table.table import Table
-from tests.exports import engines
 from tests.exports.export_cases import TEXTBOOK, table_of
 
 SEED = 12
@@ -133,24 +131,6 @@ def case_of(form):
 def in_app(tree, text):
     with suppress(Contradiction):
         return tree.outcome(predict_case(tree, {"x": text}).node)
-
-
-@pytest.fixture(params=["python", "sqlite", "duckdb", "postgresql", "mysql", "pmml", "workbook"])
-def engine(request, tmp_path):
-    def run(model, cells):
-        match request.param:
-            case "python":
-                return engines.by_python(model, cells, tmp_path)
-            case "pmml":
-                jpmml = request.getfixturevalue("jpmml")
-                return engines.pmml_results(jpmml, model, cells, tmp_path)["prediction"].tolist()
-            case "workbook":
-                results = engines.calculated(model, engines.rows_of(cells), tmp_path, 4)
-                return [None if result == "#N/A" else result for result, *_ in results]
-        dialect = Dialect(request.param)
-        return engines.by_sql(engines.database(request, dialect), dialect, model, cells, tmp_path)
-
-    return run
 
 
 @pytest.mark.parametrize("form", [*NUMBERS, *DATES, *LABELS])

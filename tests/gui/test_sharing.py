@@ -180,7 +180,7 @@ def test_the_command_line_and_the_library_write_the_summary(tmp_path):
     assert "792 x 612" in poppler("pdfinfo", pdf, "-")
     assert "20% of all" in poppler("pdftotext", pdf, "-", "-")
     gainwood.fit(source, target="left").export(tmp_path / "b.svg", figures=["rows", "counts"])
-    assert "40 rows · no 24 and yes 16" in (tmp_path / "b.svg").read_text("utf-8")
+    assert "40 rows · 16 yes, 24 no" in (tmp_path / "b.svg").read_text("utf-8")
 
 
 def test_a_tree_without_its_table_has_the_same_summary():

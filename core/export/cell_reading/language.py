@@ -21,7 +21,8 @@ class Language(ABC):
     - part(text, start, count), last(text, count), inner(text, skipped, dropped), length(text),
       replace(text, old, new), trim(text), lower(text); places count from 1
     - is_number(text) and number(text), for a plain number; has_digit(text), if there is a short way
-    - equal(a, b), at_most(a, b), not(test), times(a, b), quotient(a, b), which rounds down
+    - equal(a, b), at_most(a, b), not(test), times(a, b), quotient(a, b) of small whole numbers
+    - minus(a, b), divide(a, b), floor(a)
     - none() and is_none(value), for a blank
 
     `lists` has the start, separator and end of concat, sum, all and any.

@@ -56,7 +56,7 @@ class AnswerCard(QScrollArea):
         node = answer.node
         source = int(tree.nearest_with_rows[node])
         self.outcome.setText(tree.outcome(node))
-        self.basis.setText(f"from {counted(int(tree.rows[source]), 'training row')}")
+        self.basis.setText(f"from {counted(tree.rows[source], 'training row')}")
         self._bar.setVisible(not tree.schema.is_regression)
         if tree.schema.is_regression:
             spread = measurement(float(tree.impurity[source]) ** 0.5)
@@ -75,7 +75,8 @@ class AnswerCard(QScrollArea):
                 text += " (the class weights decide)"
             self.shares.say(text)
         cautions = [f"Stopped early: {answer.why}."] if answer.why else []
-        if others := [c.name for c in answer.unreadable if c is not answer.stopped_at]:
+        stopped_at = answer.stopped_at and answer.stopped_at.name
+        if others := [c.name for c in answer.unreadable if c.name != stopped_at]:
             cautions.append(f"Not readable, so counted as blank: {listed(others)}.")
         self.caution.say(" ".join(cautions))
         self.rule.say(f"Rule {answer.rule}: {premise(answer.conditions)}")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from typing import TYPE_CHECKING
 
+import numpy as np
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from core.support.progress import Progress
 from core.table.contradictions import Contradiction
-from core.tree.schema import Feature
+from core.tree.schema import Feature, given_features
 from core.tree.tree import Tree
 from core.tree.values import Kind, format_value
 from gui.controls.layouts import hbox
@@ -71,7 +72,7 @@ class CasePage(QWidget):
             answer: Answer | Contradiction
             try:
                 answer = predict_case(tree, cells, choices)
-                wanted = {*cells, *(condition.column.name for condition in answer.conditions)}
+                wanted = {*cells, *_on_path(answer)}
             except Contradiction as contradiction:
                 answer, wanted = contradiction, set(cells)
             return answer, [(column, _example(tree, column)) for column in _asked(tree, wanted)]
@@ -95,8 +96,8 @@ class CasePage(QWidget):
             self._light(None)
             return
         self.card.show_answer(tree, answer, self._document.class_colours)
-        wanting = {column.name for column in (*answer.unreadable, answer.stopped_at) if column}
-        self.form.mark({condition.column.name for condition in answer.conditions}, wanting)
+        wanting = given_features(filter(None, [*answer.unreadable, answer.stopped_at]))
+        self.form.mark(_on_path(answer), {column.name for column in wanting})
         self._light(answer.node)
 
     def _light(self, node: int | None) -> None:
@@ -106,10 +107,14 @@ class CasePage(QWidget):
         self._has_lit = node is not None
 
 
+def _on_path(answer: Answer) -> set[str]:
+    return {column.name for column in given_features(each.column for each in answer.conditions)}
+
+
 def _asked(tree: Tree, wanted: set[str]) -> list[Feature]:
-    """The columns to offer, in the order in which the tree first asks about them."""
+    """The columns to offer, in the order in which the tree first needs them."""
     indices = dict.fromkeys(tree.column[tree.column >= 0].tolist())
-    columns = (tree.schema.inputs[index] for index in indices)
+    columns = given_features(tree.schema.inputs[index] for index in indices)
     return [
         column
         for place, column in enumerate(columns)
@@ -119,7 +124,10 @@ def _asked(tree: Tree, wanted: set[str]) -> list[Feature]:
 
 def _example(tree: Tree, column: Feature) -> str:
     """The first threshold that the tree sets on a number or date, as its cells were written."""
-    cuts = tree.threshold[tree.column == tree.schema.inputs.index(column)]
+    is_column = np.array([each.name == column.name for each in tree.schema.inputs] + [False])
+    cuts = tree.threshold[is_column[tree.column]]
+    if not len(cuts):  # only a derived column is asked about
+        return "e.g. 2024-12-31" if column.kind is Kind.DATE else ""
     if not math.isfinite(cuts[0]):
         return ""
     if column.kind is Kind.DATE:

@@ -16,6 +16,7 @@ from core.model.model import Model
 from core.support.progress import Progress, portion
 from core.table.contradictions import Contradiction, settled
 from core.table.editing.edits import with_columns
+from core.tree.schema import given_features
 from gui.controls import file_dialogs
 from gui.controls.item_views import LEFT, show_as_list
 from gui.controls.layouts import vbox
@@ -24,7 +25,8 @@ from gui.document.document import Document
 from gui.panels.predict.reading_choice import ReadingChoice
 from gui.panels.predict.rows import PredictedRows
 from gui.panels.predict.saving import CALL_LIST, PREDICTIONS, own_rows, save_rows
-from gui.panels.rules.cells import CellPainter
+from gui.panels.rules.cells import ROW_HEIGHT, CellPainter
+from gui.style.theme import follow_theme, scaled
 
 if TYPE_CHECKING:
     from core.model.prediction import Predictions
@@ -54,7 +56,6 @@ class FilePage(QWidget):
         show_as_list(view, self.rows, "Predicted rows")
         self._painter = CellPainter()
         view.setItemDelegate(self._painter)
-        view.verticalHeader().setDefaultSectionSize(26)
         header = view.horizontalHeader()
         header.setDefaultAlignment(LEFT)
         header.setResizeContentsPrecision(_MEASURED_ROWS)
@@ -69,6 +70,7 @@ class FilePage(QWidget):
         document.filter_changed.connect(self._filter_changed)
         document.settings_changed.connect(self._settings_changed)
         document.colours_changed.connect(view.viewport().update)
+        follow_theme(self._fit_cells)
 
     @property
     def is_ranked(self) -> bool:
@@ -86,7 +88,7 @@ class FilePage(QWidget):
 
     def read(self, path: Path, sheet: str | None = None) -> None:
         model = self._document.model
-        needed = tuple(column.name for column in model.tree.asked) if model else ()
+        needed = tuple(column.name for column in given_features(model.tree.asked)) if model else ()
 
         def work(progress: Progress) -> Reading:
             return read_table(path, ReadOptions(sheet=sheet, needed_columns=needed), progress)
@@ -211,9 +213,13 @@ class FilePage(QWidget):
         notices = predictions.notices if predictions else ()
         self.notices.setText(" ".join(notices))
         self.notices.setVisible(bool(notices))
+        self._fit_cells()
+        self.changed.emit()
+
+    def _fit_cells(self) -> None:
+        self.view.verticalHeader().setDefaultSectionSize(scaled(ROW_HEIGHT))
         for column in range(min(self.rows.columnCount(), _MEASURED_COLUMNS)):
             self.view.resizeColumnToContents(column)
-        self.changed.emit()
 
     def _light(self, selected: QItemSelection) -> None:
         if not selected.isEmpty() and self.rows.predictions:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from core.tree.schema import Feature
 from gui.controls.layouts import Stretch, scrolling, vbox
 from gui.controls.widgets import ElidedLabel, with_role
+from gui.style.theme import follow_theme, scaled
 
 _FIELD_WIDTH = 118  # the least
 _GAP = 10
@@ -36,13 +37,16 @@ class Field(QWidget):
         self.line = line
         editor.setAccessibleName(column.name)
         editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        editor.setFixedHeight(30)
         self.line.setPlaceholderText(example)
         self.line.setText(text)
         self.editor = editor
         if isinstance(editor, QComboBox):  # a long label shows its start
             editor.activated.connect(lambda: line.setCursorPosition(0))
         vbox(self.label, editor, parent=self, spacing=2)
+        follow_theme(self._fit_text)
+
+    def _fit_text(self) -> None:
+        self.editor.setFixedHeight(scaled(30))  # the same for a list as for a line
 
 
 class CaseForm(QScrollArea):
@@ -105,7 +109,7 @@ class CaseForm(QScrollArea):
         self.edited.emit()
 
     def _fields_across(self) -> int:
-        return max(self.width() // (_FIELD_WIDTH + _GAP), 1)
+        return max(self.width() // (scaled(_FIELD_WIDTH) + _GAP), 1)
 
     def _arrange(self) -> None:
         self._across = across = self._fields_across()
@@ -127,7 +131,8 @@ def _chooser(column: Feature) -> QComboBox:
     longest = chooser.fontMetrics().horizontalAdvance(max(labels, key=len)[:_MOST_LETTERS])
     choices.setMinimumWidth(longest + _LIST_MARGINS)
     chooser.setView(choices)
-    chooser.setModel(QStringListModel(sorted(labels, key=str.casefold), chooser))
+    in_order = list(labels) if column.is_ordered else sorted(labels, key=str.casefold)
+    chooser.setModel(QStringListModel(in_order, chooser))
     chooser.setEditable(True)
     chooser.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     chooser.setCurrentIndex(-1)

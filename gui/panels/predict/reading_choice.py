@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.table.contradictions import Contradiction
 from gui.controls.buttons import push_button
-from gui.controls.layouts import Stretch, hbox, vbox
+from gui.controls.layouts import Flow, Stretch, vbox
 from gui.panels.paragraph import Paragraph
 
 
@@ -19,7 +19,7 @@ class ReadingChoice(QWidget):
         self._contradiction: Contradiction | None = None
         self.problem = Paragraph("warning")
         self.buttons = [push_button("", partial(self._choose, place)) for place in (0, 1)]
-        vbox(self.problem, hbox(*self.buttons, Stretch()), Stretch(), parent=self)
+        vbox(self.problem, Flow(*self.buttons), Stretch(), parent=self)
         self.hide()
 
     def offer(self, contradiction: Contradiction | None) -> None:

@@ -12,7 +12,7 @@ from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
 from gui.panels.rules.cells import SWATCH_ROLE
-from gui.style.theme import colours, font
+from gui.style.theme import TEXT_PIXELS, colours, font
 
 if TYPE_CHECKING:
     from core.model.prediction import Predictions
@@ -28,7 +28,6 @@ class PredictedRows(QAbstractTableModel):
         self._columns: tuple[Column, ...] = ()
         self._added: list[str] = []  # what each of the leading columns holds, such as "note"
         self._are_means = False
-        self._bold = font(13, bold=True)
         self.predictions: Predictions | None = None
 
     def show(self, predictions: Predictions | None, are_means: bool) -> None:
@@ -67,9 +66,8 @@ class PredictedRows(QAbstractTableModel):
             return plain_tip(shortened(self._columns[place].cell(index.row()), 1000))
         if role == _ROLE.FontRole:
             is_call_list = self._added[0] == "rank"
-            return (
-                self._bold if holds == ("probability" if is_call_list else "prediction") else None
-            )
+            is_answer = holds == ("probability" if is_call_list else "prediction")
+            return font(TEXT_PIXELS, bold=True) if is_answer else None
         if role == SWATCH_ROLE and holds == "prediction":
             return self._document.colour_of(self._columns[place].cell(index.row()))
         if role == _ROLE.ForegroundRole and holds == "note":

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from core.support.wording import counted
 from gui.controls.buttons import push_button
-from gui.controls.layouts import hbox, stacked, vbox
+from gui.controls.layouts import Flow, hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, with_role
 from gui.document.document import Document
 from gui.panels.predict.case import CasePage
@@ -46,7 +46,7 @@ class PredictTab(QWidget):
         self._bar = QWidget()
         sources = self.back, self.test_rows, self.own_rows, self.choose
         controls = self.sheet, self.ranked, self.filtered, self.clear, *sources, self.save
-        hbox((self.headline, 1), *controls, parent=self._bar, margins=(12, 4, 12, 4))
+        hbox((self.headline, 1), Flow(*controls), parent=self._bar, margins=(12, 4, 12, 4))
         vbox(self._bar, (self._stack, 1), parent=self, spacing=0)
         self.setFocusProxy(self.choose)
         self.case.form.comes_after = self.choose

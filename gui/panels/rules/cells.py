@@ -8,6 +8,7 @@ from gui.controls.item_views import LEFT, Index
 from gui.style.theme import colours
 
 PADDING = 8  # as the header's
+ROW_HEIGHT = 26
 SWATCH_ROLE = Qt.ItemDataRole.UserRole  # a class colour, as hex
 _SWATCH, _SWATCH_ROOM = 10, 16
 _ROLE = Qt.ItemDataRole

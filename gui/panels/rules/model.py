@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
 from core.export.options import ShownRules
 from core.model.model import Model
-from core.support.wording import measurement, percent, shortened
+from core.support.wording import amount, measurement, percent, shortened
 from core.tree.rules import Rule, RuleList, premise
 from core.tree.tree import Tree
 from gui.controls.item_views import LEFT, RIGHT, Index
@@ -135,7 +135,7 @@ class RulesModel(QAbstractTableModel):
         assert self.rules is not None
         rule = self.rules[index]
         words = [rule.label, one_line(premise(rule.conditions, _unbroken)), one_line(rule.outcome)]
-        words.append("–" if rule.is_fallback else f"{rule.rows:,} · {percent(rule.coverage)}")
+        words.append("–" if rule.is_fallback else f"{amount(rule.rows)} · {percent(rule.coverage)}")
         if self.rules.tree.schema.is_regression:
             return rule, [*words, measurement(rule.spread)]
         if self.rules.tree.focus is None:
@@ -144,7 +144,7 @@ class RulesModel(QAbstractTableModel):
         if not rule.rows:
             return rule, [*words, rate, lift, "–"]
         so_far = f"{percent(rule.cumulative_capture)} in {percent(rule.cumulative_coverage)}"
-        return rule, [*words, f"{rule.focus_rows:,} · {rate}", lift, so_far]
+        return rule, [*words, f"{amount(rule.focus_rows)} · {rate}", lift, so_far]
 
     def _rearrange(self) -> None:
         self.beginResetModel()

@@ -13,7 +13,7 @@ from core.tree.rules import RuleList, premise
 from gui.controls.action import fill_menu, make_action
 from gui.controls.buttons import tool_button
 from gui.controls.item_views import RIGHT
-from gui.controls.layouts import hbox, stacked, vbox
+from gui.controls.layouts import Flow, hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, with_role
 from gui.document.document import Document
 from gui.panels.rules.model import (
@@ -83,7 +83,7 @@ class RulesTab(QWidget):
         self.count.setAlignment(RIGHT)
         options = tool_button("Show", self._make_menu(), "menu")
         bar, filters = QWidget(), (self.predicted, self.coverage, self.confidence, self.lift)
-        hbox(*filters, (self.count, 1), options, parent=bar, margins=(12, 4, 12, 6))
+        hbox(Flow(*filters), (self.count, 1), options, parent=bar, margins=(12, 4, 12, 6))
         return bar
 
     def _least(self, name: str, unit: str, most: int, step: float, hidden: str) -> QDoubleSpinBox:
@@ -93,7 +93,6 @@ class RulesTab(QWidget):
         box.setRange(0, most)
         box.setSingleStep(step)
         box.setToolTip(f"Hide the rules {hidden}.")
-        box.setFixedWidth(box.fontMetrics().horizontalAdvance(f"{box.text()}00") + 30)
         box.valueChanged.connect(self._filter)
         return box
 

@@ -2,17 +2,17 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from gui.controls.item_views import show_as_list
-from gui.panels.rules.cells import PADDING, CellPainter
+from gui.panels.rules.cells import PADDING, ROW_HEIGHT, CellPainter
 from gui.panels.rules.model import COVERAGE, NUMBER, OUTCOME, PREMISE, RulesModel
-from gui.style.theme import TEXT_PIXELS, font
+from gui.style.theme import TEXT_PIXELS, follow_theme, font, scaled
 
-_ROW_HEIGHT = 26
 _ROW_PADDING = 9
 _SORT_ARROW = 12
 _MOST_WIDTHS = {NUMBER: 90, OUTCOME: 170}
+_LEAST_PREMISE_WIDTH = 200
 _MEASURED_ROWS = 40
 
 
@@ -22,8 +22,7 @@ class RulesView(QTableView):
         show_as_list(self, rules, "Rules")
         self._painter = CellPainter(PREMISE)
         self.setItemDelegate(self._painter)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(_MEASURED_ROWS)
@@ -37,10 +36,11 @@ class RulesView(QTableView):
         rules.modelReset.connect(self._fit_columns)
         self.verticalScrollBar().valueChanged.connect(self._fit_rows_in_view)
         header.sectionResized.connect(lambda: self._fitting.start())
+        follow_theme(self._fit_columns)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fitting.start()
+        self._fit_premises()
 
     def _largest_first(self, column: int, order: Qt.SortOrder) -> None:
         """The first click on a statistic brings the best rules to the top."""
@@ -50,13 +50,17 @@ class RulesView(QTableView):
 
     def _fit_columns(self) -> None:
         header, bold = self.horizontalHeader(), QFontMetrics(font(TEXT_PIXELS, bold=True))
+        self.verticalHeader().setDefaultSectionSize(scaled(ROW_HEIGHT))
         for column in range(header.count()):
-            if column == PREMISE:
-                header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-                continue
             heading = bold.horizontalAdvance(self.model().headerData(column, header.orientation()))
             width = max(self.sizeHintForColumn(column), heading + 2 * PADDING + _SORT_ARROW)
-            header.resizeSection(column, min(width, _MOST_WIDTHS.get(column, width)))
+            header.resizeSection(column, min(width, scaled(_MOST_WIDTHS.get(column, width))))
+        self._fit_premises()
+
+    def _fit_premises(self) -> None:
+        """They take the room that is left. Where that is too little, the table scrolls."""
+        others = self.horizontalHeader().length() - self.columnWidth(PREMISE)
+        self.setColumnWidth(PREMISE, max(self.viewport().width() - others, _LEAST_PREMISE_WIDTH))
         self._fitting.start()
 
     def _fit_rows_in_view(self) -> None:
@@ -66,5 +70,5 @@ class RulesView(QTableView):
         while row < model.rowCount() and self.rowViewportPosition(row) < self.viewport().height():
             text = model.index(row, PREMISE).data()
             room = self.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text)
-            self.setRowHeight(row, max(room.height() + _ROW_PADDING, _ROW_HEIGHT))
+            self.setRowHeight(row, max(room.height() + _ROW_PADDING, scaled(ROW_HEIGHT)))
             row += 1
