@@ -183,6 +183,8 @@ EXPORTING = (
     Option("dialect", "of .sql (default: sqlite)", *_one_of(*Dialect)),
     Option("merge_rules", "list siblings that agree as one rule"),
     Option("summary", ".pdf is a one-page summary, as .pptx always is"),
+    Option("handout", ".pdf is the worked solution, as .docx and .tex always are"),
+    Option("indented", ".txt is the tree, indented, and not its rules"),
     Option("live_formulas", ".xlsx classifies the rows typed into it"),
     FORCE,
 )
@@ -194,5 +196,5 @@ IMAGES = (
     Option("transparent", "leave the background out"),
     Option("no_legend", "leave the legend out"),
     Option("figures", f"on cards: none, or {listed([*Figure], 'or')}", "NAME,NAME,...", _figures),
-    Option("paper", "tile a PDF on pages; or the summary's paper", *_one_of(*PAPERS)),
+    Option("paper", "tile a PDF on pages; or a summary's or hand-out's paper", *_one_of(*PAPERS)),
 )

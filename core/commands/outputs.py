@@ -6,7 +6,7 @@ from pathlib import Path
 
 from core.commands.options import Options
 from core.drawing.layout import Direction
-from core.export.formats import Format, export, format_for, format_named
+from core.export.formats import FORMATS, Format, export, format_for
 from core.export.options import Dialect, ExportOptions
 from core.files.writing import what_overwriting_loses
 from core.project import SUFFIX, Project, is_project, save_project
@@ -49,12 +49,13 @@ def write_export(
     if format is None:
         return save_project(project, path, progress)
     assert project.model
+    direction = Direction.LEFT_TO_RIGHT if options.left_to_right else Direction.TOP_DOWN
     draw = partial(
         render_image,
         project.model,
         depth=options.image_depth,
         scale=options.scale,
-        direction=Direction.LEFT_TO_RIGHT if options.left_to_right else Direction.TOP_DOWN,
+        direction=direction,
         transparent=bool(options.transparent),
         legend=not options.no_legend,
         textbook=bool(options.textbook_style),
@@ -63,7 +64,10 @@ def write_export(
         colours=project.colours,
     )
     dialect, merge = options.dialect or Dialect.SQLITE, bool(options.merge_rules)
-    chosen = ExportOptions(dialect, merge, project.colours, draw=draw)
+    paper = options.paper or ExportOptions.paper
+    chosen = ExportOptions(
+        dialect, merge, project.colours, direction=direction, paper=paper, draw=draw
+    )
     export(project.model, path, chosen, progress, format)
 
 
@@ -75,7 +79,5 @@ def _format_of(path: Path, options: Options) -> Format | None:
         format = format_for(path)
     except GainwoodError as error:
         raise GainwoodError(f"{error} A project ends with {SUFFIX}.") from error
-    for key, is_wanted in ("workbook", options.live_formulas), ("summary", options.summary):
-        if is_wanted and format_named(key).suffix == format.suffix:
-            return format_named(key)
-    return format
+    wanted = (each for each in FORMATS if each.switch and getattr(options, each.switch))
+    return next((each for each in wanted if each.suffix == format.suffix), format)

@@ -226,7 +226,7 @@ def test_predict_spares_a_workbook_with_more_in_it(gainwood):
 @pytest.mark.parametrize(
     ("output", "words"),
     [
-        ("tree.docx", ".gainwood"),
+        ("tree.rtf", ".gainwood"),
         ("gone/tree.json", "folder does not exist"),
         ("loan.csv", "would replace the input"),
         ("folder.csv/../loan.csv", "would replace the input"),
