@@ -39,7 +39,7 @@ class ErrorDialog(QDialog):
         title = plain_label("Something went wrong in Gainwood", "title")
         words = title, plain_label(advice, "muted", wrap=True)
         vbox(*words, self.details, buttons, parent=self, margins=(18, 16, 18, 14), spacing=10)
-        self.resize(640, 400)
+        self.resize(640, 380)
 
 
 @contextmanager

@@ -88,7 +88,9 @@ def picture_font(pixels: int, bold: bool = False) -> QFont:
     """Sized in pixels, so that text measures the same on screen, in images and in PDF."""
     result = QFont()
     if sys.platform == "linux":  # where the default is often DejaVu Sans, too wide for cards
-        result.setFamilies(["Inter", "Noto Sans", "Liberation Sans", "sans-serif"])
+        result.setFamilies(
+            ["Inter", "Noto Sans", "Liberation Sans", "Noto Sans CJK SC", "sans-serif"]
+        )
     result.setPixelSize(pixels)
     result.setBold(bold)
     return result
