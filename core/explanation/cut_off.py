@@ -12,13 +12,13 @@ from core.support.wording import counted, percent, shortened
 class Outcomes:
     """Rows by whether they have the focus class, and whether the tree flags them as having it."""
 
-    caught: int
-    missed: int
-    false_alarms: int
-    cleared: int
+    caught: float
+    missed: float
+    false_alarms: float
+    cleared: float
 
     @property
-    def rows(self) -> int:
+    def rows(self) -> float:
         return self.caught + self.missed + self.false_alarms + self.cleared
 
     def costs(self, miss: float, false_alarm: float) -> tuple[float, float, float]:
@@ -43,10 +43,11 @@ def outcomes_of(model: Model) -> Outcomes:
         flagged, rows = tree.prediction[leaves] == index, tree.rows[leaves]
         with_focus = tree.counts[leaves, index]
     else:
-        flagged, rows = held_out.predicted == index, np.ones(len(held_out.truth), np.int64)
-        with_focus = held_out.truth == index
+        flagged, weights = held_out.predicted == index, held_out.weights
+        rows = np.ones(len(flagged), np.int64) if weights is None else weights
+        with_focus = rows * (held_out.truth == index)
     kinds = with_focus, rows - with_focus
-    return Outcomes(*(int(kind[side].sum()) for kind in kinds for side in (flagged, ~flagged)))
+    return Outcomes(*(kind[side].sum().item() for kind in kinds for side in (flagged, ~flagged)))
 
 
 def consequences(model: Model, outcomes: Outcomes) -> list[str]:
@@ -85,6 +86,6 @@ def _catch(outcomes: Outcomes, focus: str, which: str) -> str:
         return f"No {which} row is flagged, so every {focus} is missed."
     return (
         f"You act on {percent(flagged / outcomes.rows)} of the {which} rows and catch "
-        f"{percent(caught / max(caught + outcomes.missed, 1))} of {focus}. "
+        f"{percent(caught / (caught + outcomes.missed or 1))} of {focus}. "
         f"Of the rows that you act on, {percent(caught / flagged)} are {focus}."
     )

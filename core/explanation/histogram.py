@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.id3.sample import Sample
+from core.model.metrics import tally
 from core.tree.values import LARGEST_QUANTITY
 
 BINS = 28
@@ -35,6 +36,6 @@ def histogram(sample: Sample, node: int, column: int, threshold: float) -> Histo
     first, bins = int(places.min()), int(np.ptp(places)) + 1
     classes = 0 if data.schema.is_regression else data.outcomes[rows].astype(np.int64)
     layers = max(len(data.schema.classes), 1)
-    counts = np.bincount(classes * bins + places - first, minlength=layers * bins)
+    counts = tally(classes * bins + places - first, data.weights_of(rows), layers * bins)
     edges = anchor + width * np.arange(first - 1, first + bins)
     return Histogram(edges, counts.reshape(layers, bins))

@@ -16,14 +16,14 @@ from core.model.settings import Criterion
 from core.support.progress import Progress, silent
 from core.support.wording import counted, percent
 from core.tree.conditions import describe
-from core.tree.tree import Stop, Tree
+from core.tree.tree import Stop
 
 
 @dataclass(frozen=True)
 class ClassShare:
     index: int
     label: str
-    rows: int
+    rows: float
     share: float
     lift: float  # the share here, divided by the share at the root
     interval: tuple[float, float]  # 95%, of the share
@@ -50,7 +50,7 @@ class Explanation:
     title: str  # the branch into the node, or "All rows"
     path: tuple[str, ...]  # one merged condition per column
     summary: str
-    classes: tuple[ClassShare, ...]  # the focus, then those with rows here, the commonest first
+    classes: tuple[ClassShare, ...]  # those with rows here, and the focus, in the schema's order
     weights_note: str
     arithmetic: Arithmetic
     candidates: list[Candidate]  # ranked
@@ -69,6 +69,10 @@ class Explanation:
 
     def is_about(self, model: Model | None, node: int | None) -> bool:
         return self.model is model and self.node == node
+
+    def remark(self, candidate: Candidate) -> str:
+        """What else than its figures decides a candidate's place."""
+        return "tied" if candidate.tied else ""
 
     def fallback(self, candidate: Candidate) -> str:
         """What a split on the candidate does with a blank or new value."""
@@ -95,63 +99,71 @@ def _explanation(model: Model, node: int, ranked: list[Candidate]) -> Explanatio
         title="All rows" if condition is None else describe(condition),
         path=tuple(map(describe, tree.conditions(node))),
         summary=_summary(model, node),
-        classes=_class_shares(tree, node),
+        classes=_class_shares(model, node),
         weights_note=reasons.weights(tree, node),
         arithmetic=arithmetic,
         candidates=ranked,
         figures=_figures(arithmetic, ranked),
-        verdict=reasons.verdict(tree, node, ranked, arithmetic),
+        verdict=reasons.verdict(model, node, ranked, arithmetic),
         stop_reason=reasons.stop(model, node),
     )
 
 
 def _summary(model: Model, node: int) -> str:
     tree, table = model.tree, model.table
-    rows, total = int(tree.rows[node]), int(tree.rows[0])
-    whole = "the table" if table and total == table.row_count else "those trained on"
-    share = f", {percent(rows / total)} of {whole}" if node and rows else ""
+    rows = tree.rows.item(node)
+    whole = "the table" if table and len(model.fit.rows) == table.row_count else "those trained on"
+    share = f", {percent(rows / tree.rows[0])} of {whole}" if node and rows else ""
     return f"{counted(rows, 'row')}{share} · predicts {tree.outcome(node)}"
 
 
-def _class_shares(tree: Tree, node: int) -> tuple[ClassShare, ...]:
-    counts, rows = tree.counts[node], int(tree.rows[node])
-    commonest_first = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()
+def observation_weight(model: Model) -> float:
+    """The weight that is as much evidence as one row: 1, unless the weights are a survey's."""
+    return model.source.data.observation_weight if model.source else 1.0
+
+
+def _class_shares(model: Model, node: int) -> tuple[ClassShare, ...]:
+    tree, unit = model.tree, observation_weight(model)
+    counts, rows = tree.counts[node], tree.rows.item(node)
     focus = [tree.focus.index] if tree.focus and rows and tree.counts[0, tree.focus.index] else []
     return tuple(
         ClassShare(
             index,
             tree.schema.classes[index],
-            rows=int(counts[index]),
-            share=int(counts[index]) / rows,
+            rows=counts.item(index),
+            share=counts.item(index) / rows,
             lift=float(counts[index] / rows / (tree.counts[0, index] / tree.rows[0])),
-            interval=wilson_interval(int(counts[index]), rows),
+            interval=wilson_interval(min(counts.item(index), rows) / unit, rows / unit),
         )
-        for index in dict.fromkeys([*focus, *commonest_first])
+        for index in sorted({*focus, *np.flatnonzero(counts).tolist()})
     )
 
 
 def _figures(arithmetic: Arithmetic, ranked: list[Candidate]) -> tuple[Figure, ...]:
-    criterion, in_units = arithmetic.criterion, arithmetic.is_regression
-    charge_decided = reasons.overtaken(ranked, arithmetic) is not None
+    criterion = arithmetic.criterion
     in_bits = partial(score, largest=max((candidate.gain for candidate in ranked), default=0))
-    write = arithmetic.number if in_units else in_bits
-    gain = Figure(
-        "Gain",
-        "How much the question lowers the variance of the target."
-        if in_units
-        else "Information gain: how many bits of entropy the question removes.",
-        "gain",
-        write,
-        decides=criterion is Criterion.GAIN,
-    )
     charge = Figure(
         "Charge",
         "What a column could gain by luck, given the cuts or values tried. It is taken off before "
         "columns are compared.",
         "charge",
-        write,
+        arithmetic.gain_text if arithmetic.is_regression else in_bits,
         decides=True,
     )
+    charges = [charge] * (reasons.overtaken(ranked, arithmetic) is not None)
+    if arithmetic.is_regression:
+        about = "The gain: the share of the target's variance here that the question removes."
+        return Figure("Explains", about, "gain", arithmetic.gain_text, decides=True), *charges
+    gain = Figure(
+        "Gain",
+        "Information gain: how many bits of entropy the question removes.",
+        "gain",
+        in_bits,
+        decides=criterion is Criterion.GAIN,
+    )
+    if criterion is Criterion.GAIN_RATIO and any(candidate.charge for candidate in ranked):
+        about = "Net ratio: the gain less the charge, divided by the entropy of the branch sizes."
+        return gain, charge, Figure("Net ratio", about, "score", in_bits, decides=True)
     ratio = Figure(
         "Ratio",
         "Gain ratio: the gain divided by the entropy of the branch sizes, which holds back "
@@ -166,4 +178,4 @@ def _figures(arithmetic: Arithmetic, ranked: list[Candidate]) -> tuple[Figure, .
         "gini",
         decides=criterion is Criterion.GINI,
     )
-    return (gain, *[charge] * charge_decided, *[ratio, gini] * (not in_units))
+    return gain, *charges, ratio, gini

@@ -22,11 +22,11 @@ _BEST = {
 }
 
 
-def verdict(tree: Tree, node: int, ranked: list[Candidate], arithmetic: Arithmetic) -> str:
+def verdict(model: Model, node: int, ranked: list[Candidate], arithmetic: Arithmetic) -> str:
     """Why the chosen candidate was taken, or at a leaf why the first one leads."""
     if not ranked:
         return ""
-    leader, best = ranked[0], _BEST[arithmetic.criterion]
+    tree, leader, best = model.tree, ranked[0], _BEST[arithmetic.criterion]
     chosen = next((candidate for candidate in ranked if candidate.chosen), None)
     if chosen and tree.by_hand[node]:
         rival = _plainly_better(chosen, ranked, arithmetic)
@@ -40,12 +40,14 @@ def verdict(tree: Tree, node: int, ranked: list[Candidate], arithmetic: Arithmet
         tried = "values" if rival.column.kind is Kind.CATEGORY else "cuts"
         sentences.append(
             f"The charge decided. {_name(rival)} has {best}, but pays "
-            f"{arithmetic.number(rival.charge)} for the {tried} tried; {_name(leader)} pays "
-            f"{arithmetic.number(leader.charge) if leader.charge else 'nothing'} and leads."
+            f"{arithmetic.gain_text(rival.charge)} for the {tried} tried; {_name(leader)} pays "
+            f"{arithmetic.gain_text(leader.charge) if leader.charge else 'nothing'} and leads."
         )
     if (ties := sum(candidate.tied for candidate in ranked)) > 1:
         count, taken = _NUMBER_WORDS.get(ties, f"{ties:,}"), "was" if chosen else "would be"
-        sentences.append(f"{count} columns tie; the leftmost {taken} taken.")
+        is_chosen = leader.column.name in model.settings.tie_order
+        winner = f"{_name(leader)}, your choice," if is_chosen else "the leftmost"
+        sentences.append(f"{count} columns tie; {winner} {taken} taken.")
     elif len(ranked) == 1:
         sentences.append(f"Only {_name(leader)} can split these rows.")
     elif not rival:
@@ -53,6 +55,8 @@ def verdict(tree: Tree, node: int, ranked: list[Candidate], arithmetic: Arithmet
         sentences.append(f"{_name(leader)} has {best}.")
         if charged:
             sentences.append("Columns are ranked after taking off what each could gain by luck.")
+    if chosen and chosen.column.is_ordered and len(chosen.branches) < len(chosen.column.labels):
+        sentences.append("Its values are in order, so it is cut only between neighbours.")
     if chosen and chosen.gain <= _tie(arithmetic):
         sentences.append("It gains nothing alone, but a second question may.")
     return " ".join(sentences)
@@ -62,7 +66,7 @@ def gain_alone(model: Model, node: int) -> str:
     """What the counts say of a node's question, where there are no rows to score others on."""
     if (question := model.tree.question(node)) is None:
         return ""
-    gain = Arithmetic(model, node).number(float(model.tree.gain[node]))
+    gain = Arithmetic(model, node).gain_text(float(model.tree.gain[node]))
     return f"It asks “{question.name}”, which gains {gain}. {ROWS_ARE_GONE}"
 
 
@@ -184,9 +188,14 @@ def fallback(candidate: Candidate, outcome: str) -> str:
 
 
 def weights(tree: Tree, node: int) -> str:
-    """How class weights enter the sums; empty without them."""
-    if tree.class_weights is None or tree.rows[node] == 0:
+    """How the weights of rows and of classes enter the sums; empty without them."""
+    factors = []
+    if tree.schema.weight is not None:
+        factors.append(f"its “{tree.schema.weight}”")
+    if tree.class_weights is not None:
+        present = np.flatnonzero(tree.counts[node]).tolist()
+        words = [f"{tree.schema.classes[i]} × {tree.class_weights[i]:.3g}" for i in present]
+        factors.append(f"its class's weight: {listed(words, most=6)}")
+    if not factors or tree.rows[node] == 0:
         return ""
-    present = np.flatnonzero(tree.counts[node]).tolist()
-    words = [f"{tree.schema.classes[i]} × {tree.class_weights[i]:.3g}" for i in present]
-    return f"In these sums a row counts at its class's weight: {listed(words, most=6)}."
+    return f"In these sums a row counts at {' times '.join(factors)}."

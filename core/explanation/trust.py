@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from core.explanation.formulas import quantity
-from core.explanation.node import Explanation
+from core.explanation.node import Explanation, observation_weight
 from core.model.metrics import Z_95, root_mean_squared_error
 from core.model.model import Model
-from core.support.wording import counted, percent
+from core.support.wording import amount, counted, percent
 
 
 def held_out_result(model: Model, node: int) -> str:
@@ -20,14 +20,15 @@ def held_out_result(model: Model, node: int) -> str:
     truth, predicted = held_out.truth[within], held_out.predicted[within]
     if len(truth) == 0:
         return "none comes here"
+    weights = np.ones(len(truth), int) if held_out.weights is None else held_out.weights[within]
+    rows = weights.sum().item()
     if model.tree.schema.is_regression:
-        error = quantity(root_mean_squared_error(truth, predicted))
-        return f"RMSE {error} on {counted(len(truth), 'row')}"
-    if focus := model.tree.focus:
-        found = int(np.count_nonzero(truth == focus.index))
-        return f"{found:,} of {len(truth):,} {focus.label} ({percent(found / len(truth), 1)})"
-    right = int(np.count_nonzero(truth == predicted))
-    return f"{right:,} of {len(truth):,} right ({percent(right / len(truth))})"
+        error = quantity(root_mean_squared_error(truth, predicted, weights))
+        return f"RMSE {error} on {counted(rows, 'row')}"
+    focus = model.tree.focus
+    found = weights[truth == (focus.index if focus else predicted)].sum().item()
+    share = percent(found / rows, 1 if focus else 0)
+    return f"{amount(found)} of {amount(rows)} {focus.label if focus else 'right'} ({share})"
 
 
 def likely_range(explanation: Explanation) -> str:
@@ -36,7 +37,7 @@ def likely_range(explanation: Explanation) -> str:
     It is empty with too few rows.
     """
     tree, node = explanation.model.tree, explanation.node
-    rows = int(tree.rows[node])
+    rows = tree.rows[node] / observation_weight(explanation.model)
     if not tree.schema.is_regression:
         index, decimals = (tree.focus.index, 1) if tree.focus else (tree.prediction[node], 0)
         for each in explanation.classes:

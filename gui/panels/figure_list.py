@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
+    QScrollArea,
     QSizePolicy,
     QStyle,
     QStyledItemDelegate,
@@ -19,10 +20,11 @@ from PySide6.QtWidgets import (
 )
 
 from core.support.wording import shortened
+from gui.controls.buttons import tool_button
 from gui.controls.item_views import LEFT, RIGHT, Index, show_as_list
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import ElidedLabel, paint_class_bar, plain_label, plain_tip
-from gui.style.theme import colours, font
+from gui.style.theme import colours, follow_theme, font, scaled
 
 PADDING = 8  # between the list's edge and its text, so that a selected row has a margin
 _GAP = 9
@@ -52,7 +54,10 @@ class Row:
 
 
 class FigureList(QWidget):
-    """As tall as its rows, up to `most_rows`; with None it fills the room that it is given."""
+    """As tall as its rows, with a link to those past `most_rows`. It leaves scrolling to its panel.
+
+    With no `most_rows`, it fills the room that it is given and scrolls by itself.
+    """
 
     picked = Signal(int)
 
@@ -61,6 +66,7 @@ class FigureList(QWidget):
     ) -> None:
         super().__init__()
         self._most_rows, self._row_height = most_rows, row_height
+        self._first: Sequence[int] = ()  # the places of the rows on show until all are asked for
         self._rows = _Rows(self)
         self._painter = _RowPainter(self._rows)
         self._heading_labels: list[QLabel] = []
@@ -75,16 +81,20 @@ class FigureList(QWidget):
             view.setSelectionMode(QTableView.SelectionMode.NoSelection)
         view.horizontalHeader().hide()
         view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        view.verticalHeader().setMinimumSectionSize(row_height)
-        view.verticalHeader().setDefaultSectionSize(row_height)
         view.selectionModel().currentRowChanged.connect(self._current_changed)
         view.verticalScrollBar().rangeChanged.connect(self._align_headings)
         self._selectable, self._quiet = selectable, False
         if most_rows is not None:
             self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
         self._header = hbox((self.title, 1), spacing=0)
-        vbox(self._header, view, parent=self, spacing=4)
+        self.more = tool_button("", self._toggle_rest, "link")
+        self.more.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.more.hide()
+        rows = vbox(view, (self.more, Qt.AlignmentFlag.AlignLeft), spacing=0)
+        vbox(self._header, rows, parent=self, spacing=4)
+        follow_theme(self._restyle)
 
     @property
     def count(self) -> int:
@@ -100,21 +110,21 @@ class FigureList(QWidget):
         count: int,
         make_row: Callable[[int], Row],
         current: int | None = None,
+        first: Sequence[int] | None = None,
     ) -> None:
-        """Replace the rows. Setting `current` is not a pick."""
+        """Replace the rows. Setting `current` is not a pick.
+
+        Of more than `most_rows`, those at the places `first` are shown, or else the top ones.
+        """
         self.title.setText(title)
-        self._rows.replace(headings, count, make_row)
-        self._painter.measure()
-        self._show_headings(headings)
-        if self._most_rows is not None:
-            # Half a row shows that there are more.
-            visible = count if count <= self._most_rows + 1 else self._most_rows + 0.5
-            self.view.setFixedHeight(round(visible * self._row_height))
+        most, self._first = self._most_rows, range(count)
+        if most is not None and count > most + 1:  # the link would take a row itself
+            extra = [] if current is None else [current]
+            self._first = sorted({*(range(most) if first is None else first), *extra})
+        self._rows.replace(headings, count, cache(make_row), self._first)
+        self._restyle()
         self.view.scrollToTop()
-        if current is not None and count:
-            self._quiet = True
-            self.view.setCurrentIndex(self._rows.index(current))
-            self._quiet = False
+        self._set_current(current)
 
     def clear(self) -> None:
         self.show_rows("", (), 0, _no_row)
@@ -138,9 +148,45 @@ class FigureList(QWidget):
         beside = bar.sizeHint().width() if bar.maximum() > 0 else 0
         self._header.setContentsMargins(PADDING, 0, PADDING + beside, 0)
 
+    def _restyle(self) -> None:
+        rows, height = self._rows, scaled(self._row_height)
+        self.view.verticalHeader().setMinimumSectionSize(height)
+        self.view.verticalHeader().setDefaultSectionSize(height)
+        self._painter.measure()
+        self._show_headings(rows.headings)
+        if self._most_rows is not None:
+            self.view.setFixedHeight(len(rows.places) * height)
+        self.more.setText(
+            f"Show all {rows.count:,}" if rows.places is self._first else "Show fewer"
+        )
+        self.more.setVisible(len(self._first) < rows.count)
+
+    def _toggle_rest(self) -> None:
+        rows, index = self._rows, self.view.currentIndex()
+        current = rows.places[index.row()] if index.isValid() else None
+        places = range(rows.count) if rows.places is self._first else self._first
+        rows.replace(rows.headings, rows.count, rows.row, places)
+        self._restyle()
+        self._set_current(current)
+
+    def _set_current(self, place: int | None) -> None:
+        if place is not None and place in self._rows.places:
+            self._quiet = True
+            self.view.setCurrentIndex(self._rows.index(self._rows.places.index(place)))
+            self._quiet = False
+
     def _current_changed(self, index: QModelIndex) -> None:
         if index.isValid() and self._selectable and not self._quiet:
-            self.picked.emit(index.row())
+            self._scroll_panel_to(index)
+            self.picked.emit(self._rows.places[index.row()])
+
+    def _scroll_panel_to(self, index: QModelIndex) -> None:
+        panel = self.parentWidget()
+        while panel is not None and not isinstance(panel, QScrollArea):
+            panel = panel.parentWidget()
+        if panel is not None and (page := panel.widget()) is not None:
+            row = self.view.visualRect(index)
+            panel.ensureVisible(0, self.view.mapTo(page, row.center()).y(), 0, row.height() // 2)
 
 
 class _Rows(QAbstractListModel):
@@ -151,21 +197,29 @@ class _Rows(QAbstractListModel):
         self.headings: Sequence[Heading] = ()
         self.count = 0
         self.row: Callable[[int], Row] = _no_row
+        self.places: Sequence[int] = ()  # of the rows on show
 
     def replace(
-        self, headings: Sequence[Heading], count: int, make_row: Callable[[int], Row]
+        self,
+        headings: Sequence[Heading],
+        count: int,
+        row: Callable[[int], Row],
+        places: Sequence[int],
     ) -> None:
         self.beginResetModel()
-        self.headings, self.count, self.row = headings, count, cache(make_row)
+        self.headings, self.count, self.row, self.places = headings, count, row, places
         self.endResetModel()
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return self.count
+        return len(self.places)
+
+    def at(self, index: Index) -> Row:
+        return self.row(self.places[index.row()])
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
             return None
-        row = self.row(index.row())
+        row = self.at(index)
         figures = [f"{h.text} {text}" for h, text in zip(self.headings, row.figures, strict=True)]
         lines = shortened(row.name, 1000), " · ".join(figures), row.remark, row.detail
         words = "\n".join(filter(None, lines))
@@ -176,14 +230,13 @@ class _RowPainter(QStyledItemDelegate):
     def __init__(self, rows: _Rows) -> None:
         super().__init__(rows)
         self._rows = rows
+        self.measure()
+
+    def measure(self) -> None:
         self._fonts = {False: font(13), True: font(13, bold=True)}
         self._metrics = {strong: QFontMetrics(each) for strong, each in self._fonts.items()}
         self._small = font(11)
-        self.figure_widths: list[int] = []
-        self._name_width = self._remark_width = 0
-
-    def measure(self) -> None:
-        rows = [self._rows.row(place) for place in range(min(self._rows.count, _MEASURED_ROWS))]
+        rows = [self._rows.row(place) for place in self._rows.places[:_MEASURED_ROWS]]
         width, heading_width = self._width, QFontMetrics(font(11, bold=True)).horizontalAdvance
         self.figure_widths = [
             _GAP
@@ -191,10 +244,11 @@ class _RowPainter(QStyledItemDelegate):
             for place, heading in enumerate(self._rows.headings)
         ]
         self._name_width = max((width(row.name, row.strong) for row in rows), default=0)
-        self._remark_width = max((width(row.remark) for row in rows), default=0)
+        small_width = QFontMetrics(self._small).horizontalAdvance
+        self._remark_width = max((small_width(row.remark) for row in rows), default=0)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row, scheme = self._rows.row(index.row()), colours()
+        row, scheme = self._rows.at(index), colours()
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
         painter.save()
@@ -215,7 +269,7 @@ class _RowPainter(QStyledItemDelegate):
             painter.setFont(self._small)
             painter.setPen(scheme.muted)
             painter.drawText(area, RIGHT, row.remark)
-            area.setRight(area.right() - self._remark_width - 2)
+            area.setRight(area.right() - self._remark_width - 6)
         if row.swatch:
             painter.fillRect(area.left(), area.center().y() - 4, 10, 10, QColor(row.swatch))
             area.setLeft(area.left() + _SWATCH)

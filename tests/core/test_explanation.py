@@ -61,9 +61,22 @@ def test_the_books_three_way_tie(melons):
 
 def worked_by_hand(expression):
     code = re.sub(r"([\d./]+) log₂ ([\d./]+)", r"\1 * log2(\2)", expression)
-    for sign, operator in {"−": "-", "×": "*", "÷": "/", "²": "**2", ",": "", "bits": ""}.items():
+    for sign, operator in {
+        "−": "-",
+        "×": "*",
+        "÷": "/",
+        "²": "**2",
+        ",": "",
+        "bits": "",
+        "%": "/100",
+    }.items():
         code = code.replace(sign, operator)
     return eval(code, {"log2": math.log2})
+
+
+def half_a_digit(number):
+    decimals = len(re.sub(r"\D", "", number.partition(".")[2])) + 2 * ("%" in number)
+    return 0.5000001 * 10**-decimals
 
 
 @pytest.mark.parametrize("criterion", Criterion)
@@ -89,10 +102,12 @@ def test_every_written_sum_holds_and_ends_in_the_score(criterion, weighting, tar
             sums += [found.arithmetic.branch_sum(branch).formula for branch in candidate.branches]
             sums += formulas(found.arithmetic.score_lines(candidate, spelt_out=True))
             result = re.split(" [=≈] ", sums[-1])[-1]
-            assert worked_by_hand(result) == pytest.approx(candidate.score, abs=1e-3)
+            unit = found.arithmetic.impurity if target == "amount" else 1
+            assert worked_by_hand(result) == pytest.approx(candidate.score / unit, abs=1e-3)
         for formula in filter(None, sums):
             *_, expression, result = map(str, re.split(" [=≈] ", formula))
-            assert worked_by_hand(expression) == pytest.approx(worked_by_hand(result), abs=6e-3)
+            error = worked_by_hand(expression.removeprefix("Explains")) - worked_by_hand(result)
+            assert abs(error) <= half_a_digit(result), formula
             checked += 1
     assert checked > 30
 
@@ -196,5 +211,7 @@ def test_rounding_noise_is_not_shown_as_variance():
 
 def test_numbers_are_written_truthfully():
     assert [score(0.0), score(0.00032), score(-0.25)] == ["0.000", "0.00032", "−0.250"]
-    assert equation("2.255", "−", "1.762", "0.494") == "2.255 − 1.762 ≈ 0.494"
+    assert score(0.0625) == "0.063"
+    assert equation(2.25549, "−", 1.76151, score) == "2.2555 − 1.7615 = 0.494"
+    assert equation(0.02134, "−", 0.00062, score) == "0.0213 − 0.0006 ≈ 0.021"
     assert to_latex("Gain = 1.5e−07 ÷ 1,200") == r"\text{Gain} = 1.5 \cdot 10^{-7} \div 1{,}200"

@@ -230,7 +230,7 @@ def test_costs_set_the_cut_off_and_everything_follows(views, show, document, set
     settle(document)
     summary = views.node_panel.summary
     assert "40.0%, reaches the cut-off of 20.0%" in summary.stop_reason.text()
-    assert summary.classes.row(0).figures == ("80", "40.0%", "3.33×")
+    assert summary.classes.row(1).figures == ("80", "40.0%", "3.33×")
     case = show(views.predict_tab).case
     case.form.fields["plan"].line.setText("trial")
     settle(document)

@@ -230,7 +230,7 @@ def test_copy_as_text_and_latex(panel, open_example, settle):
 
 def test_a_chosen_colour_reaches_the_lists(panel, open_example):
     open_example("watermelon").set_class_colour("no", "#123456")
-    assert rows(panel.summary.classes)[0].swatch == "#123456"
+    assert rows(panel.summary.classes)[1].swatch == "#123456"
     assert "#123456" in rows(panel.worked.branches)[0].part_colours
 
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 from core.explanation.arithmetic import Line
 from gui.controls.layouts import vbox
 from gui.controls.widgets import plain_label, plain_tip
-from gui.style.theme import font
+from gui.style.theme import follow_theme, font
 
-_SPACE_INSIDE_A_TERM = re.compile(r" (?![−+=≈] )")
+_SPACE_INSIDE_A_TERM = re.compile(r" (?![−+=≈÷] )")
 
 
 class FormulaLines(QWidget):
@@ -18,6 +18,12 @@ class FormulaLines(QWidget):
         super().__init__()
         self._labels: list[QLabel] = []
         self._layout = vbox(parent=self, spacing=5)
+        self._lines: Sequence[Line] = ()
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
+        for label, line in zip(self._labels, self._lines, strict=False):
+            label.setFont(font(13, bold=line.is_result))
 
     def show_lines(self, lines: Sequence[Line]) -> None:
         while len(self._labels) < len(lines):
@@ -28,7 +34,8 @@ class FormulaLines(QWidget):
         for label, line in zip(self._labels, lines, strict=False):
             label.setText(_SPACE_INSIDE_A_TERM.sub("\N{NO-BREAK SPACE}", line.formula))
             label.setToolTip(plain_tip(line.help))
-            label.setFont(font(13, bold=line.is_result))
+        self._lines = lines
+        self._restyle()
         for place, label in enumerate(self._labels):
             label.setVisible(place < len(lines))
         self.setVisible(bool(lines))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate, Split
 from core.id3.splits import stump
-from core.support.wording import counted, percent
+from core.support.wording import amount, counted, percent
 from core.tree.tree import Tree
 from core.tree.values import BLANK
 from gui.controls.buttons import DialogButtons, push_button
@@ -58,7 +58,7 @@ class GroupDialog(QDialog):
         self.confirm = buttons.confirm
         hint = "Select the values that should share a branch, or type their branch numbers."
         vbox(plain_label(hint, "muted", wrap=True), view, tools, buttons, parent=self, margins=None)
-        self.resize(520, 440)
+        self.resize(520, 400)
         self.values.dataChanged.connect(self._count_branches)
         self._count_branches()
 
@@ -123,7 +123,7 @@ class _Values(QAbstractTableModel):
             share = tree.counts[child, tree.prediction[child]] / tree.rows[child]
             outcome += f" ({percent(share)})"
         label = "(blank)" if code == BLANK else self._labels[code]
-        cells = label, f"{tree.rows[child]:,}", outcome, int(self.branch[index.row()])
+        cells = label, amount(tree.rows[child]), outcome, int(self.branch[index.row()])
         return cells[index.column()]
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:

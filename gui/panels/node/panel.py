@@ -9,13 +9,13 @@ from core.support.progress import Progress
 from gui.controls.layouts import scrolling, stacked, vbox
 from gui.controls.widgets import EmptyState
 from gui.document.document import Document
-from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.node.copy_button import CopyButton
+from gui.panels.node.impurity_chart import ImpurityChart
+from gui.panels.node.ranking import Ranking
 from gui.panels.node.steering_bar import SteeringBar
 from gui.panels.node.summary import NodeSummary
 from gui.panels.node.trust import NodeTrust
 from gui.panels.node.worked_split import Worked, WorkedSplit, work_out
-from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
 
 Answer = tuple[Explanation, Worked | None]
@@ -36,9 +36,10 @@ class NodePanel(QWidget):
         body.setContentsMargins(8, 8, 8, 12)
         self.copy = CopyButton(document)
         self.summary = body.add(NodeSummary(self.copy))
-        self.candidates = body.add(FigureList("Candidate questions", 6, selectable=True), gap=10)
-        self.verdict = body.add(Paragraph("muted"))
+        self.ranking = body.add(Ranking(document), gap=10)
+        self.candidates, self.verdict = self.ranking.candidates, self.ranking.verdict
         self.worked = body.add(WorkedSplit(document), gap=10)
+        self.curve = body.add(ImpurityChart(), gap=10)
         self.trust = body.add(NodeTrust(document), gap=10)
         body.add_stretch()
         self._scroll = scrolling(QScrollArea(), body)
@@ -52,11 +53,16 @@ class NodePanel(QWidget):
 
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
         self._patience.timeout.connect(self._show_outline)
-        self.candidates.picked.connect(self._pick)
-        self.worked.changed.connect(self._offer_commands)
+        self.ranking.picked.connect(self._pick)
+        self.worked.changed.connect(self._follow_worked_split)
         document.model_changed.connect(self._follow_selection)
         document.selection_changed.connect(self._follow_selection)
+        document.presenting_changed.connect(self._start_over)
         document.colours_changed.connect(self._recolour)
+        self._follow_selection()
+
+    def _start_over(self) -> None:
+        self._wanted = None
         self._follow_selection()
 
     def _follow_selection(self) -> None:
@@ -90,7 +96,7 @@ class NodePanel(QWidget):
         self._pages.setCurrentWidget(self._empty)
         self.explanation = None
         # Let go of the last tree, and with it of its table.
-        self.candidates.clear()
+        self.ranking.clear()
         self.worked.show_split(None)
 
     def _show_outline(self) -> None:
@@ -111,34 +117,13 @@ class NodePanel(QWidget):
         self.explanation = explanation
         self._pages.setCurrentWidget(self._scroll)
         self.summary.show_node(explanation, self._document.class_colours)
-        self._show_candidates(explanation)
-        self.worked.show_split(worked)
+        self.ranking.show_node(explanation)
+        self.worked.show_split(None if self.ranking.is_asking else worked)
+        if self._document.presenting and explanation.model.stepping:
+            QTimer.singleShot(0, self, self._show_ranking)  # once the page is laid out
 
-    def _show_candidates(self, explanation: Explanation) -> None:
-        ranked, figures, chosen = explanation.candidates, explanation.figures, explanation.chosen
-        number = explanation.arithmetic.number
-        best = max((candidate.score for candidate in ranked), default=0)
-
-        def row(place: int) -> Row:
-            candidate = ranked[place]
-            return Row(
-                candidate.column.name,
-                [figure.text(candidate) for figure in figures],
-                bar=max(candidate.score / best, 0) if best > 0 else 0,
-                remark="tied" if candidate.tied else "",
-                strong=candidate.chosen,
-                detail=f"Charged {number(candidate.charge)}" if candidate.charge else "",
-            )
-
-        self.candidates.show_rows(
-            "IF SPLIT" if not chosen else "QUESTION" if len(figures) > 3 else "WHICH QUESTION NEXT",
-            [Heading(figure.heading, figure.help, not figure.decides) for figure in figures],
-            len(ranked),
-            row,
-            next((place for place, each in enumerate(ranked) if each is chosen), 0),
-        )
-        self.candidates.setVisible(bool(ranked))
-        self.verdict.say(explanation.verdict)
+    def _show_ranking(self) -> None:
+        self._scroll.ensureWidgetVisible(self.ranking, 0, 0)
 
     @property
     def _is_current(self) -> bool:
@@ -154,7 +139,8 @@ class NodePanel(QWidget):
             self.summary.show_node(self.explanation, self._document.class_colours)
             self.worked.show_split(self.worked.shown)
 
-    def _offer_commands(self) -> None:
-        shown = self.worked.shown
+    def _follow_worked_split(self) -> None:
+        candidate = self.worked.shown.candidate if self.worked.shown else None
+        self.curve.show_node(self.explanation, candidate)
         for commands in self.steering, self.copy:
-            commands.offer(self.explanation, shown.candidate if shown else None)
+            commands.offer(self.explanation, candidate)

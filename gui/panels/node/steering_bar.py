@@ -3,18 +3,22 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QToolButton, QWidget
 
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate
+from core.model.model import Model
+from core.model.steering import split_node
+from core.tree.tree import Stop
 from gui.controls.action import make_action
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import with_role
 from gui.document.document import Document
+from gui.style.theme import follow_theme, font
 
-_MARGIN, _SPACING = 12, 5
+_MARGIN, _SPACING = 8, 4
 
 
 class SteeringBar(QWidget):
@@ -44,11 +48,17 @@ class SteeringBar(QWidget):
         line = with_role(QFrame(), "line")
         line.setFixedHeight(1)
         vbox(line, self._row, parent=self, spacing=0)
-        document.table_changed.connect(self._enable)
-        document.model_changed.connect(self._enable)
+        for changed in document.table_changed, document.model_changed, document.presenting_changed:
+            changed.connect(self._enable)
+        follow_theme(self._fit_buttons)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_buttons()
+
+    def _fit_buttons(self) -> None:
         """Take two rows where the font is too wide for one, and so never widen the panel."""
+        for button in self._buttons.values():
+            button.setMinimumWidth(QFontMetrics(font(13)).horizontalAdvance(button.text()) + 16)
         *widths, _ = (button.minimumWidth() + _SPACING for button in self._buttons.values())
         fits = sum(widths) - _SPACING + 2 * _MARGIN <= self.width()
         way = QBoxLayout.Direction
@@ -56,10 +66,10 @@ class SteeringBar(QWidget):
 
     def _make_actions(self) -> None:
         document, command = self._document, self._node_command
-        tip = "Start at the bare root and make one ID3 split per key press"
+        tip = "Start at the bare root and make one split per key press"
         self.start_steps = make_action(self, "Step &by Step", document.start_steps, "Shift+F8", tip)
-        tip = "Make the next split, as ID3 would"
-        self.next_split = make_action(self, "&Next Split", document.step, "F8", tip)
+        tip = "Make the next split, as the method would. In a presentation, first ask the class"
+        self.next_split = make_action(self, "&Next Split", self._step, "F8", tip)
         tip = "Ask the question that is worked out in the panel, in place of all below this node"
         self.split = command("S&plit on This Candidate", self._split, "Ctrl+K", tip)
         tip = "Remove everything below this node"
@@ -80,7 +90,6 @@ class SteeringBar(QWidget):
     def _button(self, action: QAction, text: str, role: str = "") -> QToolButton:
         button = self._buttons[action] = tool_button(text, action.trigger, role, action.toolTip())
         button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        button.setMinimumWidth(button.fontMetrics().horizontalAdvance(text) + 18)
         button.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         return button
 
@@ -101,13 +110,30 @@ class SteeringBar(QWidget):
             button.setEnabled(action.isEnabled())
         start, step = self._buttons[self.start_steps], self._buttons[self.next_split]
         step.setVisible(stepping)
+        lecturing = "Reveal" if stepping and self._is_at_next_node() else "Ask next"
+        step.setText(lecturing if self._document.presenting else "Next split")
         if stepping and start.hasFocus():
             step.setFocus()  # so that the space bar goes on
         start.setVisible(not stepping)
 
-    def _split(self) -> None:
-        from core.model.steering import split_node
+    def _is_at_next_node(self) -> bool:
+        model = self._document.model
+        return model is not None and next_waiting(model) == self._document.selected_node
 
+    def _step(self) -> None:
+        """In a presentation, one press puts the question to the class and the next answers it."""
+        document = self._document
+        if not document.presenting or self._is_at_next_node():
+            document.step()
+        elif document.model is not None and not document.training:
+            document.select_node(next_waiting(document.model))
+
+    def _split(self) -> None:
         if (shown := self._explanation) and (candidate := self._candidate):
             title, node = f"Split on {candidate.column.name}", shown.node
             self._document.steer(title, lambda model, _: split_node(model, node, candidate.split))
+
+
+def next_waiting(model: Model) -> int | None:
+    order = model.tree.preorder()
+    return next(iter(order[model.tree.stop[order] == Stop.PENDING].tolist()), None)

@@ -11,12 +11,13 @@ from core.explanation.histogram import Histogram, histogram
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate, threshold_curve
 from core.support.progress import Progress
+from core.support.wording import amount
 from core.table.column import Kind, format_value
 from gui.document.document import Document
 from gui.panels.chart import Chart, Ticks
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
-from gui.style.theme import colours
+from gui.style.theme import colours, follow_theme, scaled
 
 Curve = tuple[np.ndarray, np.ndarray]
 _JOB = "threshold charts"
@@ -35,12 +36,16 @@ class ThresholdCharts(Section):
         self.add(Paragraph("section"), gap=6).say("ROWS BY VALUE")
         about = "How the node's rows spread over the column. Drag the line to try a threshold."
         self.histogram = self.add(Chart("Histogram of the column", about, pickable=True))
-        self.add(Paragraph("section"), gap=2).say("GAIN BY THRESHOLD")
+        self._gain_title = self.add(Paragraph("section"), gap=2)
         about = "The plain gain of each threshold. Drag the line to try one."
         self.gains = self.add(Chart("Gain at each threshold", about, pickable=True))
-        for chart, height in (self.histogram, 108), (self.gains, 92):
-            chart.setFixedHeight(height)
+        for chart in self.histogram, self.gains:
             chart.picked.connect(self._pick_nearest)
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
+        self.histogram.setFixedHeight(scaled(108))
+        self.gains.setFixedHeight(scaled(92))
 
     def stop(self) -> None:
         self._document.jobs.cancel(_JOB)
@@ -53,6 +58,7 @@ class ThresholdCharts(Section):
 
     def show_split(self, explanation: Explanation, candidate: Candidate) -> None:
         model, node, column = explanation.model, explanation.node, candidate.split.column
+        self._gain_title.say(f"{explanation.arithmetic.gain_name.upper()} BY THRESHOLD")
         threshold = math.inf if candidate.threshold is None else candidate.threshold
         if not (self._subject and self._subject[0] is explanation and self._subject[1] == column):
             self.clear()
@@ -70,7 +76,7 @@ class ThresholdCharts(Section):
                 return
             span = float(spread.edges[0]), float(spread.edges[-1])
             ticks = _date_ticks(*span) if candidate.column.kind is Kind.DATE else None
-            class_colours, number = self._document.class_colours, explanation.arithmetic.number
+            class_colours, number = self._document.class_colours, explanation.arithmetic.gain_text
             self.histogram.draw(partial(_draw_bars, spread, class_colours, threshold, ticks))
             self.gains.draw(partial(_draw_gains, self._curve, number, span, threshold, ticks))
 
@@ -99,8 +105,10 @@ def _draw_bars(
         chart.bars(spread.edges, stacked, heights, colours().edge.name())
     if math.isfinite(threshold):
         chart.mark(threshold)
-    top = int(heights.max())
-    chart.frame((spread.edges[0], spread.edges[-1]), (0, top), ticks, [(0, "0"), (top, f"{top:,}")])
+    top = heights.max().item()
+    chart.frame(
+        (spread.edges[0], spread.edges[-1]), (0, top), ticks, [(0, "0"), (top, amount(top))]
+    )
 
 
 def _draw_gains(

@@ -36,7 +36,8 @@ class Worked:
     candidate: Candidate
     lines: tuple[Line, ...]
     fallback: str
-    largest_branch: int
+    largest_branch: float
+    term_digits: int
 
 
 def work_out(explanation: Explanation, candidate: Candidate) -> Worked:
@@ -47,6 +48,7 @@ def work_out(explanation: Explanation, candidate: Candidate) -> Worked:
         explanation.arithmetic.score_lines(candidate),
         explanation.fallback(candidate),
         max(branch.rows for branch in candidate.branches[:100]),
+        explanation.arithmetic.term_digits(candidate),
     )
 
 
@@ -100,11 +102,11 @@ class WorkedSplit(Section):
         class_colours = self._document.class_colours
 
         def row(place: int) -> Row:
-            each = arithmetic.branch_sum(branches[place], _MOST_TERMS)
+            each = arithmetic.branch_sum(branches[place], _MOST_TERMS, worked.term_digits)
             return Row(
                 each.label,
                 [each.mean, each.term] if arithmetic.is_regression else [each.term],
-                bar=each.rows / max(worked.largest_branch, 1),
+                bar=each.rows / (worked.largest_branch or 1),
                 parts=each.counts.tolist(),
                 part_colours=class_colours,
                 detail="\n".join(filter(None, [counted(each.rows, "row"), each.formula])),
