@@ -23,10 +23,13 @@ def is_project(path: Path) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def save_project(project: Project, path: Path, progress: Progress = silent) -> None:
+def save_project(
+    project: Project, path: Path, progress: Progress = silent, is_private: bool = False
+) -> None:
+    """A copy that `is_private` never leaves this computer, and may name any of its folders."""
     from core.project import saving
 
-    saving.save(project, path, progress)
+    saving.save(project, path, progress, is_private)
 
 
 def load_project(path: Path, progress: Progress = silent, with_rows: bool = True) -> Project:
@@ -36,8 +39,13 @@ def load_project(path: Path, progress: Progress = silent, with_rows: bool = True
     return loading.load(path, progress, with_rows)
 
 
-def load_tree(path: Path, progress: Progress = silent) -> tuple[Model | None, list[str]]:
-    """The model, enough to predict with, and the project's `outdated_by`. Reads no table."""
+def load_tree(
+    path: Path, progress: Progress = silent, name: str | None = None
+) -> tuple[Model | None, list[str]]:
+    """The model on show or kept as `name`, enough to predict with, and its `outdated_by`.
+
+    It reads no table.
+    """
     from core.project import loading
 
-    return loading.load_tree(path, progress)
+    return loading.load_tree(path, progress, name)

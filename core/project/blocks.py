@@ -27,6 +27,10 @@ def array_entry(name: str) -> str:
     return f"arrays/{name}.zst"
 
 
+def kept_prefix(number: int) -> str:
+    return f"kept{number}/"
+
+
 def pack(content: Any) -> pa.Buffer:
     return pa.Codec("zstd", compression_level=1).compress(content)
 

@@ -4,8 +4,10 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +20,12 @@ from core.files.column_record import Choices, read_records
 from core.model.model import Model
 from core.model.settings import Settings
 from core.project import blocks
-from core.project.model_record import Arrays, load_shown, load_training
+from core.project.keeping import MOST_KEPT, find_kept, keep
+from core.project.model_record import load_shown, load_training
+from core.project.origin import load_origin
 from core.project.project import Project
 from core.support.errors import GainwoodError
-from core.support.plain import typed
+from core.support.plain import demand, typed
 from core.support.progress import Progress, portion
 from core.support.threads import THREADS, mapped
 from core.table.column import Column, ColumnStyle
@@ -44,31 +48,63 @@ _SIGNS_OF_DAMAGE = (
 
 def load(path: Path, progress: Progress, with_rows: bool) -> Project:
     with _opened(path) as (archive, manifest):
-        stored = manifest["model"] or {}
-        # Version 1 has no tree on show, but a table of its own to count the tree's rows from.
-        records = [manifest["table"], manifest["test_table"], stored.get("table")]
-        table, test_table, trained_on = _read_tables(
+        stored, kept_records = manifest["model"] or {}, manifest.get("kept", [])
+        demand(len(kept_records) <= MOST_KEPT)
+        records = [manifest["table"], manifest["test_table"]]
+        records += [each.get("table") for each in (stored, *kept_records)]
+        table, test_table, *own_tables = _read_tables(
             archive, manifest["texts"], records, portion(progress, 0.0, 0.7 if stored else 1.0)
         )
         if table is None or not all(map(is_colour, manifest["colours"].values())):
             raise ValueError("the table or a colour is missing")
-        model = None
-        if trained_on or (with_rows and stored.get("facts")):
-            arrays, step = _read_arrays(archive, manifest, ""), portion(progress, 0.7, 1)
-            model = load_training(trained_on or table, test_table, stored["facts"], arrays, step)
-        elif stored:
-            model = load_shown(stored["shown"], _read_arrays(archive, manifest, "shown")).ready()
+
+        def model_of(record: Any, number: int, with_rows: bool) -> Model:
+            """Number 0 is the tree on show. In version 1, that has its training alone."""
+            own, share = own_tables[number] or table, 0.3 / len(own_tables)
+            arrays = _Arrays(archive, manifest, blocks.kept_prefix(number - 1) * bool(number))
+            if record["facts"] and (with_rows or "shown" not in record):
+                step = portion(progress, 0.7 + share * number, 0.7 + share * (number + 1))
+                return load_training(own, test_table, record["facts"], arrays, step)
+            return load_shown(record["shown"], arrays, own).ready()
+
+        origin = manifest.get("origin") and load_origin(manifest["origin"], path.parent)
         settings = typed(Settings, manifest["settings"])
-        return Project(table, settings, model, test_table, manifest["colours"])
+        project = Project(table, settings, None, test_table, manifest["colours"], origin or None)
+        for number, record in enumerate(kept_records, 1):
+            model = model_of(record, number, with_rows=True)
+            project = keep(replace(project, model=model), typed(str, record["name"]))
+        if stored.get("kept_as") is not None:
+            return replace(project, model=find_kept(project, stored["kept_as"]).model)
+        return replace(project, model=model_of(stored, 0, with_rows) if stored else None)
 
 
-def load_tree(path: Path, progress: Progress) -> tuple[Model | None, list[str]]:
+def load_tree(path: Path, progress: Progress, name: str | None) -> tuple[Model | None, list[str]]:
     with _opened(path) as (archive, manifest):
-        if (stored := manifest["model"]) and "shown" in stored:
-            model = load_shown(stored["shown"], _read_arrays(archive, manifest, "shown"))
+        for number, record in enumerate(manifest.get("kept", [])):
+            if record["name"] == name:
+                arrays = _Arrays(archive, manifest, blocks.kept_prefix(number))
+                return load_shown(record["shown"], arrays), []
+        if name is None and (stored := manifest["model"]) and "shown" in stored:
+            model = load_shown(stored["shown"], _Arrays(archive, manifest, ""))
             return model, list(typed(tuple[str, ...], stored["outdated_by"]))
     project = load(path, progress, with_rows=False)
-    return project.model, project.outdated_by
+    return project.model if name is None else find_kept(project, name).model, project.outdated_by
+
+
+class _Arrays(Mapping[str, np.ndarray]):
+    """The arrays whose names have a prefix. Each is unpacked when it is asked for."""
+
+    def __init__(self, archive: zipfile.ZipFile, manifest: dict[str, Any], prefix: str) -> None:
+        self._archive, self._records, self._prefix = archive, manifest["arrays"], prefix
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return _read_array(self._archive, self._prefix + name, self._records[self._prefix + name])
+
+    def __iter__(self) -> Iterator[str]:
+        return (n.removeprefix(self._prefix) for n in self._records if n.startswith(self._prefix))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 @contextmanager
@@ -114,22 +150,25 @@ def _read_tables(
 ) -> list[Table | None]:
     """Tables share the columns that they shared when saved, and equal ones are one object."""
     layouts = [None if records is None else _layout(records, texts) for records in tables]
-    wanted = list(dict.fromkeys((n, c.style) for layout in layouts for n, c in layout or ()))
+    wanted: dict[int, dict[ColumnStyle, None]] = {}
+    for number, choices in chain.from_iterable(filter(None, layouts)):
+        wanted.setdefault(number, {})[choices.style] = None
 
-    def read(source: tuple[int, ColumnStyle]) -> Column:
-        number, style = source
-        return Column.from_text("", _read_text(archive, number, texts[number]), style)
+    def read(number: int) -> dict[ColumnStyle, Column]:
+        style, *others = wanted[number]
+        column = Column.from_text("", _read_text(archive, number, texts[number]), style)
+        return {style: column} | {other: column.with_style(other) for other in others}
 
     columns = {}
-    large = any(texts[number]["rows"] > blocks.BLOCK_ROWS for number, _ in wanted)
-    for source, column in zip(wanted, mapped(read, wanted, THREADS if large else 1), strict=True):
-        columns[source] = column
+    threads = THREADS if any(texts[n]["rows"] > blocks.BLOCK_ROWS for n in wanted) else 1
+    for number, by_style in zip(wanted, mapped(read, list(wanted), threads), strict=True):
+        columns[number] = by_style
         progress(len(columns) / len(wanted), "Reading the columns")
 
     built = {
         layout: Table(
             tuple(
-                columns[number, style].with_name(name).with_role(role, reason)
+                columns[number][style].with_name(name).with_role(role, reason)
                 for number, (name, style, role, reason) in layout
             )
         )
@@ -162,11 +201,6 @@ def _read_text(archive: zipfile.ZipFile, number: int, record: Any) -> pa.Chunked
         for block, (start, size) in enumerate(spans)
     ]
     return pa.chunked_array(chunks or [[]], pa.string())
-
-
-def _read_arrays(archive: zipfile.ZipFile, manifest: dict[str, Any], prefix: str) -> Arrays:
-    wanted = (item for item in manifest["arrays"].items() if item[0].startswith(prefix))
-    return {name: _read_array(archive, name, record) for name, record in wanted}
 
 
 def _read_array(archive: zipfile.ZipFile, name: str, record: Any) -> np.ndarray:

@@ -7,10 +7,19 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.model.settings import Settings
+from core.project.origin import Origin
 
 if TYPE_CHECKING:
     from core.model.model import Model
     from core.table.table import Table
+
+ON_SHOW = "Tree on show"
+
+
+@dataclass(frozen=True, eq=False)
+class KeptTree:
+    name: str
+    model: Model
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,13 @@ class Project:
     model: Model | None = None
     test_table: Table | None = None
     colours: Mapping[str, str] = field(default_factory=dict)
+    origin: Origin | None = None
+    kept: tuple[KeptTree, ...] = ()
+
+    @property
+    def shown_name(self) -> str:
+        """The name that the tree on show is kept under, or else ON_SHOW."""
+        return next((kept.name for kept in self.kept if kept.model is self.model), ON_SHOW)
 
     @property
     def outdated_by(self) -> list[str]:

@@ -10,9 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from core.files.column_record import column_record
+from core.model.model import Model
 from core.project import blocks
 from core.project.model_record import store_shown, store_training
-from core.project.project import Project
+from core.project.origin import origin_record
+from core.project.project import ON_SHOW, Project
 from core.project.visible import bare_model, visible_part
 from core.support.atomic import replacing
 from core.support.errors import GainwoodError
@@ -23,32 +25,52 @@ from core.table.table import Table
 from core.table.text_arrays import Cells, as_text, joined
 
 
-def save(project: Project, path: Path, progress: Progress) -> None:
-    outdated_by, project = project.outdated_by, visible_part(project)
+def save(project: Project, path: Path, progress: Progress, is_private: bool) -> None:
+    outdated_by, project = project.outdated_by, visible_part(project, progress)
+    table, origin = project.table, project.origin
     texts: list[Cells] = []
+    arrays: dict[str, np.ndarray] = {}
+
+    def layout(table: Table, first_text: int) -> list[dict[str, Any]]:
+        numbered = enumerate(table.columns, first_text)
+        return [column_record(column) | {"text": number} for number, column in numbered]
 
     def record(table: Table) -> list[dict[str, Any]]:
         check_size(table.row_count, len(table.columns))
-        numbered = enumerate(table.columns, len(texts))
         texts.extend(column.cells for column in table.columns)
-        return [column_record(column) | {"text": number} for number, column in numbered]
+        return layout(table, len(texts) - len(table.columns))
 
+    def model_record(model: Model, prefix: str, with_training: bool = True) -> dict[str, Any]:
+        own: dict[str, np.ndarray] = {}
+        # The model's table has the project's cells, perhaps in other roles.
+        roles = model.table or (model.saved_rows and model.saved_rows.table)
+        stored = {
+            "shown": store_shown(bare_model(model, table), own),
+            "facts": store_training(model, own) if model.source and with_training else None,
+            "table": None if roles is None or roles is table else layout(roles, 0),
+        }
+        arrays.update((prefix + name, array) for name, array in own.items())
+        return stored
+
+    shown_name = project.shown_name
     manifest: dict[str, Any] = {
         "format": blocks.FORMAT,
         "version": blocks.VERSION,
-        "table": record(project.table),
+        "table": record(table),
         "test_table": project.test_table and record(project.test_table),
         "settings": asdict(project.settings),
         "colours": dict(project.colours),
+        "origin": origin and origin_record(origin, path.parent, is_private),
         "model": None,
+        "kept": [
+            {"name": kept.name, **model_record(kept.model, blocks.kept_prefix(number))}
+            for number, kept in enumerate(project.kept)
+        ],
     }
-    arrays: dict[str, np.ndarray] = {}
-    if model := project.model:
-        manifest["model"] = {
-            "shown": store_shown(bare_model(model, project.table), arrays),
-            "facts": model.source and store_training(model, arrays),
-            "outdated_by": outdated_by,
-        }
+    if project.model:
+        stored = model_record(project.model, "", with_training=shown_name == ON_SHOW)
+        kept_as = None if shown_name == ON_SHOW else shown_name
+        manifest["model"] = stored | {"outdated_by": outdated_by, "kept_as": kept_as}
 
     with replacing(path) as temporary_path, zipfile.ZipFile(temporary_path, "w") as archive:
         manifest["texts"] = _write_texts(archive, texts, progress)

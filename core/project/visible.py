@@ -1,6 +1,6 @@
 """A saved project holds only what its owner can see on opening it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -10,35 +10,49 @@ from core.id3.pruning import UNPRUNED, PruningSequence
 from core.model.datasets import loose_name
 from core.model.model import Model
 from core.model.settings import Settings, Validation
+from core.model.unseen_rows import seen_rows_of
 from core.model.validation import Fit
+from core.project.keeping import set_up_for
 from core.project.project import Project
+from core.support.progress import Progress, portion, silent
 from core.table.column import Column
 from core.table.features import feature_of
 from core.table.table import Table
-from core.tree.schema import Feature, Schema
+from core.tree.schema import Feature
 from core.tree.tree import Tree
 from core.tree.values import BLANK, Kind, format_value
 
 
-def visible_part(project: Project) -> Project:
+def visible_part(project: Project, progress: Progress = silent) -> Project:
     """Without an earlier table, a test file that is out of use, or labels that are gone."""
-    table, model = project.table, project.model
-    test_table = project.test_table
+    table, test_table = project.table, project.test_table
     if project.settings.validation is not Validation.TEST_FILE:
         test_table = None
-    if model and model.table is not table:
-        model = bare_model(model, table)
-    elif model and model.folds and model.folds.test_table not in (None, test_table):
-        model = replace(model, folds=None)
+
+    def visible(model: Model, is_kept: bool) -> Model:
+        if model.folds and model.folds.test_table not in (None, test_table):
+            model = replace(model, folds=None)
+        own, rebound = set_up_for(model, table)
+        if rebound.table is own and (is_kept or model.table is table):
+            model = rebound
+        else:
+            seen = seen_rows_of(model)
+            seen = seen and seen.visible_in(own, model.tree.schema, portion(progress, 0, 0))
+            model = replace(bare_model(model, table), saved_rows=seen)
+        classes = model.tree.schema.classes
+        return replace(model, settings=_visible_settings(model.settings, table, is_seen, classes))
+
+    is_seen = _label_test(table)
+    kept = tuple(replace(each, model=visible(each.model, True)) for each in project.kept)
+    model = next((each.model for each in kept if each.name == project.shown_name), None)
+    model = model or (project.model and visible(project.model, False))
     if test_table is not None:
         names = {loose_name(column.name) for column in table.columns}
         test_table = Table(tuple(c for c in test_table.columns if loose_name(c.name) in names))
-
-    is_seen = _label_test(table, model.tree.schema.classes if model else ())
-    if model:
-        model = replace(model, settings=_with_labels(model.settings, is_seen))
-    colours = {label: colour for label, colour in project.colours.items() if is_seen(label)}
-    return Project(table, _with_labels(project.settings, is_seen), model, test_table, colours)
+    classes = model.tree.schema.classes if model else ()
+    settings = _visible_settings(project.settings, table, is_seen, classes)
+    colours = {k: colour for k, colour in project.colours.items() if k in classes or is_seen(k)}
+    return Project(table, settings, model, test_table, colours, project.origin, kept)
 
 
 def bare_model(model: Model, table: Table) -> Model:
@@ -53,37 +67,38 @@ def bare_model(model: Model, table: Table) -> Model:
         alpha_before_edits=model.alpha_before_edits,
         saved_estimate=model.estimate,
         default_focus=model.default_focus,
+        saved_rows=model.saved_rows,
     )
 
 
 def _bare_tree(tree: Tree, table: Table) -> Tree:
     """The tree with only the inputs that it asks about."""
-    shape, columns = tree.shape, {column.name: column for column in table.columns}
+    shape, schema = tree.shape, tree.schema
+    columns = {column.name: column for column in table.columns}
     asker, codes, inputs = tree.column[tree.parent[shape.member_node]], shape.member_code.copy(), []
     for index, feature in zip(tree.used_inputs, tree.asked, strict=True):
         members = np.flatnonzero(asker == index) if feature.labels else asker[:0]
-        feature, new_codes = _visible(feature, codes[members], columns.get(feature.name))
+        feature, new_codes = _visible(feature, codes[members], columns)
         codes[members] = new_codes[codes[members]]
         inputs.append(feature)
-    target = tree.schema.target
-    target, _ = _visible(target, np.arange(len(target.labels)), columns.get(target.name))
+    target, _ = _visible(schema.target, _codes_of(schema.target, schema.classes), columns)
     asked = np.where(tree.column < 0, -1, np.searchsorted(tree.used_inputs, tree.column))
     return replace(
         tree,
-        schema=Schema(tuple(inputs), target, tree.schema.classes),
+        schema=replace(schema, inputs=tuple(inputs), target=target),
         shape=replace(shape, column=asked.astype(np.int32), member_code=codes),
     )
 
 
 def _visible(
-    feature: Feature, shown: np.ndarray, column: Column | None
+    feature: Feature, shown: np.ndarray, columns: Mapping[str, Column]
 ) -> tuple[Feature, np.ndarray]:
     """The feature with the labels that the tree shows and the text that the column still holds.
 
     Also returns each old label's new code.
     """
     texts: set[str] = set()
-    if column is not None:
+    if (column := columns.get(feature.name)) is not None:
         now = feature_of(column)
         texts = {*now.labels, *(text for text, _ in now.notation.spellings)}
     kept = np.array([label in texts for label in feature.labels], bool)
@@ -96,10 +111,31 @@ def _visible(
     )
     labels = tuple(label for label, is_kept in zip(feature.labels, kept, strict=True) if is_kept)
     notation = replace(feature.notation, spellings=spellings)
-    return replace(feature, labels=labels, notation=notation), codes
+    feature = replace(feature, labels=labels, notation=notation)
+    return _with_visible_sources(feature, [feature.labels[c] for c in codes[shown]], columns), codes
 
 
-def _label_test(table: Table, classes: tuple[str, ...]) -> Callable[[str], bool]:
+def _with_visible_sources(
+    feature: Feature, shown: Collection[str], columns: Mapping[str, Column]
+) -> Feature:
+    """Like its column, a derived feature becomes an ordinary one when a source is deleted."""
+    column = columns.get(feature.name)
+    if feature.derivation is None:
+        return feature
+    is_orphan = any(source.name not in columns for source in feature.sources)
+    if is_orphan and column is not None and not column.derivation:
+        return replace(feature, derivation=None, sources=())
+    sources = tuple(_visible(each, _codes_of(each, shown), columns)[0] for each in feature.sources)
+    derivation = feature.derivation.for_labels(sources[0].labels)
+    return replace(feature, derivation=derivation, sources=sources)
+
+
+def _codes_of(feature: Feature, labels: Collection[str]) -> np.ndarray:
+    wanted = set(labels)
+    return np.flatnonzero([label in wanted for label in feature.labels])
+
+
+def _label_test(table: Table) -> Callable[[str], bool]:
     @cache
     def in_table() -> set[str]:
         labels = {label for column in table.columns for label in column.labels}
@@ -108,10 +144,17 @@ def _label_test(table: Table, classes: tuple[str, ...]) -> Callable[[str], bool]
             labels |= {format_value(target.kind, value) for value in values}
         return labels
 
-    return lambda label: label in classes or label in in_table()
+    return lambda label: label in in_table()
 
 
-def _with_labels(settings: Settings, is_seen: Callable[[str], bool]) -> Settings:
-    weights = tuple(pair for pair in settings.class_weights if is_seen(pair[0]))
-    focus = None if settings.focus and not is_seen(settings.focus) else settings.focus
-    return replace(settings, class_weights=weights, focus=focus)
+def _visible_settings(
+    settings: Settings, table: Table, is_seen: Callable[[str], bool], classes: tuple[str, ...]
+) -> Settings:
+    """The training filter stays whole, since the summary shows it."""
+    focus, names = settings.focus, {column.name for column in table.columns}
+    return replace(
+        settings,
+        class_weights=tuple(p for p in settings.class_weights if p[0] in classes or is_seen(p[0])),
+        focus=focus if not focus or focus in classes or is_seen(focus) else None,
+        tie_order=tuple(name for name in settings.tie_order if name in names),
+    )
