@@ -11,6 +11,7 @@ from core.model.model import Model
 from core.support.progress import Progress, portion, silent
 from gui.canvas.bitmap import draw_bitmap, draw_png
 from gui.canvas.fitting import fitted_options
+from gui.canvas.handout_pdf import draw_handout
 from gui.canvas.image_size import levels_that_fit
 from gui.canvas.pages import PAPERS, draw_pdf
 from gui.canvas.picture import ImageOptions, Picture, TooBig
@@ -26,11 +27,13 @@ _DEFAULTS = ImageOptions()
 def render_image(
     model: Model, format: str, options: ImageOptions = _DEFAULTS, progress: Progress = silent
 ) -> bytes:
-    """The contents of a file. `format` is "png", "svg", "pdf", "summary" (a PDF) or "slide"."""
+    """The contents of a file. `format` is the key of a drawn format, such as "png"."""
     _start_qt()
     options = replace(options, criterion=model.recipe.criterion)
     if format == "summary":
         return draw_summary(model, options, progress)
+    if format == "handout":
+        return draw_handout(model, options, progress)
     if format == "slide":
         from gui.canvas.slide import draw_slide  # python-pptx is slow to import
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.drawing.palette import colours_of_classes
+from core.explanation.provenance import data_notes
 from core.export.options import Figure
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
@@ -90,6 +91,8 @@ class Picture:
             self._legend_area = QRectF(corner, size)
         most = _MOST_IN_SUMMARY_KEY if options.for_summary else math.inf
         self.key = list(_key(cards, most))
+        if options.legend:
+            self.key += data_notes(tree.schema, ())
         self._key_lines = [line for text in self.key for line in wrapped(text, KEY_FACE, width)]
         self.key_area = QRectF()
         if self.key:

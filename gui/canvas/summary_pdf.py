@@ -13,9 +13,12 @@ from gui.canvas.surface import PrintSurface
 _USE_LETTER = QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico
 
 
+def usual_paper() -> str:
+    return "Letter" if QLocale.system().territory() in _USE_LETTER else "A4"
+
+
 def draw_summary(model: Model, options: ImageOptions, progress: Progress) -> bytes:
-    paper = options.paper or ("Letter" if QLocale.system().territory() in _USE_LETTER else "A4")
-    size = QSizeF(*PAPERS[paper]).transposed()
+    size = QSizeF(*PAPERS[options.paper or usual_paper()]).transposed()
     page, buffer = SummaryPage(model, size, options, progress), QBuffer()
     with pdf_painter(buffer, size, page.title.paragraphs[0].text) as (_, painter):
         surface = PrintSurface(painter)
