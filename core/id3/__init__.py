@@ -15,7 +15,8 @@ It takes a Schema and typed arrays, and returns a Tree. It knows no table or fil
 growth      the algorithm: read this first
 recipe      its settings, whose defaults are the textbook's
 candidates  the questions that a node could ask, with their scores
-pruning     cost-complexity and reduced-error pruning; `tuning` chooses how much
+pruning     cost-complexity pruning; `tuning` chooses how much
+cuts        pruning on held-out rows; `pessimistic` is C4.5's
 frontier    the nodes of one level, which it hands to the row loops in `kernels/`
 """
 

@@ -27,6 +27,8 @@ class Dataset:
     """Each row's class index or, in regression, its number. It may be blank."""
     weights: np.ndarray | None = None
     """How many rows each row stands for. Whole weights are kept as integers."""
+    are_counts: bool = False
+    """Whether whole weights are known to be counts: see `has_sampling_weights`."""
 
     def __post_init__(self) -> None:
         if (weights := self.weights) is not None:
@@ -51,13 +53,13 @@ class Dataset:
     def has_sampling_weights(self) -> bool:
         """Whether each row is one observation, as in a survey, and not a count of several.
 
-        Counts are whole. Among many there is a small one, unless the rows are the cells of a
-        table that crosses a few categories.
+        Counts are whole. They are large only where the rows are few, or are the cells of a table
+        that crosses a few categories.
         """
         weights = self.weights_of(self.rows)
         if weights is None or weights.dtype.kind == "f":
             return weights is not None
-        if len(weights) < _MANY_ROWS or weights.min() <= _SMALL_COUNT:
+        if self.are_counts or len(weights) < _MANY_ROWS or weights.mean() <= _SMALL_COUNT:
             return False
         cells = math.prod(len(np.unique(each[self.rows])) for each in self.columns)
         return not cells / 2 <= len(weights) <= cells * max(len(self.schema.classes), 1)

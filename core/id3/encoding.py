@@ -30,8 +30,14 @@ class Encoding:
         self.inputs = np.arange(len(data.columns)) if inputs is None else inputs
         self._every_row = rows is data.rows and len(rows) == len(data.outcomes)
         self.outcomes = self._taken(data.outcomes)
+        self.weights = None if data.weights is None else self._taken(data.weights)
         self.value_count = np.array([len(data.codes_in_use[i]) for i in self.inputs], np.int64)
-        is_number = [data.schema.inputs[i].kind is not Kind.CATEGORY for i in self.inputs]
+        features = [data.schema.inputs[i] for i in self.inputs]
+        is_number = [feature.kind is not Kind.CATEGORY for feature in features]
+        self.scale_length = np.zeros(len(self.inputs), np.int64)
+        """For an ordered category, the number of its values that are not blank."""
+        for column in np.flatnonzero([feature.is_ordered for feature in features]):
+            self.scale_length[column] = np.sum(data.codes_in_use[self.inputs[column]] != BLANK)
         self.storage = np.where(is_number, SORTED, np.where(self.value_count <= 256, NARROW, WIDE))
         self.line = np.zeros(len(self.inputs), np.int64)  # of its storage's array
         self.is_small = len(rows) * len(self.inputs) <= MOST_CELLS_KEPT_SORTED

@@ -1,7 +1,11 @@
 """The open nodes of one level, with each number column kept sorted within every node."""
 
+import math
+
 import numpy as np
 
+from core.id3.choice import c45_scores
+from core.id3.dataset import MOST_WHOLE_WEIGHT
 from core.id3.encoding import Encoding
 from core.id3.kernels import records
 from core.id3.kernels.entries import Partition, partition_entries, tally_entries, unpack_entries
@@ -18,7 +22,7 @@ from core.id3.kernels.search import APPLY, REPORT, SCORE, search
 from core.id3.recipe import Branching, Criterion, Recipe
 from core.support.progress import Progress, silent
 from core.support.threads import THREADS, in_parallel
-from core.tree.impurity import largest
+from core.tree.impurity import TIE, largest
 
 _BRANCHINGS = {
     Branching.PER_VALUE: records.PER_VALUE,
@@ -30,8 +34,11 @@ _BRANCHINGS = {
 class Frontier:
     """Starts as the root, with the cases in the mask `included`, or with all of them.
 
-    A round of growth is `keep`, `scores`, `splits_on` and `divide`. For each node it has `sizes`
-    (rows), `counts` (by class), `errors` (squared in regression) and, in regression, `variance`.
+    `weights`, by case, replace those of the dataset.
+
+    A round of growth is `keep`, `scores`, `splits_on` and `divide`. For each node it has `lengths`
+    (cases), `sizes` (their weight), `counts` (by class), `errors` (squared in regression) and, in
+    regression, `variance`. Weights are multiplied by `scale`, which makes them whole.
     """
 
     def __init__(
@@ -41,8 +48,10 @@ class Frontier:
         included: np.ndarray | None = None,
         progress: Progress = silent,
         phrase: str = "Scoring the columns",
+        weights: np.ndarray | None = None,
     ) -> None:
         self._encoding, self._progress, self._phrase = encoding, progress, phrase
+        self._recipe = recipe
         self._is_regression = encoding.data.schema.is_regression
         self._done, self._depth, self._node_count = 0.0, -1, 0
         self._scratch: dict[int, Scratch] = {}
@@ -53,6 +62,7 @@ class Frontier:
             scores=np.empty(0),
             splits=np.empty(0),
             perfect=np.empty(0, np.int32),
+            best=np.empty(0),
             branch=np.zeros(total, np.int32),
             member_value=np.empty(total, np.int32),
             member_branch=np.empty(total, np.int32),
@@ -65,7 +75,10 @@ class Frontier:
             labels[:] = encoding.outcomes
         if included is not None:
             labels[~included] = -1
-        self._scoring = _scoring(encoding, recipe, labels)
+        self.weights = encoding.weights if weights is None else weights
+        whole_weights, self.scale = _made_whole(self.weights)
+        self._scoring = _scoring(encoding, recipe, labels, whole_weights, self.scale)
+        self.least_size = self._scoring.min_rows
         size = total if included is None else int(np.count_nonzero(included))
         # One line per number column, one in case order, and a spare for each thread to fill.
         lines = len(encoding.numbers) + 1
@@ -93,9 +106,15 @@ class Frontier:
     def scores(self) -> np.ndarray:
         """Columns × nodes; at most BARRED where a column cannot split a node, or cannot win.
 
-        After this, `keep` leaves behind the entries of columns that are constant at a node, and
-        only `scores` knows to skip those: `report` would no longer be right.
+        Do not call `report` at a later level: `keep` now drops the entries of columns that are
+        constant at a node, and only `scores` skips those.
         """
+        if self._recipe.follows_c45:
+            encoding, (gains, splits) = self._encoding, self.report()
+            ratios, eligible, _ = c45_scores(encoding.data, encoding.inputs, gains, splits)
+            return np.where(
+                eligible, ratios, np.where(gains > records.BARRED, records.USELESS, gains)
+            )
         self._scores = self._search(SCORE).scores
         return self._scores.reshape(-1, len(self.bounds) - 1)
 
@@ -116,7 +135,8 @@ class Frontier:
         """Replace each node by this many children, which take the cases by `results.branch`."""
         self._firsts = _bounds(branches)
         children = int(self._firsts[-1])
-        self.counts = np.zeros((children, self._scoring.class_count), np.int32)
+        self.counts = np.zeros((children, self._scoring.class_count), np.int64)
+        self.lengths = np.zeros(0 if self.weights is None else children, np.int64)
         self.variance = np.zeros(children if self._is_regression else 0)
         means, rows = np.zeros(len(self.variance)), int(self.bounds[-1])
 
@@ -129,9 +149,11 @@ class Frontier:
                 self._node_count,
                 self._scoring.class_count,
                 self._scoring.labels,
+                self._scoring.weights,
                 self.results.branch,
                 self._targets,
                 self.counts.ravel(),
+                self.lengths,
                 means,
                 self.variance,
                 self._residuals,
@@ -140,7 +162,9 @@ class Frontier:
 
         # The counts of a few nodes share a cache line, which threads would fight over.
         in_parallel(tally, len(branches), rows // len(branches) * (len(branches) > 64))
-        self.sizes = np.einsum("nk->n", self.counts, dtype=np.int64)
+        self.sizes = np.einsum("nk->n", self.counts)
+        if self.weights is None:
+            self.lengths = self.sizes
         self.errors = (
             self.variance * self.sizes if self._is_regression else self.sizes - largest(self.counts)
         )
@@ -151,10 +175,9 @@ class Frontier:
         """Keep these of the new nodes, and bring each one's entries together in every line."""
         if self._depth == 0:
             return
-        open_sizes, closed_sizes = self.sizes * stays_open, self.sizes * ~stays_open
-        open_ends = open_sizes.cumsum()
-        closed_ends = closed_sizes.cumsum() + open_ends[-1]
-        starts = np.where(stays_open, open_ends, closed_ends) - self.sizes
+        open_ends = (self.lengths * stays_open).cumsum()
+        closed_ends = (self.lengths * ~stays_open).cumsum() + open_ends[-1]
+        starts = np.where(stays_open, open_ends, closed_ends) - self.lengths
         steps, branch = int(self.bounds[-1]), self.results.branch
         sides = np.packbits(branch.astype(np.uint8), bitorder="little")
         partition = Partition(self.bounds, self._firsts, starts, branch, sides)
@@ -174,7 +197,7 @@ class Frontier:
             )
 
         in_parallel(move, len(self._line_starts), steps)
-        self.bounds = _bounds(self.sizes[stays_open])
+        self.bounds = _bounds(self.lengths[stays_open])
         self._describe(stays_open)
         self._done = (1 - self.bounds[-1] / self._root_size + self._depth / (self._depth + 10)) / 2
 
@@ -187,7 +210,7 @@ class Frontier:
         self._progress(self._done, self._phrase)
 
     def _describe(self, is_open: np.ndarray) -> None:
-        self.counts, self.sizes = self.counts.compress(is_open, axis=0), self.sizes[is_open]
+        self.counts, self.lengths = self.counts.compress(is_open, axis=0), self.lengths[is_open]
         if self._is_regression:
             self.variance = self.variance[is_open]
         present = self.counts.ravel().nonzero()[0]
@@ -207,6 +230,7 @@ class Frontier:
             encoding.storage,
             offset,
             encoding.value_count,
+            encoding.scale_length,
             self._entries,
             encoding.narrow.ravel(),
             encoding.wide.ravel(),
@@ -218,6 +242,7 @@ class Frontier:
             scores=np.empty(0 if task == APPLY else count * nodes),
             splits=np.zeros(splits * SPLIT_SIZE),
             perfect=np.zeros(nodes, np.int32),
+            best=np.full(nodes, -np.inf),
         )
         if chosen is None:
             chosen = np.empty(0, np.int64)
@@ -241,19 +266,35 @@ def _bounds(lengths: np.ndarray) -> np.ndarray:
     return bounds
 
 
-def _scoring(encoding: Encoding, recipe: Recipe, labels: np.ndarray) -> Scoring:
+def _made_whole(weights: np.ndarray | None) -> tuple[np.ndarray, float]:
+    """The weights times the largest power of ten that keeps their sums exact, and that power."""
+    if weights is None or weights.dtype.kind == "i":
+        return np.array([] if weights is None else weights, np.int64), 1.0
+    scale = 10.0 ** min(math.floor(math.log10(MOST_WHOLE_WEIGHT) - math.log10(weights.sum())), 300)
+    return np.maximum(np.rint(weights * scale), 1).astype(np.int64), scale
+
+
+def _scoring(
+    encoding: Encoding, recipe: Recipe, labels: np.ndarray, weights: np.ndarray, scale: float
+) -> Scoring:
+    observation = recipe.observation_weight * scale
+    least = math.ceil(min(recipe.min_leaf_rows * observation * (1 - TIE), MOST_WHOLE_WEIGHT))
     class_count = max(len(encoding.data.schema.classes), 1)
     impurity = records.GINI if recipe.criterion is Criterion.GINI else records.ENTROPY
     return Scoring(
         records.VARIANCE if encoding.data.schema.is_regression else impurity,
-        recipe.criterion is Criterion.GAIN_RATIO,
+        recipe.criterion is Criterion.GAIN_RATIO and not recipe.follows_c45,
         recipe.class_weights is not None,
+        recipe.follows_c45,
+        not recipe.tie_order,
         _BRANCHINGS[recipe.branching],
-        recipe.charge,
+        recipe.charge or recipe.follows_c45,
         recipe.blanks_apart,
-        recipe.min_leaf_rows,
+        least if recipe.min_leaf_rows > 1 else 1,
+        observation,
         class_count,
         np.array(recipe.class_weights or [1] * class_count, np.float64),
+        weights,
         encoding.n_log_n,
         labels if class_count > records.CLASS_MASK + 1 else labels[:0],
     )
@@ -263,5 +304,7 @@ def _scratch(encoding: Encoding, class_count: int) -> Scratch:
     # The padding also keeps two threads' tallies off one cache line.
     bins = int(encoding.value_count.max()) + 32
     sizes, in_use, best_order, branch_of, group_end = np.zeros((5, bins), np.int64)
-    counts, (sums, keys) = np.zeros(bins * class_count, np.int32), np.zeros((2, bins))
-    return Scratch(counts, sums, sizes, in_use, best_order, keys, branch_of, group_end)
+    counts, (sums, keys) = np.zeros(bins * class_count, np.int64), np.zeros((2, bins))
+    (moved, classes), rarity = np.zeros((2, class_count + 32), np.int64), np.zeros(class_count + 32)
+    by_bin = counts, sums, sizes, in_use, best_order, keys, branch_of, group_end
+    return Scratch(*by_bin, moved, classes, rarity)

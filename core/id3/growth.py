@@ -8,25 +8,32 @@ from itertools import count
 import numpy as np
 
 from core.id3.builder import OPEN, TreeBuilder
+from core.id3.choice import best_columns, precedence
 from core.id3.dataset import Dataset
 from core.id3.encoding import Encoding
 from core.id3.frontier import Frontier
-from core.id3.kernels.records import BARRED
 from core.id3.limits import Limits
 from core.id3.recipe import TEXTBOOK, Recipe
 from core.support.progress import Progress, silent
-from core.tree.impurity import TIE
 from core.tree.shape import Stop
 from core.tree.tree import Tree
 
 
 def grow(
-    encoding: Encoding, recipe: Recipe, mask: np.ndarray | None = None, progress: Progress = silent
+    encoding: Encoding,
+    recipe: Recipe,
+    mask: np.ndarray | None = None,
+    progress: Progress = silent,
+    weights: np.ndarray | None = None,
 ) -> Tree:
-    """The unpruned tree of the encoded rows, or of those in `mask`."""
-    nodes = Frontier(encoding, recipe, mask, progress, "Growing the tree")
+    """The unpruned tree of the encoded rows, or of those in `mask`.
+
+    `weights`, one for each encoded row, replace those of the dataset.
+    """
+    nodes = Frontier(encoding, recipe, mask, progress, "Growing the tree", weights)
     tree = TreeBuilder(encoding, recipe)
     limits = Limits(recipe, nodes)  # on depth, leaf size and gain: the textbook has none
+    order = precedence(encoding.inputs, recipe.tie_order)
     for depth in count():
         stops = limits.reached(depth)
         stops[nodes.errors == 0] = Stop.PURE  # 1. A leaf if all its rows are of one class,
@@ -37,26 +44,14 @@ def grow(
         nodes.keep(stops == OPEN)
 
         gains = nodes.scores()  # of every column at every node
-        best = best_columns(gains)
+        best = best_columns(gains, order)
         stops = np.where(best < 0, Stop.NO_COLUMN_VARIES, OPEN)  # 3. or if nothing is left to ask.
 
         # Any other node asks about the column of the highest gain, and gets a child per answer.
         splits = nodes.splits_on(best)
         limits.stop_splits(stops, gains, splits)
         nodes.divide(tree.add_splits(stops, best, splits, nodes))
-    return tree.finish(nodes.release(), mask)
-
-
-def best_columns(gains: np.ndarray) -> np.ndarray:
-    """For each node, the leftmost column that ties with the best; -1 if none can split it.
-
-    >>> best_columns(np.array([[0.2, 0.1, -np.inf], [0.2, 0.3, -np.inf]])).tolist()
-    [0, 1, -1]
-    """
-    if len(gains) == 0:
-        return np.full(gains.shape[1], -1)
-    best = gains.max(axis=0)
-    return np.where(best > BARRED, (gains >= best - TIE).argmax(axis=0), -1)
+    return tree.finish(nodes, mask)
 
 
 def fit(

@@ -1,10 +1,10 @@
-"""Cost-complexity pruning, as one sequence of nested trees, and reduced-error pruning."""
+"""Cost-complexity pruning, as one sequence of nested trees."""
 
 from functools import cached_property
 
 import numpy as np
 
-from core.id3.losses import Loss, held_out_errors, training_losses
+from core.id3.losses import Loss, training_losses
 from core.support.compiling import Kernel, inlined
 from core.tree.tree import Tree
 
@@ -82,19 +82,6 @@ class PruningSequence:
         order = self._strongest_first
         totals = np.cumsum(np.concatenate([[at_root], changes[order]]))
         return totals[np.searchsorted(-self.collapse[order], -alphas)]
-
-
-def reduce_errors(tree: Tree, ends: np.ndarray, truth: np.ndarray, on_ties: bool) -> Tree:
-    """From the bottom up, make a leaf of each node that then errs less on some held-out rows."""
-    as_leaf, as_subtree = held_out_errors(tree, ends, truth, weighted=True)
-    margin = 1e-12 * as_leaf[0] * (1 if on_ties else -1)
-    leaves = np.zeros(tree.node_count, bool)
-    for level in reversed(tree.levels):
-        gained = as_subtree[level] + margin - as_leaf[level]
-        leaves[level] = gained >= 0 if on_ties else gained > 0
-        if level.start > 0:
-            np.add.at(as_subtree, tree.parent[level], np.minimum(as_leaf[level], as_subtree[level]))
-    return tree.pruned(leaves)
 
 
 @Kernel

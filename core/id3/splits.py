@@ -12,7 +12,7 @@ from core.id3.recipe import Criterion, Recipe
 from core.id3.sample import Sample
 from core.support.errors import GainwoodError
 from core.tree.conditions import Condition
-from core.tree.impurity import entropy, gain, gini
+from core.tree.impurity import TIE, entropy, gain, gini
 from core.tree.shape import Shape, Stop
 from core.tree.tree import Tree
 from core.tree.values import BLANK, Kind
@@ -30,7 +30,7 @@ class Split:
 @dataclass(frozen=True)
 class Branch:
     condition: Condition
-    rows: int
+    rows: float
     counts: np.ndarray
     mean: float  # NaN unless the target is a quantity
     impurity: float
@@ -56,7 +56,7 @@ class Branches(Sequence[Branch]):
         condition = tree.condition(child)
         assert condition is not None
         mean = float(tree.prediction[child]) if tree.schema.is_regression else math.nan
-        rows, impurity = int(tree.rows[child]), float(tree.impurity[child])
+        rows, impurity = tree.rows.item(child), float(tree.impurity[child])
         return Branch(condition, rows, tree.counts[child], mean, impurity)
 
 
@@ -93,6 +93,9 @@ def stump(sample: Sample, node: int, split: Split) -> Tree:
     else:
         free = replace(recipe, max_depth=1, min_gain=0.0, negligible_share=0.0)
         shapes = [fit(data, free, rows, np.array([split.column])).shape] if len(rows) else []
+        if recipe.follows_c45 and shapes and len(shapes[0]) == 1:  # C4.5 sees no gain in it
+            free = Recipe(class_weights=recipe.class_weights, max_depth=1)
+            shapes = [fit(data, free, rows, np.array([split.column])).shape]
 
     stumps = [data.tree_of(shape, rows, recipe.class_weights) for shape in shapes]
     stumps = [made for made in stumps if len(rows) and np.count_nonzero(made.rows[1:]) > 1]
@@ -101,8 +104,10 @@ def stump(sample: Sample, node: int, split: Split) -> Tree:
 
     def merit(made: Tree) -> tuple[bool, float]:
         """Blanks join the side that the search would have chosen."""
-        allowed = made.rows[1:].min() >= recipe.min_leaf_rows
-        return allowed, round(measures(made, 0, recipe)[-1], 12)
+        least = recipe.min_leaf_rows * recipe.observation_weight * (1 - TIE)
+        allowed = recipe.min_leaf_rows == 1 or made.rows[1:].min() >= least
+        plain, _, _, score = measures(made, 0, recipe)
+        return allowed, round(plain if recipe.follows_c45 else score, 12)
 
     return max(stumps, key=merit)
 

@@ -12,9 +12,12 @@ _DATE_STEPS = (86400.0, 3600.0, 60.0, 1.0)
 
 
 def thresholds_of(
-    encoding: Encoding, recipe: Recipe, columns: np.ndarray, splits: np.ndarray
+    encoding: Encoding, recipe: Recipe, columns: np.ndarray, splits: np.ndarray, learnt: np.ndarray
 ) -> np.ndarray:
-    """The threshold of each split, made in the matching column; NaN for a category."""
+    """The threshold of each split, made in the matching column; NaN for a category.
+
+    `learnt` is the rows of the whole tree, among whose values C4.5 takes its thresholds.
+    """
     thresholds, data = np.full(len(columns), np.nan), encoding.data
     low, high = np.empty((2, len(columns)))
     is_date, is_whole = np.zeros((2, len(columns)), bool)
@@ -26,10 +29,27 @@ def thresholds_of(
         low[same], high[same] = data.columns[index][rows[same]].T
         is_date[same] = data.schema.inputs[index].kind is Kind.DATE
         is_whole[same] = recipe.whole_thresholds and data.has_whole_numbers(index)
+        if recipe.follows_c45:
+            thresholds[same] = thresholds_among(data.columns[index][learnt], low[same], high[same])
+    if recipe.follows_c45:
+        return thresholds
     for kind, same in (Kind.NUMBER, cuts[~is_date[cuts]]), (Kind.DATE, cuts[is_date[cuts]]):
         if len(same):
             thresholds[same] = thresholds_between(kind, low[same], high[same])
     return np.where(is_whole, np.floor(thresholds), thresholds)
+
+
+def thresholds_among(values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """The largest of the values that does not pass each midpoint; inf where high is blank.
+
+    >>> thresholds_among(np.array([70.0, 75, 80, 85]), np.array([70.0]), np.array([85.0])).tolist()
+    [75.0]
+    """
+    values, middle = np.sort(values), low / 2 + high / 2
+    # A value that is the midpoint in decimals may lie just above it in binary.
+    middle = np.minimum(middle + 1e-9 * (high / 2 - low / 2), np.nextafter(high, low))
+    found = values[values.searchsorted(np.fmax(middle, low), "right") - 1]
+    return np.where(np.isnan(high), np.inf, found)
 
 
 def thresholds_between(kind: Kind, low: np.ndarray, high: np.ndarray) -> np.ndarray:

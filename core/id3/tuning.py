@@ -7,15 +7,9 @@ from functools import partial
 import numpy as np
 
 from core.id3.clusters import design_effect
-from core.id3.losses import (
-    Loss,
-    held_out_errors,
-    held_out_losses,
-    row_losses,
-    surprise,
-    training_losses,
-)
+from core.id3.losses import Loss, row_losses, surprise, training_losses
 from core.id3.pruning import PruningSequence
+from core.id3.trial import Trial
 from core.tree.focus import clear_minority
 from core.tree.impurity import entropy
 from core.tree.tree import Tree
@@ -27,6 +21,7 @@ _SHARE_OF_ERRORS = 0.4
 _PRICE_OF_SIZE = 0.035
 _PRICE_OF_SIZE_IN_REGRESSION = 0.09
 _MOST_OF_THE_GAIN = 0.2
+_ROUNDING = 1e-10  # losses that differ by less than this share of the root's are equal
 _DOUBT = 0.8  # standard errors by which a size can trail the best and still weigh 1/e as much
 _LEAST_EVIDENCE = 1.5  # standard errors by which a tree must beat the bare root
 _SPARE_BITS = 3  # that the first question must save beyond what it takes to name it
@@ -43,24 +38,28 @@ _LEAST_SHARE_PER_RULE = 0.003  # of all the bits saved: keeps a large table's tr
 
 
 @dataclass(frozen=True)
-class Trial:
-    """A tree, and the nodes where some rows that it never saw end."""
-
-    tree: Tree
-    ends: np.ndarray
-    truth: np.ndarray
-    clusterings: tuple[np.ndarray, ...] = ()  # of those rows, if they are not independent
-
-
-@dataclass(frozen=True)
 class _Choice:
     sequence: PruningSequence
     alpha: float
     saved: float  # of the root's Brier score or squared error, on the held-out rows
 
 
+def alpha_of_least_error(sequence: PruningSequence, trials: list[Trial]) -> float:
+    """The alpha at which the trials' trees err least; on a tie, that of the smallest tree."""
+    alphas = sequence.typical_alphas
+    errors = np.zeros(len(alphas))
+    for trial in trials:
+        errors += PruningSequence(trial.tree, sequence.loss).curve(*trial.errors, alphas)
+    return float(alphas[(errors <= errors.min() + _ROUNDING * errors[0]).argmax()])
+
+
 def choose_pruning(
-    tree: Tree, trials: list[Trial], loss: Loss, may_rank: bool, root_values: int
+    tree: Tree,
+    trials: list[Trial],
+    loss: Loss,
+    may_rank: bool,
+    root_values: int,
+    observation_weight: float = 1.0,
 ) -> tuple[PruningSequence, float]:
     """The pruning sequence and the alpha to use; infinity if nothing beats the bare root.
 
@@ -69,15 +68,21 @@ def choose_pruning(
     for ranking instead, and more classes on entropy. `root_values` is the number of different
     values in the column of the first question.
     """
-    briers = [held_out_losses(trial.tree, trial.ends, trial.truth) for trial in trials]
+    if observation_weight != 1:  # all that follows takes a weight of 1 for one row of evidence
+        scaled = [trial.divided_by(observation_weight) for trial in trials]
+        chosen, alpha = choose_pruning(
+            tree.divided_by(observation_weight), scaled, loss, may_rank, root_values
+        )
+        tree = replace(tree, shrinkage=chosen.tree.shrinkage * observation_weight)
+        return PruningSequence(tree, chosen.loss), alpha * (observation_weight if alpha > 0 else 1)
     truth = np.concatenate([trial.truth for trial in trials])
     if not tree.schema.is_regression:
         truth = truth == tree.counts[0].argmax()
     redundancy = _design_effect(truth, trials)
     is_proven = may_rank and _root_is_beyond_chance(tree, root_values, redundancy)
-    choose = partial(_choose, trials, briers, is_proven, redundancy)
+    choose = partial(_choose, trials, is_proven, redundancy)
     choice = choose(PruningSequence(tree, loss), _SHARE_OF_ERRORS)
-    skill = choice.saved / (sum(passing[0] for passing, _ in briers) or math.inf)
+    skill = choice.saved / (sum(trial.losses[0][0] for trial in trials) or math.inf)
     if may_rank and len(tree.schema.classes) == 2:
         if skill < _MOST_SKILL_TO_RANK:
             return _ranked_if_better(choice, trials, is_proven, redundancy)
@@ -120,7 +125,7 @@ def _ranked_if_better(
 
 def _log_loss(pruned: list[PruningSequence], trials: list[Trial], alpha: float) -> float:
     return sum(
-        float(surprise(part.tree)[part.stops(trial.ends, alpha), trial.truth].sum())
+        float(surprise(part.tree)[part.stops(trial.ends, alpha), trial.truth] @ trial.weights)
         for part, trial in zip(pruned, trials, strict=True)
     )
 
@@ -128,7 +133,11 @@ def _log_loss(pruned: list[PruningSequence], trials: list[Trial], alpha: float) 
 def _design_effect(values: np.ndarray, trials: list[Trial]) -> float:
     """How many of the trials' held-out rows tell as much about these values as one row alone."""
     clusterings = zip(*(trial.clusterings for trial in trials), strict=True)
-    return design_effect(values, [np.concatenate(clusters) for clusters in clusterings])
+    return design_effect(values, list(map(np.concatenate, clusterings)), _weights(trials))
+
+
+def _weights(trials: list[Trial]) -> np.ndarray:
+    return np.concatenate([trial.weights for trial in trials])
 
 
 def _root_is_beyond_chance(tree: Tree, values: int, redundancy: float) -> bool:
@@ -136,9 +145,11 @@ def _root_is_beyond_chance(tree: Tree, values: int, redundancy: float) -> bool:
 
     With few rows of a class, this sees a signal that held-out rows are too few to confirm.
     """
-    is_category = math.isnan(tree.threshold[0])
+    is_unordered = (
+        math.isnan(tree.threshold[0]) and not tree.schema.inputs[tree.column[0]].is_ordered
+    )
     naming = math.log2(len(tree.schema.inputs))
-    naming += values - 2 if is_category else math.log2(max(values - 1, 1))
+    naming += values - 2 if is_unordered else math.log2(max(values - 1, 1))
     is_scarce = clear_minority(tree.counts[0]) is not None and tree.counts[0].min() < _FEW_ROWS
     spare = 0 if is_scarce and redundancy == 1 else _SPARE_BITS + len(tree.schema.classes)
     top = slice(tree.children(0).stop)
@@ -148,7 +159,6 @@ def _root_is_beyond_chance(tree: Tree, values: int, redundancy: float) -> bool:
 
 def _choose(
     trials: list[Trial],
-    briers: list[tuple[np.ndarray, np.ndarray]],
     is_proven: bool,
     redundancy: float,
     sequence: PruningSequence,
@@ -157,18 +167,18 @@ def _choose(
     alphas, is_regression = sequence.typical_alphas, sequence.tree.schema.is_regression
     pruned = [PruningSequence(trial.tree, sequence.loss) for trial in trials]
     brier, errors = np.zeros((2, len(alphas)))
-    for part, trial, scores in zip(pruned, trials, briers, strict=True):
-        brier += part.curve(*scores, alphas)
+    for part, trial in zip(pruned, trials, strict=True):
+        brier += part.curve(*trial.losses, alphas)
         if not is_regression:
-            errors += part.curve(*held_out_errors(part.tree, trial.ends, trial.truth, True), alphas)
-    best = int(brier.argmin())
+            errors += part.curve(*trial.errors, alphas)
+    best = int((brier <= brier.min() + _ROUNDING * brier[0]).argmax())
     if best == 0 or not (is_proven or _evidence(pruned, trials, alphas[best]) > _LEAST_EVIDENCE):
         return _Choice(sequence, math.inf, 0.0)
 
     losses = brier
     if is_regression:
         price = _PRICE_OF_SIZE_IN_REGRESSION * brier[best]
-        noise = brier[best] / math.sqrt(sum(len(trial.ends) for trial in trials))
+        noise = brier[best] / math.sqrt(_weights(trials).sum())
     else:
         losses = (1 - share_of_errors) * brier / 2 + share_of_errors * errors
         one_row = sequence.tree.weighted_rows[0] / sequence.tree.rows[0]
@@ -206,5 +216,8 @@ def _evidence(pruned: list[PruningSequence], trials: list[Trial], alpha: float) 
             for part, trial in zip(pruned, trials, strict=True)
         ]
     )
-    spread = float(gains.std()) * math.sqrt(len(gains) * _design_effect(gains, trials))
-    return float(gains.sum()) / spread if spread > 0 else math.inf
+    weights = _weights(trials)
+    total = float(gains @ weights)
+    squares = (gains - total / weights.sum()) ** 2 @ weights
+    spread = math.sqrt(squares * _design_effect(gains, trials))
+    return total / spread if spread > 0 else math.inf

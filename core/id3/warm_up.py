@@ -6,6 +6,7 @@ from core.id3.dataset import Dataset
 from core.id3.growth import fit
 from core.id3.kernels.sorting import LEAST_ROWS_FOR_RADIX, sort_cases
 from core.id3.losses import Loss
+from core.id3.pessimistic import pessimistic_cuts
 from core.id3.pruning import PruningSequence
 from core.support import compiling
 from core.tree.schema import Feature, Schema
@@ -27,4 +28,5 @@ def load_kernels() -> None:
     ends = data.route(tree, data.rows)
     tree.shape.count_rows(ends)
     tree.shape.sum_values(ends, data.rows)
+    pessimistic_cuts(tree, data, data.rows, None, confidence=0.25)
     PruningSequence(tree, Loss.ERRORS).at(1.0)

@@ -4,12 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.id3.cuts import Cuts, early_cuts, reduced_error_cuts
 from core.id3.encoding import Encoding
 from core.id3.growth import grow
 from core.id3.losses import Loss
-from core.id3.pruning import UNPRUNED, PruningSequence, reduce_errors
+from core.id3.pessimistic import pessimistic_cuts
+from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.recipe import Recipe
-from core.id3.tuning import Trial, choose_pruning
+from core.id3.trial import Trial
+from core.id3.tuning import alpha_of_least_error, choose_pruning
+from core.model.methods import COST_COMPLEXITY_LOSSES
 from core.model.settings import Method, Pruning, Settings
 from core.model.splitting import Partition, Splitter, usable
 from core.model.validation import Fit
@@ -45,68 +49,98 @@ class Fitter:
         self._rows_grown = 0
         self.rows_to_grow = len(encoding.rows)
         """An estimate of the whole work, for progress."""
-        self.is_tuned = pruning in (Pruning.ERRORS, Pruning.ENTROPY) and (
+        self.is_tuned = pruning in COST_COMPLEXITY_LOSSES and (
             self._is_automatic or settings.alpha is None
         )
 
     def expect(self, partitions: list[Partition]) -> None:
         """Count in the fits to these partitions."""
-        learnt = sum(int(np.count_nonzero(each.learnt)) for each in partitions)
+        learnt = sum(len(self._splitter.part(each.learnt).rows) for each in partitions)
         self.rows_to_grow = len(self._encoding.rows) + learnt
         if self.is_tuned:
             # Tuning adds ten trees on 3/5 of the rows to the six; with one fold, one to the two.
             self.rows_to_grow = int(self.rows_to_grow * (1.35 if self._splitter.is_large else 2.2))
 
     def fit(self, included: np.ndarray) -> Fit:
-        if self._pruning is Pruning.REDUCED_ERROR:
-            return self._reduced(included)
-        tree, rows = self._grown(included), self._rows(included)
-        loss = Loss.ENTROPY if self._pruning is Pruning.ENTROPY else Loss.ERRORS
-        if self._pruning is Pruning.NONE or tree.node_count == 1:
-            return Fit(PruningSequence(tree, loss), UNPRUNED, rows)
+        loss = COST_COMPLEXITY_LOSSES.get(self._pruning, Loss.ERRORS)
+        partition = pruning_partition(self._splitter, self._settings, self._pruning, included)
+        part = self._splitter.part(included if partition is None else partition.learnt)
+        if (cuts := self.cuts(included)) is not None:
+            return Fit(PruningSequence(cuts.tree, loss), UNPRUNED, *part)
+        tree = self._grown(included)
+        sequence = PruningSequence(tree, loss)
+        if self._pruning not in COST_COMPLEXITY_LOSSES or tree.node_count == 1:
+            return Fit(sequence, UNPRUNED, *part)
         if not self.is_tuned:
-            return Fit(PruningSequence(tree, loss), self._settings.alpha or 0.0, rows)
-        may_rank = self._is_automatic and not tree.schema.is_regression
+            return Fit(sequence, self._settings.alpha or 0.0, *part)
         trials = [self._trial(*partition) for partition in self._splitter.trials(included)]
-        asked = self._encoding.data.columns[tree.column[0]]
-        values = len(np.unique(asked[rows[:: len(rows) // _MOST_ROWS_TO_COUNT + 1]]))
+        if self._pruning is Pruning.GINI:
+            return Fit(sequence, alpha_of_least_error(sequence, trials), *part)
+        may_rank = self._is_automatic and not tree.schema.is_regression
+        data = self._encoding.data
+        spaced = part.rows[:: len(part.rows) // _MOST_ROWS_TO_COUNT + 1]
+        values = len(np.unique(data.columns[tree.column[0]][spaced]))
+        weight = self._recipe.observation_weight
         if may_rank:
-            tree = replace(tree, shrinkage=_SHRINKAGE)
-        return Fit(*choose_pruning(tree, trials, loss, may_rank, values), rows)
+            tree = replace(tree, shrinkage=_SHRINKAGE * weight)
+        return Fit(*choose_pruning(tree, trials, loss, may_rank, values, weight), *part)
+
+    def cuts(self, included: np.ndarray) -> Cuts | None:
+        """Where the kinds of pruning that have no alpha cut the tree; None for any other."""
+        settings, splitter = self._settings, self._splitter
+        if self._pruning is Pruning.PESSIMISTIC:
+            tree, data, (rows, weights) = (
+                self._grown(included),
+                self._encoding.data,
+                splitter.part(included),
+            )
+            weight = self._recipe.observation_weight
+            return pessimistic_cuts(tree, data, rows, weights, settings.confidence, weight)
+        if (partition := pruning_partition(splitter, settings, self._pruning, included)) is None:
+            return None
+        trial = self._trial(*partition)
+        if self._pruning is Pruning.EARLY:
+            cuts = early_cuts(trial)
+        else:
+            cuts = reduced_error_cuts(trial, settings.prune_on_ties)
+        return replace(cuts, held_rows=splitter.part(partition.held).rows)
 
     def _trial(self, learnt: np.ndarray, held: np.ndarray) -> Trial:
-        tree, encoding = self._grown(learnt), self._encoding
-        ends = encoding.data.route(tree, self._rows(held))
-        return Trial(tree, ends, encoding.outcomes[held], self._splitter.clusterings(held))
-
-    def _rows(self, mask: np.ndarray) -> np.ndarray:
-        return self._encoding.rows if mask.all() else self._encoding.rows[mask]
-
-    def _reduced(self, included: np.ndarray) -> Fit:
-        rows, settings = self._encoding.rows, self._settings
-        if settings.pruning_rows:
-            held = np.isin(rows, settings.pruning_rows)
-            if held.all() or not held.any():
-                raise GainwoodError(
-                    "The rows held out for pruning must be some of the table's rows, but not all."
-                )
-            partitions = usable([(~held, held)], included)
-        else:
-            partitions = self._splitter.hold_out_of(included, settings.pruning_share)
-        if partitions:
-            trial, included = self._trial(*partitions[0]), partitions[0].learnt
-            tree = reduce_errors(trial.tree, trial.ends, trial.truth, settings.prune_on_ties)
-        else:
-            tree = self._grown(included)
-        return Fit(PruningSequence(tree, Loss.ERRORS), UNPRUNED, self._rows(included))
+        tree, data = self._grown(learnt), self._encoding.data
+        rows, weights = self._splitter.part(held)
+        weights = np.ones(len(rows), np.int32) if weights is None else weights
+        clusterings = self._splitter.clusterings(held)
+        return Trial(tree, data.route(tree, rows), data.outcomes[rows], weights, clusterings)
 
     def _grown(self, included: np.ndarray) -> Tree:
-        key = np.packbits(included).tobytes()
+        key, encoding = np.packbits(included).tobytes(), self._encoding
         if key not in self._trees:
+            mask, weights = included, None
+            if self._splitter.is_divided:
+                rows, counts = self._splitter.part(included)
+                weights = np.zeros(len(encoding.rows), np.int64)
+                weights[encoding.rows.searchsorted(rows)] = counts
+                mask = weights > 0
             start = self._rows_grown
-            self._rows_grown += int(np.count_nonzero(included))
+            self._rows_grown += int(np.count_nonzero(mask))
             total = max(self.rows_to_grow, self._rows_grown)
             progress = portion(self._progress, start / total, self._rows_grown / total)
-            cases = None if included.all() else included
-            self._trees[key] = grow(self._encoding, self._recipe, cases, progress)
+            cases = None if mask.all() else mask
+            self._trees[key] = grow(encoding, self._recipe, cases, progress, weights)
         return self._trees[key]
+
+
+def pruning_partition(
+    splitter: Splitter, settings: Settings, pruning: Pruning, included: np.ndarray
+) -> Partition | None:
+    """The cases that grow the tree and those that prune it; None if none are held out for that."""
+    if pruning not in (Pruning.REDUCED_ERROR, Pruning.EARLY):
+        return None
+    if not settings.pruning_rows:
+        return next(iter(splitter.hold_out_of(included, settings.pruning_share)), None)
+    held = splitter.cases_of(settings.pruning_rows)
+    if held.all() or not held.any():
+        raise GainwoodError(
+            "The rows held out for pruning must be some of the table's rows, but not all."
+        )
+    return next(iter(usable([(~held, held)], included)), None)

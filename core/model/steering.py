@@ -10,12 +10,14 @@ from core.id3.losses import Loss
 from core.id3.pruning import UNPRUNED, PruningSequence
 from core.id3.splits import Split, stump
 from core.model.datasets import dataset_of
+from core.model.fitting import pruning_partition
 from core.model.methods import plan_for
 from core.model.model import Model, Source
 from core.model.scheme import Scheme, folds_of_test_file
-from core.model.settings import Method, Settings, Validation
+from core.model.settings import Settings, Validation
 from core.model.splitting import Splitter
 from core.model.validation import Fit, Fold
+from core.model.weights import reweighed
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
 from core.table.table import Table
@@ -24,7 +26,7 @@ from core.tree.tree import Stop, Tree
 
 def split_node(model: Model, node: int, split: Split) -> Model:
     """Ask this question at a node, in place of whatever was below it."""
-    subtree = _with_reasons(stump(model.sample, node, split), model.stepping)
+    subtree = _with_reasons(stump(model.sample, node, split), _reason_below(model, node))
     subtree.by_hand[0] = True
     return _edited(model, model.tree.grafted(node, subtree))
 
@@ -77,40 +79,56 @@ def _regrown(model: Model, node: int, must_split: bool, progress: Progress) -> T
 def scored_on(model: Model, test_table: Table) -> Model:
     """A tree made by hand, with its score on a test file that was chosen afterwards."""
     assert model.source is not None
-    folds = folds_of_test_file(model.fit, model.source.table, test_table)
+    folds = folds_of_test_file(model.fit, model.source.table, test_table, model.settings.where)
     settings = replace(model.settings, validation=Validation.TEST_FILE)
     return replace(model, settings=settings, folds=folds).ready()
 
 
 def start_steps(table: Table, settings: Settings, test_table: Table | None = None) -> Model:
-    """The bare root, from which `next_step` grows the textbook tree."""
-    data = dataset_of(table, settings.task)
-    plan = plan_for(data, replace(settings, method=Method.ID3))
-    scheme = Scheme(Splitter(table, data, settings.seed), data, settings, test_table)
-    rows = data.rows if scheme.learnt.all() else data.rows[scheme.learnt]
-    root = id3.fit(data, replace(plan.recipe, max_depth=0), rows, inputs=np.arange(0))
-    fit = Fit(PruningSequence(_with_reasons(root, stepping=True), Loss.ERRORS), UNPRUNED, rows)
+    """The bare root, from which `next_step` grows the method's tree as it is before pruning."""
+    data = dataset_of(table, settings.task, settings.where)
+    plan, splitter = plan_for(data, settings), Splitter(table, data, settings.seed)
+    scheme = Scheme(splitter, data, settings, test_table)
+    partition = pruning_partition(splitter, settings, plan.pruning, scheme.learnt)
+    rows, weights = splitter.part(scheme.learnt if partition is None else partition.learnt)
+    learnt, recipe = reweighed(data, rows, weights), replace(plan.recipe, max_depth=0)
+    root = id3.fit(learnt, recipe, rows, inputs=np.arange(0))
+    root = _with_reasons(root, Stop.MAX_DEPTH if plan.recipe.max_depth == 0 else Stop.PENDING)
+    fit = Fit(PruningSequence(root, plan.loss), UNPRUNED, rows, weights)
     folds = None if scheme.repeats else scheme.folds(fit, [])
-    source = Source(table, data)
-    return Model(source, settings, plan.recipe, fit, plan.description, folds=folds).ready()
+    source, method = Source(table, data), f"{plan.growth}, not pruned"
+    return Model(source, settings, plan.recipe, fit, method, plan.notices, folds).ready()
+
+
+def next_waiting(model: Model) -> int | None:
+    """The node that the next step splits: depth first, as ID3 goes. None if none waits."""
+    waiting = np.flatnonzero(model.tree.stop == Stop.PENDING)
+    if len(waiting) == 0:
+        return None
+    return int(waiting[model.tree.shape.preorder_rank[waiting].argmin()])
 
 
 def next_step(model: Model) -> tuple[Model, int] | None:
-    """Split the next waiting node, depth first as ID3 does; None once the tree is finished."""
-    tree = model.tree
-    waiting = np.flatnonzero(tree.stop == Stop.PENDING)
-    if len(waiting) == 0:
+    """Split the next waiting node, and say which it was; None once the tree is finished."""
+    if (node := next_waiting(model)) is None:
         return None
-    node = int(waiting[tree.shape.preorder_rank[waiting].argmin()])
     subtree = id3.fit(model.sample.data, replace(model.recipe, max_depth=1), model.rows_at(node))
-    tree = tree.grafted(node, _with_reasons(subtree, stepping=True))
+    tree = model.tree.grafted(node, _with_reasons(subtree, _reason_below(model, node)))
     return _with_tree(model, tree).ready(), node
 
 
-def _with_reasons(tree: Tree, stepping: bool) -> Tree:
+def _reason_below(model: Model, node: int) -> Stop:
+    """Why a node's new children are leaves, if they could be split."""
+    if not model.stepping:
+        return Stop.BY_HAND
+    most = model.recipe.max_depth
+    return Stop.PENDING if most is None or model.tree.depth[node] + 1 < most else Stop.MAX_DEPTH
+
+
+def _with_reasons(tree: Tree, reason: Stop) -> Tree:
     """Say why each leaf of a new one-level tree is one."""
     undecided = np.isin(tree.stop, [Stop.PENDING, Stop.MAX_DEPTH])
-    tree.stop[undecided] = Stop.PENDING if stepping else Stop.BY_HAND
+    tree.stop[undecided] = reason
     tree.stop[undecided & (tree.impurity == 0)] = Stop.PURE
     tree.stop[undecided & (tree.rows == 0)] = Stop.NO_ROWS
     return tree
@@ -132,15 +150,16 @@ def _trained_alpha(model: Model) -> float:
 def _with_tree(model: Model, tree: Tree) -> Model:
     """No recipe gives this tree, so only rows that it never learnt from can still score it."""
     sequence = PruningSequence(tree.focused(None), model.fit.sequence.loss)
-    fit = Fit(sequence, UNPRUNED, model.fit.rows)
+    fit = replace(model.fit, sequence=sequence, alpha=UNPRUNED)
     folds, source = model.folds, model.source
     if folds is None or source is None or not folds.scores_own(model.fit):
         folds = None
     elif folds.test_table is None:
-        folds = replace(folds, folds=(Fold.of_rows(fit, source.data, folds.folds[0].rows),))
+        (held,) = folds.folds
+        folds = replace(folds, folds=(Fold.of_rows(fit, source.data, held.rows, held.weights),))
     else:
         try:
-            folds = folds_of_test_file(fit, source.table, folds.test_table)
+            folds = folds_of_test_file(fit, source.table, folds.test_table, model.settings.where)
         except GainwoodError:  # the file lacks a column that is now asked about
             folds = None
     return replace(model, fit=fit, folds=folds)

@@ -62,4 +62,4 @@ def reweighed(data: Dataset, rows: np.ndarray, weights: np.ndarray | None) -> Da
         return data
     changed = data.weights.copy()
     changed[rows] = weights
-    return replace(data, weights=changed)
+    return replace(data, weights=changed, are_counts=True)

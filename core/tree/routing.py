@@ -17,7 +17,7 @@ _ROWS_PER_BLOCK = 8192  # their values stay in cache while they walk down togeth
 _LINE, _FIRST, _BLANK_CHILD, _END = range(4)  # the links of a node
 
 
-class _Layout(NamedTuple):
+class Layout(NamedTuple):
     links: np.ndarray
     threshold: np.ndarray
     codes: np.ndarray  # each category question's labels, ascending, and the children they reach
@@ -40,7 +40,7 @@ class Router:
         takers = np.flatnonzero(shape.takes_blank)
         links[shape.parent[takers], _BLANK_CHILD] = takers
         self._steps_per_row = 1 + int(shape.depth[~inner].mean())
-        self._layout = _Layout(links.ravel(), shape.threshold, codes, children)
+        self.layout = Layout(links.ravel(), shape.threshold, codes, children)
 
     def route(self, values: Columns, row_count: int, rows: np.ndarray | None = None) -> np.ndarray:
         """The node where each row ends: a leaf, or a question with no branch for its value."""
@@ -49,22 +49,18 @@ class Router:
         def walk(_: int, first: int, end: int) -> None:
             for start in range(first, end, _ROWS_PER_BLOCK):
                 part = slice(start, min(start + _ROWS_PER_BLOCK, end))
-                block = np.empty((len(self.inputs), part.stop - start))
-                for line, column in enumerate(self.inputs):
-                    block[line] = values[column][part if rows is None else rows[part]]
-                walking = np.arange(block.shape[1])
-                _walk(
-                    self._steps_per_row * len(walking),
-                    self._layout,
-                    block.ravel(),
-                    walking,
-                    ends[part],
-                )
+                block = self.block(values, part if rows is None else rows[part])
+                walking = np.arange(part.stop - start)
+                _walk(self._steps_per_row * len(walking), self.layout, block, walking, ends[part])
 
         if self.inputs:
             prepare(self._steps_per_row * row_count)  # each block alone might seem small enough
             in_parallel(walk, row_count, 10)
         return ends
+
+    def block(self, values: Columns, rows: np.ndarray | slice) -> np.ndarray:
+        """The rows' values as `next_node` reads them: one of `inputs` after another."""
+        return np.concatenate([values[column][rows] for column in self.inputs], dtype=np.float64)
 
 
 def _label_lists(shape: Shape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -91,7 +87,7 @@ def _label_lists(shape: Shape) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
 
 
 @Kernel
-def _walk(tree: _Layout, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) -> None:
+def _walk(tree: Layout, block: np.ndarray, walking: np.ndarray, ends: np.ndarray) -> None:
     # All rows take one step at a time, so that their waits for memory overlap.
     count = size = len(walking)
     while count > 0:
@@ -99,21 +95,26 @@ def _walk(tree: _Layout, block: np.ndarray, walking: np.ndarray, ends: np.ndarra
         for place in range(count):
             row = walking[place] & INDEX_MASK
             node = ends[row] & INDEX_MASK
-            value = block[(tree.links[4 * node + _LINE] * size + row) & INDEX_MASK]
-            threshold = tree.threshold[node]
-            if threshold != threshold:
-                child = _child_of_label(tree, node, int(value))
-            elif value != value:
-                child = tree.links[4 * node + _BLANK_CHILD]
-            else:
-                child = tree.links[4 * node + _FIRST] + (value > threshold)
+            child = next_node(tree, node, block, size, row)
             ends[row], walking[left & INDEX_MASK] = child, row
             left += (child != node) & (tree.links[4 * (child & INDEX_MASK) + _LINE] >= 0)
         count = left
 
 
 @inlined
-def _child_of_label(tree: _Layout, node: int, code: int) -> int:
+def next_node(tree: Layout, node: int, block: np.ndarray, size: int, row: int) -> int:
+    """The child that one of a block's `size` rows goes to, or the node if it has no branch."""
+    value = block[(tree.links[4 * node + _LINE] * size + row) & INDEX_MASK]
+    threshold = tree.threshold[node]
+    if threshold != threshold:
+        return _child_of_label(tree, node, int(value))
+    if value != value:
+        return tree.links[4 * node + _BLANK_CHILD]
+    return tree.links[4 * node + _FIRST] + (value > threshold)
+
+
+@inlined
+def _child_of_label(tree: Layout, node: int, code: int) -> int:
     if code == BLANK:
         return tree.links[4 * node + _BLANK_CHILD]
     low, end = tree.links[4 * node + _FIRST], tree.links[4 * node + _END]

@@ -154,10 +154,14 @@ class Shape:
             found = further
         return found
 
+    def kept_by(self, leaves: np.ndarray) -> np.ndarray:
+        """Which nodes are left once the marked ones are leaves."""
+        return self.summed_down(leaves.astype(np.int32)) == leaves
+
     def pruned(self, leaves: np.ndarray) -> tuple[Shape, np.ndarray]:
         """The shape with the marked nodes as leaves, and a mask of the nodes that it keeps."""
         cut = leaves & (self.column >= 0)
-        kept = self.summed_down(cut.astype(np.int32)) == cut
+        kept = self.kept_by(cut)
         ids = np.cumsum(kept, dtype=np.int32) - 1
         parent = ids[self.parent[kept]]
         parent[0] = -1
@@ -172,6 +176,25 @@ class Shape:
         shape.column[cut], shape.threshold[cut] = -1, np.nan
         shape.stop[cut], shape.by_hand[cut] = Stop.PRUNED, False
         return shape, kept
+
+    def raised(self, asks: np.ndarray) -> tuple[Shape, np.ndarray]:
+        """The shape in which each node has the question and children of a node at or below it.
+
+        `asks` names that node. Also returns the old id of each node that is left.
+        """
+        levels, parents, count = [np.zeros(1, np.int64)], [np.array([-1])], 0
+        while len(level := levels[-1]):
+            owners, steps = runs(self.child_count[asks[level]])
+            levels.append(self.first_child[asks[level]][owners] + steps)
+            parents.append(count + owners)
+            count += len(level)
+        old, ids = np.concatenate(levels), np.full(len(self), -1)
+        ids[old] = np.arange(len(old))
+        fields = {name: getattr(self, name)[asks[old]] for name in _NODE_FIELDS}
+        fields["takes_blank"] = self.takes_blank[old]
+        shape = replace(self, parent=np.concatenate(parents).astype(np.int32), **fields)
+        members = ids[self.member_node] >= 0
+        return shape.with_members(ids[self.member_node[members]], self.member_code[members]), old
 
     def grafted(self, leaf: int, subtree: Shape) -> tuple[Shape, np.ndarray]:
         """The shape with `subtree` in a leaf's place, and where each of its nodes came from.
@@ -199,6 +222,16 @@ class Shape:
             np.concatenate([self.member_code, subtree.member_code]),
         )
         return shape, order
+
+
+def runs(lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For runs of these lengths laid end to end: each item's run, and its place in the run.
+
+    >>> [each.tolist() for each in runs(np.array([2, 0, 1]))]
+    [[0, 0, 2], [0, 1, 0]]
+    """
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    return owners, np.arange(len(owners)) - (np.cumsum(lengths) - lengths)[owners]
 
 
 @Kernel

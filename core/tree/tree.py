@@ -117,6 +117,12 @@ class Tree:
     def focused(self, focus: Focus | None) -> Tree:
         return self if focus == self.focus else replace(self, focus=focus)
 
+    def divided_by(self, weight: float) -> Tree:
+        """The tree that rows would give if all their weights were divided by this one."""
+        moments = self.moments / (1, weight) if self.schema.is_regression else self.moments
+        rows, counts, shrinkage = self.rows / weight, self.counts / weight, self.shrinkage / weight
+        return replace(self, rows=rows, counts=counts, moments=moments, shrinkage=shrinkage)
+
     @property
     def _statistics(self) -> tuple[np.ndarray, ...]:
         return self.rows, self.counts, self.moments

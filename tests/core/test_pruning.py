@@ -6,6 +6,7 @@ from core.id3.losses import Loss, held_out_errors, held_out_losses, row_losses, 
 from core.id3.pruning import PruningSequence
 from core.model.settings import Method, Pruning, Settings, Validation, Weighting
 from core.model.training import resize, train
+from core.support.errors import GainwoodError
 from tests.core.learning_tables import assert_counts_are_true, noisy_table
 
 FULL = Settings(Method.CUSTOM, validation=Validation.NONE)
@@ -68,6 +69,10 @@ def test_the_slider_moves_the_tree_and_its_figures_and_comes_back():
 @pytest.mark.parametrize("regression", [False, True])
 def test_each_pruning_shrinks_a_noisy_tree(pruning, regression):
     table = noisy_table(500, regression=regression)
+    if regression and pruning is Pruning.PESSIMISTIC:
+        with pytest.raises(GainwoodError, match="is for classes"):
+            train(table, Settings(Method.CUSTOM, pruning=pruning))
+        return
     model = train(table, Settings(Method.CUSTOM, pruning=pruning))
     assert 1 < model.tree.leaf_count < train(table, FULL).tree.leaf_count * 0.7
     assert (model.expected_score < model.baseline) == regression

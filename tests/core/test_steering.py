@@ -3,8 +3,10 @@ import json
 import numpy as np
 import pytest
 
+from core import id3
 from core.id3.candidates import Split, candidates, measure_split
-from core.model.settings import Method, Settings, Validation
+from core.model.methods import plan_for
+from core.model.settings import Branching, Criterion, Method, Settings, Validation
 from core.model.steering import grow_from, make_leaf, next_step, split_node, start_steps
 from core.model.training import resize, train
 from core.project.model_record import load_training, store_training
@@ -28,13 +30,20 @@ def reopened(model):
     return load_training(model.table, None, facts, arrays, silent)
 
 
-def test_steps_end_in_the_textbook_tree():
-    for seed in range(20):
-        table = table_of(**random_columns(seed))
-        model = start_steps(table, Settings())
+@pytest.mark.parametrize(
+    "settings",
+    [
+        *(Settings(method) for method in (Method.AUTO, Method.ID3, Method.C45, Method.CART)),
+        Settings(Method.CUSTOM, Criterion.GINI, branching=Branching.TWO_WAY, max_depth=2),
+    ],
+)
+def test_steps_end_in_the_tree_that_the_method_grows(settings):
+    for seed in range(12):
+        model = start_steps(table_of(**random_columns(seed)), settings)
         while step := next_step(model):
             model = step[0]
-        whole = train(table, Settings(Method.ID3)).tree
+        assert model.recipe == plan_for(model.sample.data, settings).recipe
+        whole = id3.fit(model.sample.data, model.recipe)
         assert outline(model.tree) == outline(whole)
         assert np.array_equal(model.tree.stop, whole.stop)
         assert not model.hand_edited

@@ -58,8 +58,8 @@ def test_no_tree_that_scores_a_row_or_tunes_for_it_has_seen_it(monkeypatch):
     monkeypatch.setattr(fitting, "choose_pruning", lambda *a: calls.append(a) or choose(*a))
     rows_of, grow = {}, fitting.grow
 
-    def noted(encoding, recipe, mask, progress):
-        tree = grow(encoding, recipe, mask, progress)
+    def noted(encoding, recipe, mask, *others):
+        tree = grow(encoding, recipe, mask, *others)
         rows_of[tree.shape] = encoding.rows if mask is None else encoding.rows[mask]
         return tree
 

@@ -13,22 +13,27 @@ import math
 import numpy as np
 
 from core.id3.kernels.records import ENTROPY, GINI, VARIANCE, Node, Scoring, Scratch
-from core.support.compiling import inlined
+from core.support.compiling import INDEX_MASK, inlined
+
+
+@inlined
+def _n_log_n(count: int, table: np.ndarray) -> float:
+    return table[count & INDEX_MASK] if count < len(table) else count * math.log2(count)
 
 
 @inlined
 def class_term(impurity: int, weight: float, count: int, n_log_n: np.ndarray) -> float:
     if impurity == ENTROPY:
-        return weight * n_log_n[count]
+        return weight * _n_log_n(count, n_log_n)
     return (weight * count) * (weight * count)
 
 
 @inlined
-def size_term(weighted: bool, rows: int, group_weight: float, n_log_n: np.ndarray) -> float:
+def size_term(weighs_classes: bool, rows: int, group_weight: float, n_log_n: np.ndarray) -> float:
     """n·log₂n of a group, whose n is its weight if classes are weighted."""
-    if weighted:
+    if weighs_classes:
         return group_weight * math.log2(group_weight) if group_weight > 0 else 0.0
-    return n_log_n[rows]
+    return _n_log_n(rows, n_log_n)
 
 
 @inlined
@@ -48,11 +53,13 @@ def bin_cost(
     group_weight = terms = 0.0
     for label in classes:
         count = scratch.counts[place * scoring.class_count + label]
-        group_weight += scoring.weights[label] * count
-        terms += class_term(impurity, scoring.weights[label], count, scoring.n_log_n)
+        group_weight += scoring.class_weights[label] * count
+        terms += class_term(impurity, scoring.class_weights[label], count, scoring.n_log_n)
     if impurity == VARIANCE:
         terms = scratch.sums[place]
-    bin_size_term = size_term(scoring.weighted, scratch.sizes[place], group_weight, scoring.n_log_n)
+    bin_size_term = size_term(
+        scoring.weighs_classes, scratch.sizes[place], group_weight, scoring.n_log_n
+    )
     return group_cost(impurity, bin_size_term, group_weight, terms), bin_size_term
 
 
@@ -63,11 +70,11 @@ def node_cost(
     """The cost and the weight of a node, whose residuals add up to zero."""
     group_weight = terms = 0.0
     for place in range(len(classes)):
-        weight = scoring.weights[classes[place]]
+        weight = scoring.class_weights[classes[place]]
         group_weight += weight * totals[place]
         if impurity != VARIANCE:
             terms += class_term(impurity, weight, totals[place], scoring.n_log_n)
-    node_size_term = size_term(scoring.weighted, rows, group_weight, scoring.n_log_n)
+    node_size_term = size_term(scoring.weighs_classes, rows, group_weight, scoring.n_log_n)
     return group_cost(impurity, node_size_term, group_weight, terms), group_weight
 
 
@@ -77,7 +84,7 @@ def split_cost(
 ) -> tuple[float, float]:
     """The cost of the first bins in use together, and their split information times the weight."""
     total = 0.0
-    information = size_term(scoring.weighted, node.rows, node.weight, scoring.n_log_n)
+    information = size_term(scoring.weighs_classes, node.rows, node.weight, scoring.n_log_n)
     for branch in range(branches):
         cost, bin_size_term = bin_cost(
             impurity, scratch.bins[branch], node.classes, scoring, scratch

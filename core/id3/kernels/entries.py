@@ -12,6 +12,7 @@ from core.id3.kernels.records import (
     NEW_SHIFT,
     NEW_VALUE,
     class_of,
+    weight_of,
 )
 from core.support.compiling import INDEX_MASK, Kernel, inlined
 
@@ -46,15 +47,20 @@ def tally_entries(
     first_id: int,
     class_count: int,
     labels: np.ndarray,
+    weights: np.ndarray,
     branch: np.ndarray,
     targets: np.ndarray,
     counts: np.ndarray,
+    lengths: np.ndarray,
     means: np.ndarray,
     variance: np.ndarray,
     residuals: np.ndarray,
     ends: np.ndarray,
 ) -> None:
-    """Count each child's classes; in regression, note its cases and standardise its targets."""
+    """Count each child's classes; in regression, note its cases and standardise its targets.
+
+    `lengths` counts the cases too, if they have weights.
+    """
     for node in range(len(bounds) - 1):
         first = firsts[node]
         if first == firsts[node + 1]:
@@ -63,20 +69,23 @@ def tally_entries(
         for entry in entries:
             case = entry & CASE_MASK
             child = first + branch[case]
-            counts[child * class_count + class_of(entry, labels)] += 1
+            weight = weight_of(entry, weights)
+            counts[child * class_count + class_of(entry, labels)] += weight
+            if len(weights):
+                lengths[child] += 1
             if len(targets):
                 ends[case] = first_id + child
                 # Welford's update, which leaves equal numbers a variance of exactly zero.
                 step = targets[case] - means[child]
-                means[child] += step / counts[child]
-                variance[child] += step * (targets[case] - means[child])
+                means[child] += step / (counts[child] / weight)
+                variance[child] += weight * step * (targets[case] - means[child])
         if len(targets):
             for child in range(first, firsts[node + 1]):
                 variance[child] /= max(counts[child], 1)
             for entry in entries:
                 case = entry & CASE_MASK
                 child = first + branch[case]
-                scale = variance[child] ** 0.5
+                scale = variance[child] ** 0.5 / weight_of(entry, weights)
                 residuals[case] = (targets[case] - means[child]) / scale if scale > 0 else 0.0
 
 

@@ -16,11 +16,15 @@ from core.id3.kernels.records import (
     Scoring,
     Scratch,
     class_of,
+    weight_of,
 )
+from core.id3.kernels.weighted_cuts import weighted_sweep
 from core.support.compiling import inlined
 from core.tree.impurity import TIE
 
 _LEAST_ROWS_TO_SKIP = 200
+# C4.5 leaves on each side of a cut this share of the node's rows per class, up to so many rows.
+_SHARE_BESIDE_CUT, _MOST_ROWS_BESIDE_CUT = 0.1, 25
 
 
 @inlined
@@ -36,16 +40,29 @@ def has_two_values(entries: np.ndarray) -> bool:
 
 @inlined
 def best_cut(
-    entries: np.ndarray, residuals: np.ndarray, node: Node, scoring: Scoring, scratch: Scratch
+    entries: np.ndarray,
+    rival: float,
+    residuals: np.ndarray,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
 ) -> tuple[int, int, bool, int]:
-    """The rows below the cut (0 if there is none), the rows that are not blank, whether blanks
+    """The entries below the cut (0 if there is none), those that are not blank, whether blanks
     go below, and the cuts tried. Leaves the two sides in bins 0 and 1.
 
     There must be two different values. Ties go to the lowest cut, and then to blanks below it.
+    Cuts that score clearly less than `rival` are passed over, which saves scoring most of them.
     """
     known = _first_blank(entries) if entries[len(entries) - 1] & IS_BLANK else len(entries)
     one_number = known < len(entries) and not has_two_values(entries[:known])
     tie = TIE if scoring.by_ratio else TIE * node.weight
+    bar = (rival / TIE - 1000) * tie
+    least = scoring.min_rows
+    if scoring.follows_c45:
+        share = _SHARE_BESIDE_CUT * node.rows / scoring.class_count
+        least = max(
+            least, math.ceil(min(share, _MOST_ROWS_BESIDE_CUT * scoring.observation) - 1e-6)
+        )
 
     best, cut, blanks_below, tried = -math.inf, 0, False, 0
     for attempt in range(2 if known < len(entries) else 1):
@@ -53,18 +70,21 @@ def best_cut(
         # One step further puts the blanks alone above the cut.
         apart = known < len(entries) and not below and (scoring.blanks_apart or one_number)
         steps = known if apart else known - 1
-        blanks = len(entries) - known if below else 0
         _set_sides(entries[: known if below else 0], int(below), residuals, node, scoring, scratch)
-        if scoring.impurity == ENTROPY and not scoring.weighted and not scoring.by_ratio:
+        if len(scoring.weights):
+            merit, place, count = weighted_sweep(
+                bar, tie, entries[: steps + 1], least, residuals, node, scoring, scratch
+            )
+        elif scoring.impurity == ENTROPY and not scoring.weighs_classes and not scoring.by_ratio:
             # Constants let the compiler strip the default criterion's loop bare.
             merit, place, count = _sweep(
                 ENTROPY, False, False,
-                tie, entries, steps, blanks, residuals, node, scoring, scratch
+                bar, tie, entries, steps, least, residuals, node, scoring, scratch
             )  # fmt: skip
         else:
             merit, place, count = _sweep(
-                scoring.impurity, scoring.weighted, scoring.by_ratio,
-                tie, entries, steps, blanks, residuals, node, scoring, scratch,
+                scoring.impurity, scoring.weighs_classes, scoring.by_ratio,
+                bar, tie, entries, steps, least, residuals, node, scoring, scratch,
             )  # fmt: skip
         tried += count
         if place > 0 and (merit > best + tie or (merit >= best - tie and place <= cut)):
@@ -81,12 +101,13 @@ def best_cut(
 @inlined
 def _sweep(
     impurity: int,
-    weighted: bool,
+    weighs_classes: bool,
     by_ratio: bool,
+    to_beat: float,
     tie: float,
     entries: np.ndarray,
     steps: int,
-    blanks: int,
+    least: int,
     residuals: np.ndarray,
     node: Node,
     scoring: Scoring,
@@ -97,18 +118,20 @@ def _sweep(
     low, high = scratch.counts, scratch.counts[scoring.class_count :]
     low_weight = low_terms = high_terms = 0.0
     for label in node.classes:
-        weight = scoring.weights[label]
+        weight = scoring.class_weights[label]
         low_weight += weight * low[label]
         low_terms += class_term(impurity, weight, low[label], table)
         high_terms += class_term(impurity, weight, high[label], table)
     if impurity == VARIANCE:
         low_terms, high_terms = scratch.sums[0], scratch.sums[1]
-    node_size_term = size_term(weighted, node.rows, node.weight, table)
+    node_size_term = size_term(weighs_classes, node.rows, node.weight, table)
 
-    to_beat, cut, tried = -math.inf, 0, 0
-    first, last = scoring.min_rows - blanks - 1, node.rows - scoring.min_rows - blanks
+    cut, tried, blanks = 0, 0, scratch.sizes[0]
+    first, last = least - blanks - 1, node.rows - least - blanks
     done, steps = 0, min(steps, last)
-    may_skip = impurity == ENTROPY and not weighted and not by_ratio and len(node.classes) == 2
+    may_skip = (
+        impurity == ENTROPY and not weighs_classes and not by_ratio and len(node.classes) == 2
+    )
     may_skip = may_skip and steps >= _LEAST_ROWS_TO_SKIP
     stride = 8 + int(math.sqrt(steps)) // 3 if may_skip else steps
     while done < steps:
@@ -130,8 +153,8 @@ def _sweep(
                 high_terms = -low_terms
             else:
                 label = class_of(entry, scoring.labels)
-                if weighted:
-                    weight = scoring.weights[label]
+                if weighs_classes:
+                    weight = scoring.class_weights[label]
                 # The masks change nothing, but tell the compiler that no index is negative.
                 was_low, now_high = low[label] & CASE_MASK, (high[label] - 1) & CASE_MASK
                 low[label], high[label] = was_low + 1, now_high
@@ -147,9 +170,9 @@ def _sweep(
             tried += 1
             low_rows = (blanks + step + 1) & CASE_MASK
             high_weight = node.weight - low_weight
-            low_size_term = size_term(weighted, low_rows, low_weight, table)
+            low_size_term = size_term(weighs_classes, low_rows, low_weight, table)
             high_size_term = size_term(
-                weighted, (node.rows - low_rows) & CASE_MASK, high_weight, table
+                weighs_classes, (node.rows - low_rows) & CASE_MASK, high_weight, table
             )
             merit = node.cost - (
                 group_cost(impurity, low_size_term, low_weight, low_terms)
@@ -217,12 +240,14 @@ def _set_sides(
     others = scratch.counts[(1 - side) * scoring.class_count :]
     for label in node.classes:
         mine[label] = 0
-    total = 0.0
+    total, size = 0.0, 0
     for entry in entries:
-        mine[class_of(entry, scoring.labels)] += 1
+        weight = weight_of(entry, scoring.weights)
+        mine[class_of(entry, scoring.labels)] += weight
+        size += weight
         if scoring.impurity == VARIANCE:
             total += residuals[entry & CASE_MASK]
     for place in range(len(node.classes)):
         others[node.classes[place]] = node.totals[place] - mine[node.classes[place]]
     scratch.sums[side], scratch.sums[1 - side] = total, -total
-    scratch.sizes[side], scratch.sizes[1 - side] = len(entries), node.rows - len(entries)
+    scratch.sizes[side], scratch.sizes[1 - side] = size, node.rows - size

@@ -3,6 +3,9 @@
 A *case* is a row's position among the rows being learnt from. An *entry* packs a case into 32 bits
 with its class and two flags about one number column, so that a scan reads memory in order. A *line*
 is one column's entries, and a *split* is the record of one column's best split of one node.
+
+Rows' weights are whole numbers here, so that sums are exact in any order. All counts and sizes
+are sums of them.
 """
 
 from typing import NamedTuple
@@ -12,6 +15,7 @@ import numpy as np
 from core.support.compiling import inlined
 
 BARRED = -1e300  # the score of a column whose splits leave too few rows; -inf if it is constant
+USELESS = 2 * BARRED  # the score of a column that gains too little for C4.5
 
 CASE_MASK = (1 << 24) - 1
 NEW_SHIFT = 24
@@ -32,13 +36,17 @@ SPLIT_SIZE = 9
 class Scoring(NamedTuple):
     impurity: int
     by_ratio: bool
-    weighted: bool
+    weighs_classes: bool
+    follows_c45: bool
+    leftmost_wins: bool  # a tie between columns
     branching: int
     charged: bool
     blanks_apart: bool
     min_rows: int
+    observation: float  # the weight that counts as one row
     class_count: int  # 1 in regression
-    weights: np.ndarray
+    class_weights: np.ndarray
+    weights: np.ndarray  # by case; empty if each weighs 1
     n_log_n: np.ndarray
     labels: np.ndarray  # by case; empty if the classes fit in the entries
 
@@ -47,11 +55,12 @@ class Columns(NamedTuple):
     storage: np.ndarray
     offset: np.ndarray  # where each column starts in the array that `storage` names
     value_count: np.ndarray
+    scale_length: np.ndarray  # an ordered category's values that are not blank; 0 for any other
     entries: np.ndarray
     narrow: np.ndarray
     wide: np.ndarray
     cases_offset: int  # where the entries in case order start
-    residuals: np.ndarray  # by case: the target, standardised within its node
+    residuals: np.ndarray  # by case: the target, standardised within its node, times its weight
 
 
 class Level(NamedTuple):
@@ -85,15 +94,24 @@ class Scratch(NamedTuple):
     keys: np.ndarray
     branch_of: np.ndarray  # by bin
     group_end: np.ndarray  # by position in `bins`
+    moved: np.ndarray  # by class: weight that has crossed a cut, and is not yet in `counts`
+    moved_classes: np.ndarray
+    rarity: np.ndarray  # by class: its class weight over its count at the node
 
 
 class Results(NamedTuple):
     scores: np.ndarray  # column × node
     splits: np.ndarray
     perfect: np.ndarray  # by node: 1 + a column already found to leave every branch pure, or 0
+    best: np.ndarray  # by node: a score that some column has already reached
     branch: np.ndarray  # by case
     member_value: np.ndarray  # from each node's first position: its values and their branches
     member_branch: np.ndarray
+
+
+@inlined
+def weight_of(entry: int, weights: np.ndarray) -> int:
+    return weights[entry & CASE_MASK] if len(weights) else 1
 
 
 @inlined

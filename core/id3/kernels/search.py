@@ -36,7 +36,7 @@ SCORE, REPORT, APPLY = range(3)
 MOST_VALUES_WITH_EMPTY_BRANCHES = 256
 
 # The charge is the bits needed to say which split was meant: log₂ of the cuts tried, or this much
-# for each value past two, plus half a bit per class for each branch past two.
+# for each unordered value past two, plus half a bit per class for each branch past two.
 _BITS_PER_VALUE = 1.5
 
 
@@ -58,11 +58,11 @@ def search(
     )
     node_count = len(level.bounds) - 1
     parent_count = len(level.parent_scores) // len(columns.storage)
-    may_be_perfect = scoring.impurity == ENTROPY  # then a cost of zero cannot be beaten
-    may_be_perfect &= not (scoring.charged or scoring.by_ratio or scoring.weighted)
+    may_be_perfect = scoring.impurity == ENTROPY and scoring.leftmost_wins  # at a cost of zero
+    may_be_perfect &= not (scoring.charged or scoring.by_ratio or scoring.weighs_classes)
     for column in range(first, end):
         offset, value_count = columns.offset[column], columns.value_count[column]
-        storage = columns.storage[column]
+        storage, scale_length = columns.storage[column], columns.scale_length[column]
         for index in range(node_count):
             if task == APPLY and chosen[index] != column:
                 continue
@@ -85,8 +85,9 @@ def search(
                 varies = has_two_values(entries)
                 cut, known, below, tried = 0, 0, False, 0
                 if varies:
+                    rival = results.best[index] if task == SCORE else -math.inf
                     cut, known, below, tried = best_cut(
-                        entries, columns.residuals, node, scoring, scratch
+                        entries, rival, columns.residuals, node, scoring, scratch
                     )
                 branches, allowed = 2, cut > 0
                 bits = math.log2(tried) if scoring.charged and allowed else 0.0
@@ -108,12 +109,11 @@ def search(
                     used = tally_values(
                         wide, value_count, cases, columns.residuals, node, scoring, scratch
                     )
-                branches = _form_branches(task, used, value_count, node, scoring, scratch)
-                varies, allowed = used > 1, branches > 1
-                if scoring.min_rows > 1:
-                    for value in scratch.bins[:branches]:
-                        allowed = allowed and scratch.sizes[value] >= scoring.min_rows
-                bits = _BITS_PER_VALUE * (used - 2) + 0.5 * (branches - 2) * len(node.classes)
+                branches = _form_branches(
+                    task, used, value_count, scale_length, node, scoring, scratch
+                )
+                varies, allowed = used > 1, _has_enough_rows(branches, scoring, scratch)
+                bits = _bits_for_values(used, branches, scale_length, node, scoring)
                 if task == APPLY:
                     _report_values(
                         used, branches, value_count, start, scoring, scratch, results, split
@@ -133,6 +133,8 @@ def search(
                 score = gain(node.cost, cost + charge, divisor)
                 if may_be_perfect and cost == 0:
                     results.perfect[index] = column + 1
+                if task == SCORE and score > results.best[index]:
+                    results.best[index] = score
                 if task != SCORE:
                     split[records.SPLIT_INFO] = information / node.weight
                     split[records.CHARGE] = charge / node.weight
@@ -145,9 +147,11 @@ def search(
 
 @inlined
 def _node(index: int, level: Level, scoring: Scoring) -> Node:
-    rows = level.bounds[index + 1] - level.bounds[index]
     first, end = level.class_bounds[index], level.class_bounds[index + 1]
     classes, totals = level.classes[first:end], level.totals[first:end]
+    rows = 0
+    for total in totals:
+        rows += total
     cost, group_weight = node_cost(scoring.impurity, rows, classes, totals, scoring)
     # A bit of log-likelihood is 2·ln 2 of chi-square, to which the other criteria convert.
     bit = group_weight / rows
@@ -155,16 +159,22 @@ def _node(index: int, level: Level, scoring: Scoring) -> Node:
         bit = 2 * math.log(2)
     elif scoring.impurity == GINI:
         bit *= 2 * math.log(2) * (1 + cost / group_weight) / max(len(classes) - 1, 1)
-    return Node(rows, group_weight, classes, totals, cost, bit)
+    return Node(rows, group_weight, classes, totals, cost, bit * scoring.observation)
 
 
 @inlined
 def _form_branches(
-    task: int, used: int, value_count: int, node: Node, scoring: Scoring, scratch: Scratch
+    task: int,
+    used: int,
+    value_count: int,
+    scale_length: int,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
 ) -> int:
     """The number of branches with rows, whose tallies are the first bins in use."""
     if scoring.branching != PER_VALUE and used > 2:
-        return group_values(used, value_count, node, scoring, scratch)
+        return group_values(used, value_count, scale_length, node, scoring, scratch)
     if task == APPLY:
         every_value = _branches_for_all(value_count, scoring)
         for place in range(used):
@@ -172,6 +182,27 @@ def _form_branches(
             scratch.best_order[place] = value
             scratch.branch_of[value] = value if every_value else place
     return used
+
+
+@inlined
+def _has_enough_rows(branches: int, scoring: Scoring, scratch: Scratch) -> bool:
+    """Whether every branch with rows has the minimum. For C4.5, two of them will do."""
+    enough = 0
+    for value in scratch.bins[:branches]:
+        enough += scratch.sizes[value] >= scoring.min_rows
+    return enough > 1 and (enough == branches or scoring.follows_c45)
+
+
+@inlined
+def _bits_for_values(
+    used: int, branches: int, scale_length: int, node: Node, scoring: Scoring
+) -> float:
+    if scoring.follows_c45:  # which charges for thresholds alone
+        return 0.0
+    bits = _BITS_PER_VALUE * (used - 2)
+    if scale_length and scoring.branching != PER_VALUE:
+        bits = (branches - 1) * math.log2(max(used - 1, 1))
+    return bits + 0.5 * (branches - 2) * len(node.classes)
 
 
 @inlined

@@ -13,6 +13,7 @@ from core.id3.kernels.records import (
     Scoring,
     Scratch,
     class_of,
+    weight_of,
 )
 from core.support.compiling import inlined
 from core.tree.impurity import TIE
@@ -35,8 +36,8 @@ def tally_values(
     width = scoring.class_count & CASE_MASK
     for place in range(len(cases)):
         entry = cases[place]
-        label = class_of(entry, scoring.labels)
-        scratch.counts[(codes[entry & CASE_MASK] & CASE_MASK) * width + label] += 1
+        label, weight = class_of(entry, scoring.labels), weight_of(entry, scoring.weights)
+        scratch.counts[(codes[entry & CASE_MASK] & CASE_MASK) * width + label] += weight
     if scoring.impurity == VARIANCE:
         for entry in cases:
             scratch.sums[codes[entry & CASE_MASK]] += residuals[entry & CASE_MASK]
@@ -54,13 +55,15 @@ def tally_values(
         value = codes[entry & CASE_MASK]
         scratch.bins[used], scratch.keys[value] = value, 0.0
         used += scratch.sizes[value] == 0
-        scratch.sizes[value] += 1
+        scratch.sizes[value] += weight_of(entry, scoring.weights)
     _sort(scratch.bins[:used], scratch.keys)
     return used
 
 
 @inlined
-def group_values(used: int, spare: int, node: Node, scoring: Scoring, scratch: Scratch) -> int:
+def group_values(
+    used: int, spare: int, scale_length: int, node: Node, scoring: Scoring, scratch: Scratch
+) -> int:
     """Group the bins in use, and return the number of groups (1 if no split is allowed).
 
     The values are cut in two. Unless the split is two-way, each part is cut again while that
@@ -73,8 +76,10 @@ def group_values(used: int, spare: int, node: Node, scoring: Scoring, scratch: S
         end = scratch.group_end[first]
         size = 0
         if end - first > 1 and (groups == 1 or scoring.branching != TWO_WAY):
-            size, gain = _bisect(scratch.bins[first:end], spare, node, scoring, scratch)
-            chance = end - first - 1 + 0.5 * math.log2(node.rows)
+            values = scratch.bins[first:end]
+            size, gain = _bisect(values, spare, scale_length, node, scoring, scratch)
+            chance = math.log2(len(values) - 1) if scale_length else len(values) - 1.0
+            chance += 0.5 * math.log2(max(node.rows / scoring.observation, 1.0))
             if groups > 1 and gain <= chance * node.bit:
                 size = 0
         if size > 0:
@@ -97,7 +102,7 @@ def group_values(used: int, spare: int, node: Node, scoring: Scoring, scratch: S
             scratch.keys[leader] = min(scratch.keys[leader], float(scratch.best_order[place]))
         first = end
 
-    # Branches stand in the order in which their values first occur in the table.
+    # Branches stand in the order of their values: that of the table, or of the scale.
     _sort(scratch.bins[:groups], scratch.keys)
     for group in range(groups):
         scratch.keys[scratch.bins[group]] = float(group)
@@ -108,7 +113,12 @@ def group_values(used: int, spare: int, node: Node, scoring: Scoring, scratch: S
 
 @inlined
 def _bisect(
-    values: np.ndarray, spare: int, node: Node, scoring: Scoring, scratch: Scratch
+    values: np.ndarray,
+    spare: int,
+    scale_length: int,
+    node: Node,
+    scoring: Scoring,
+    scratch: Scratch,
 ) -> tuple[int, float]:
     """Reorder the values so that the best cut's one side comes first: its length and its gain.
 
@@ -116,6 +126,7 @@ def _bisect(
     mean in regression. With more classes, the commoner ones each suggest an order, and single
     values then change sides while that helps. Cutting one of many classes off gains less than
     the charge, so a last order puts each class's values together, and a cut can halve the classes.
+    An ordered category keeps its own order, with the blank first and then last.
     """
     low, high = spare, spare + 1
     for value in values:
@@ -123,8 +134,11 @@ def _bisect(
     whole, _ = bin_cost(scoring.impurity, high, node.classes, scoring, scratch)
     rows, class_count, tie = scratch.sizes[high], len(node.classes), TIE * node.weight
     best, size, orders = math.inf, 0, 0
-    for turn in range(class_count + (class_count > 3 and scoring.charged)):
-        if turn == class_count:
+    for turn in range(2 if scale_length else class_count + (class_count > 3 and scoring.charged)):
+        if scale_length:
+            for value in values:
+                scratch.keys[value] = -1.0 if turn == 0 and value == scale_length else float(value)
+        elif turn == class_count:
             for value in values:
                 scratch.keys[value] = float(_commonest_class(value, node, scoring, scratch))
         else:
@@ -153,7 +167,7 @@ def _bisect(
     if size > 0:
         for place in range(len(values)):
             values[place] = scratch.best_order[place]
-    if size > 0 and class_count > 2 and len(values) > 3:
+    if size > 0 and class_count > 2 and len(values) > 3 and not scale_length:
         size, best = _improve(values, size, best, spare, node, scoring, scratch)
     clear_bin(low, node, scoring, scratch)
     clear_bin(high, node, scoring, scratch)
