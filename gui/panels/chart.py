@@ -1,6 +1,6 @@
 """A small, still pyqtgraph plot in the theme's colours.
 
-pyqtgraph reads its labels as HTML, so users' text never goes into a plot: it stands beside it.
+pyqtgraph reads the titles of axes as HTML, so they must never hold users' text.
 """
 
 from __future__ import annotations
@@ -10,46 +10,45 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QMargins, QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QGuiApplication, QImage, QMouseEvent, QPainter, QPen
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from core.support.atomic import replacing
-from core.support.errors import GainwoodError
-from gui.controls import file_dialogs, questions
-from gui.controls.action import make_action
-from gui.controls.layouts import Stretch, vbox
-from gui.controls.widgets import ElidedLabel, plain_tip
-from gui.style.theme import colours, font, theme
+from gui.controls.layouts import vbox
+from gui.controls.widgets import plain_tip
+from gui.panels.image_actions import IMAGE_MARGINS, IMAGE_SCALE, add_image_actions, blank_image
+from gui.style.theme import colours, follow_theme, font, scaled, theme
 
 Ticks = Sequence[tuple[float, str]]
 _MOST_POINTS = 600
-_IMAGE_SIZE, _IMAGE_SCALE = QSize(520, 320), 3
-_IMAGE_MARGINS, _TITLE_HEIGHT = QMargins(12, 12, 12, 12), 36
+_IMAGE_SIZE, _TITLE_HEIGHT = QSize(520, 320), 22
 _AXIS_WIDTH = 50  # fixed, so that charts above each other line up
+_AXIS_HEIGHT, _TITLE_ROOM = 20, 12
 
 
 class Chart(QWidget):
-    """With `pickable`, dragging moves the mark and letting go emits `picked`."""
+    """`across` and `up` are the axes' titles.
+
+    With `pickable`, dragging moves the mark and letting go emits `picked`.
+    """
 
     picked = Signal(float)
 
-    def __init__(self, name: str, help: str, pickable: bool = False) -> None:
+    def __init__(
+        self, name: str, help: str, pickable: bool = False, across: str = "", up: str = ""
+    ) -> None:
         super().__init__()
+        self.across, self.up = across, up
         self.setAccessibleName(name)
         self.setToolTip(plain_tip(f"{help}\nRight-click to copy or save the chart."))
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # for the menu key
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.addAction(make_action(self, "&Copy Chart", self._copy, name="copy-chart"))
-        self.addAction(make_action(self, "&Save Chart As…", self._save, name="save-chart"))
+        add_image_actions(self, self.image)
         self._layout = vbox(parent=self)
         self._pickable = pickable
         self._pen_scale = 1  # pens are as wide as they say in pixels, at any scale
         self._drawing: Callable[[Chart], None] | None = None
         self.plot: Any = None
         self._mark: Any = None
-        theme().changed.connect(self._redraw)
-        self._redraw()
+        follow_theme(self._redraw)
 
     def draw(self, drawing: Callable[[Chart], None] | None) -> None:
         """Show what `drawing` adds to the chart. It is called again when the theme changes."""
@@ -80,7 +79,7 @@ class Chart(QWidget):
         self.plot.addItem(pyqtgraph.PlotCurveItem(x[kept], y[kept], pen=pen, antialias=True))
 
     def points(self, x: np.ndarray, y: np.ndarray, colour: QColor | str, size: int = 7) -> None:
-        item = pyqtgraph.ScatterPlotItem(x, y, pen=None, brush=QColor(colour), size=size)
+        item = pyqtgraph.ScatterPlotItem(x, y, pen=None, brush=QColor(colour), size=scaled(size))
         self.plot.addItem(item)
 
     def bars(self, edges: np.ndarray, bottoms: np.ndarray, tops: np.ndarray, colour: str) -> None:
@@ -102,43 +101,23 @@ class Chart(QWidget):
         self.plot.addItem(self._mark)
 
     def image(self) -> QImage:
-        """The chart under its name and caption, sharp enough for print."""
-        parent = self.parentWidget()
-        caption = parent.caption.text() if isinstance(parent, Captioned) else ""
-        twin = Chart("", "")  # the size on screen is whatever the panel could spare
+        """The chart under its name."""
+        twin = Chart("", "", across=self.across, up=self.up)  # the size on screen may be any
         twin.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        twin._pen_scale = _IMAGE_SCALE
-        twin.resize(_IMAGE_SIZE)
+        twin._pen_scale = IMAGE_SCALE
+        size, top = _IMAGE_SIZE * theme().scale, scaled(_TITLE_HEIGHT)
+        twin.resize(size)
         twin.draw(self._drawing)
         twin.show()
-        size = (_IMAGE_SIZE + QSize(0, _TITLE_HEIGHT)).grownBy(_IMAGE_MARGINS)
-        image = QImage(size * _IMAGE_SCALE, QImage.Format.Format_ARGB32_Premultiplied)
-        image.setDevicePixelRatio(_IMAGE_SCALE)
-        image.fill(colours().surface)
+        image = blank_image((size + QSize(0, top)).grownBy(IMAGE_MARGINS))
         with QPainter(image) as painter:
-            painter.translate(_IMAGE_MARGINS.left(), _IMAGE_MARGINS.top())
+            painter.translate(IMAGE_MARGINS.left(), IMAGE_MARGINS.top())
             painter.setFont(font(13, bold=True))
             painter.setPen(colours().text)
-            painter.drawText(0, 13, self.accessibleName())
-            painter.setFont(font(11))
-            painter.setPen(colours().muted)
-            painter.drawText(0, 30, caption)
-            twin.plot.render(painter, QRectF(0, _TITLE_HEIGHT, twin.width(), twin.height()))
+            painter.drawText(0, scaled(13), self.accessibleName())
+            twin.plot.render(painter, QRectF(0, top, twin.width(), twin.height()))
         twin.deleteLater()
         return image
-
-    def _copy(self) -> None:
-        QGuiApplication.clipboard().setImage(self.image())
-
-    def _save(self) -> None:
-        image, name = self.image(), f"{self.accessibleName()}.png"
-        if path := file_dialogs.ask_save_path(self, "Save Chart", name, "PNG image (*.png)"):
-            try:
-                with replacing(path) as draft:
-                    if not image.save(str(draft)):
-                        raise GainwoodError(f"Could not write {path.name}.")
-            except GainwoodError as error:
-                questions.show_problem(self, str(error))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Wheel:
@@ -166,9 +145,18 @@ class Chart(QWidget):
         self._mark = None
         self.plot.setVisible(self._drawing is not None)
         self.plot.setBackground(colours().surface)
-        for side in "bottom", "left":
-            self.plot.getAxis(side).setPen(colours().edge, width=self._pen_scale)
-            self.plot.getAxis(side).setTextPen(colours().muted)
+        self.plot.getPlotItem().setContentsMargins(0, 4, scaled(12), 0)
+        for side, title in ("bottom", self.across), ("left", self.up):
+            axis = self.plot.getAxis(side)
+            axis.setPen(colours().edge, width=self._pen_scale)
+            axis.setTextPen(colours().muted)
+            axis.setTickFont(font(11))
+            axis.label.setFont(font(11))
+            axis.setLabel(title or None, color=colours().text.name())
+        self.plot.getAxis("left").setWidth(scaled(_AXIS_WIDTH + _TITLE_ROOM * bool(self.up)))
+        self.plot.getAxis("bottom").setHeight(
+            scaled(_AXIS_HEIGHT + _TITLE_ROOM * bool(self.across))
+        )
         if self._drawing is not None:
             self._drawing(self)
 
@@ -178,24 +166,14 @@ class Chart(QWidget):
         plot.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # so the chart's own shows
         plot.hideButtons()
         plot.disableAutoRange()
-        plot.getPlotItem().setContentsMargins(0, 4, 8, 0)
         for side in "bottom", "left":
-            plot.getAxis(side).setStyle(tickFont=font(11), tickLength=3, maxTickLevel=0)
-        plot.getAxis("left").setWidth(_AXIS_WIDTH)
+            plot.getAxis(side).setStyle(tickLength=3, maxTickLevel=0)
+            plot.getAxis(side).enableAutoSIPrefix(False)
+        plot.getAxis("bottom").setStyle(hideOverlappingLabels=False)  # or those at its ends go
         plot.viewport().installEventFilter(self)
         if self._pickable:
             plot.viewport().setCursor(Qt.CursorShape.SplitHCursor)
         self._layout.addWidget(plot)
-
-
-class Captioned(QWidget):
-    """A chart or a table under one line that names its axes."""
-
-    def __init__(self, caption: str, content: QWidget) -> None:
-        super().__init__()
-        self.caption = ElidedLabel(caption, "section")
-        # The stretch is for content with a maximum height.
-        vbox(self.caption, (content, 1), Stretch(), parent=self, spacing=4)
 
 
 def _pen(colour: QColor | str, width: float, dashed: bool) -> QPen:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QMargins, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
@@ -13,6 +13,7 @@ from gui.controls.action import make_action
 from gui.style.theme import colours
 
 IMAGE_SCALE = 3  # sharp enough for print
+IMAGE_MARGINS = QMargins(12, 12, 12, 12)
 
 
 def add_image_actions(chart: QWidget, make_image: Callable[[], QImage]) -> None:

@@ -4,20 +4,24 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from core.model.evaluation import ClassEvaluation
 from core.model.model import Model
-from core.support.wording import percent
-from gui.controls.layouts import hbox
+from core.support.wording import amount, percent
+from gui.controls.layouts import Stretch, hbox, vbox
+from gui.controls.widgets import ElidedLabel
 from gui.document.document import Document
-from gui.panels.chart import Captioned, Chart
+from gui.panels.chart import Chart
 from gui.panels.evaluation.confusion_matrix import ConfusionMatrix
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.summary_bar import AUC_HELP
-from gui.style.theme import colours
+from gui.style.theme import colours, follow_theme, scaled
 
 _ROW_HEIGHT = 22
+_LEAST_LIST_WIDTH = 210
 _SCORE_HEADINGS = (
     Heading("Precision", "Of the rows predicted to be this class, the share that really are."),
     Heading("Recall", "Of the rows that really are this class, the share that were found."),
@@ -39,7 +43,13 @@ class ConfusionPage(QWidget):
         self.matrix.picked.connect(self._filter_table)
         self.mistakes = FigureList("Commonest mistakes", None, True, _ROW_HEIGHT)
         self.mistakes.picked.connect(lambda place: self._filter_table(*self._mistakes[place]))
-        hbox((Captioned("ACTUAL ↓   PREDICTED →", self.matrix), 3), (self.mistakes, 2), parent=self)
+        self._caption = ElidedLabel("ACTUAL ↓   PREDICTED →", "section")
+        matrix = vbox(self._caption, (self.matrix, 1), Stretch(), spacing=4)
+        hbox(matrix, (self.mistakes, 1), Stretch(), parent=self, spacing=16)
+        follow_theme(self._share_width)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_width()
 
     def clear(self) -> None:
         self._shown = None
@@ -51,11 +61,20 @@ class ConfusionPage(QWidget):
 
         def row(place: int) -> Row:
             true, predicted = cells[place]
-            return Row(f"{labels[true]} → {labels[predicted]}", [f"{confusion[true, predicted]:,}"])
+            return Row(
+                f"{labels[true]} → {labels[predicted]}", [amount(confusion[true, predicted])]
+            )
 
         self.matrix.show_counts(labels, confusion)
+        self._share_width()
         title = "COMMONEST MISTAKES" if len(cells) else "NO MISTAKES"
         self.mistakes.show_rows(title, [_MISTAKEN] if len(cells) else [], len(cells), row)
+
+    def _share_width(self) -> None:
+        """The matrix comes first, and the list of mistakes shows if there is room beside it."""
+        self.matrix.fit(self.size() - QSize(0, self._caption.sizeHint().height() + 4))
+        spare = self.width() - self.matrix.sizeHint().width()
+        self.mistakes.setVisible(spare >= scaled(_LEAST_LIST_WIDTH))
 
     def _filter_table(self, true: int, predicted: int) -> None:
         if self._shown is None or self._shown[1] is not self._document.model:
@@ -80,7 +99,7 @@ class ScoresPage(FigureList):
             shares = (_defined(share) for share in (each.precision, each.recall, each.f1))
             return Row(
                 each.label,
-                [*shares, f"{each.rows:,}"],
+                [*shares, amount(each.rows)],
                 bar=0 if math.isnan(each.f1) else each.f1,
                 swatch=class_colours[place],
             )
@@ -96,10 +115,12 @@ class RocPage(QWidget):
             "As a lower probability is accepted: the share of the class found (up), against the "
             "share of other rows mistaken for it (across). The dashed line is guessing."
         )
-        self.chart = Chart("ROC curve", about)
+        self.chart = Chart(
+            "ROC curve", about, across="False positive rate", up="True positive rate"
+        )
         self.areas = FigureList("AUC of each class", None, True, _ROW_HEIGHT)
         self.areas.picked.connect(self._draw)
-        hbox((Captioned("FOUND ↑   FALSE ALARMS →", self.chart), 3), (self.areas, 2), parent=self)
+        hbox((self.chart, 1), (self.areas, 1), parent=self)
 
     def clear(self) -> None:
         self._shown = None
@@ -115,7 +136,7 @@ class RocPage(QWidget):
                 each.label, [_defined(each.auc, as_share=False)], swatch=class_colours[place]
             )
 
-        title = f"CLASS · MEAN AUC {_defined(evaluation.auc, as_share=False)}"
+        title = f"MEAN AUC {_defined(evaluation.auc, as_share=False)}"
         self.areas.show_rows(title, [_AUC], len(scores), row, current=first)
         self._draw(first)
 
@@ -128,7 +149,7 @@ class RocPage(QWidget):
             chart.line(np.arange(2), np.arange(2), colours().edge, dashed=True)
             if roc is not None:
                 chart.line(*roc, colour)
-            chart.frame((0, 1.06), (0, 1), SHARE_TICKS, SHARE_TICKS)
+            chart.frame((0, 1), (0, 1), SHARE_TICKS, SHARE_TICKS)
 
         self.chart.draw(draw)
 

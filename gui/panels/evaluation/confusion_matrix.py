@@ -1,18 +1,21 @@
 """Actual classes down, predicted ones across, each cell shaded by its share of its row."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from core.support.wording import counted, percent, shortened
+from core.support.wording import amount, counted, percent, shortened
 from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
-from gui.style.theme import colours, font
+from gui.style.theme import colours, font, scaled
 
-_MOST_NAMED_COLUMNS = 5  # more classes go by number, so that more of the matrix is in view
+_PADDING = 20
+_MEASURED_COUNTS = 50
+_ELIDE = Qt.TextElideMode.ElideMiddle  # long labels often differ only at one end
 _Role = Qt.ItemDataRole
 
 
@@ -34,23 +37,43 @@ class ConfusionMatrix(QTableView):
             header.setSectionsClickable(False)
             header.setHighlightSections(False)
             header.setMinimumSectionSize(20)
-            header.setFont(font(12))
+        self.fit(self.size())
         self.clicked.connect(self._pick)
         self.activated.connect(self._pick)
 
     def show_counts(self, labels: tuple[str, ...], counts: np.ndarray) -> None:
         self._cells.replace(labels, counts)
-        texts = [f"{counts.max():,}", *map(self._cells.column_title, range(len(labels)))]
-        widest = max(map(self.fontMetrics().horizontalAdvance, texts))
-        roomy = len(labels) <= _MOST_NAMED_COLUMNS
-        self.horizontalHeader().setDefaultSectionSize(max(widest + 18, 60 if roomy else 0))
-        self.verticalHeader().setDefaultSectionSize(27 if len(labels) <= 3 else 22)
-        across, down = self.horizontalHeader(), self.verticalHeader()
-        scroll_bar = self.verticalScrollBar().sizeHint().width()
+
+    def fit(self, area: QSize) -> None:
+        """Head the columns with the classes' whole names if they fit, and else with numbers."""
+        cells, across, down = self._cells, self.horizontalHeader(), self.verticalHeader()
+        metrics, padding = QFontMetrics(font(12, bold=True)), scaled(_PADDING)
+        names = [" ".join(shortened(label, 200).split()) for label in cells.labels]
+        widest = max(map(metrics.horizontalAdvance, names), default=0) + padding
+        figures = map(amount, [len(names), *np.unique(cells.counts)[-_MEASURED_COUNTS:]])
+        cell = max(map(QFontMetrics(font(13)).horizontalAdvance, figures)) + padding
+        bar = self.verticalScrollBar().sizeHint().width()
+        room = area.width() - bar - 1
+        if widest + max(widest, cell) * len(names) <= room:
+            cell = max(widest, cell, min(scaled(60), room // (len(names) + 1)))
+            cells.set_titles(names, names)
+        else:
+            numbers = [str(place + 1) for place in range(len(names))]
+            most = max(room - cell * len(names), room // 2) - padding
+            rows = (f"{number}  {name}" for number, name in zip(numbers, names, strict=True))
+            cells.set_titles([metrics.elidedText(row, _ELIDE, most) for row in rows], numbers)
+        for header in across, down:
+            header.setFont(font(12))
+        across.setDefaultSectionSize(cell)
+        down.setDefaultSectionSize(scaled(27 if len(names) <= 3 else 22))
+        down.setFixedWidth(max(map(metrics.horizontalAdvance, cells.rows), default=0) + padding)
+        width, height = across.length() + down.width(), down.length() + across.sizeHint().height()
         self.setMaximumSize(  # or the headers would run on past the last class
-            across.length() + down.sizeHint().width() + (1 if len(labels) <= 2 else scroll_bar),
-            down.length() + across.sizeHint().height() + 1,
+            width + 1 + bar * (height >= area.height()), height + 1 + bar * (width > room)
         )
+
+    def sizeHint(self) -> QSize:
+        return self.maximumSize()
 
     def _pick(self, index: QModelIndex) -> None:
         self.picked.emit(index.row(), index.column())
@@ -61,12 +84,21 @@ class _Cells(QAbstractTableModel):
         super().__init__(parent)
         self.labels: tuple[str, ...] = ()
         self.counts = self.shares = np.zeros((0, 0))
+        self.rows: Sequence[str] = ()  # the titles
+        self.columns: Sequence[str] = ()
 
     def replace(self, labels: tuple[str, ...], counts: np.ndarray) -> None:
         self.beginResetModel()
         self.labels, self.counts = labels, counts
-        self.shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        self.rows = self.columns = labels
+        totals = counts.sum(axis=1, keepdims=True)
+        self.shares = counts / np.where(totals > 0, totals, 1)
         self.endResetModel()
+
+    def set_titles(self, rows: Sequence[str], columns: Sequence[str]) -> None:
+        self.rows, self.columns = rows, columns
+        for orientation in Qt.Orientation:
+            self.headerDataChanged.emit(orientation, 0, len(rows) - 1)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.labels)
@@ -74,27 +106,17 @@ class _Cells(QAbstractTableModel):
     def columnCount(self, parent: Index | None = None) -> int:
         return len(self.labels)
 
-    def column_title(self, place: int) -> str:
-        named = len(self.labels) <= _MOST_NAMED_COLUMNS
-        return self._name(place, 10) if named else str(place + 1)
-
-    def _name(self, place: int, most_letters: int) -> str:
-        return shortened(" ".join(self.labels[place].split()), most_letters)
-
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role == _Role.ToolTipRole:
             return plain_tip(self.labels[section])
         if role != _Role.DisplayRole:
             return None
-        if orientation == Qt.Orientation.Horizontal:
-            return self.column_title(section)
-        number = f"{section + 1}  " if len(self.labels) > _MOST_NAMED_COLUMNS else ""
-        return number + self._name(section, 14)
+        return (self.columns if orientation == Qt.Orientation.Horizontal else self.rows)[section]
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         cell = index.row(), index.column()
         if role == _Role.DisplayRole:
-            return f"{self.counts[cell]:,}"
+            return amount(self.counts[cell])
         if role not in (_Role.ToolTipRole, _Role.AccessibleTextRole):
             return None
         words = (

@@ -1,11 +1,12 @@
 """The Evaluation tab's page that sets when the focus is predicted, and says what follows."""
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QScrollArea, QWidget
 
 from core.explanation.cut_off import Outcomes, consequences
 from core.model.model import Model
-from gui.controls.layouts import Stretch, hbox, vbox
+from core.support.wording import amount
+from gui.controls.layouts import Flow, hbox, scrolling, vbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
 from gui.panels.figure_list import FigureList, Heading, Row
@@ -33,13 +34,15 @@ class CutOffPage(QWidget):
         self.share.setMaximum(100)
         self.share.setSuffix("%")
         self.consequences = Paragraph()
+        self.consequences.setAlignment(Qt.AlignmentFlag.AlignTop)
+        words = scrolling(QScrollArea(), self.consequences)
         self.outcomes = FigureList("Outcomes of the cut-off", None, row_height=22)
         amounts = self.miss, self.false_alarm, self.share
         vbox(
-            hbox(plain_label("Flag", "muted"), self.way, *amounts, Stretch(), margins=(0, 2, 0, 0)),
-            (hbox((vbox(self.consequences, Stretch()), 3), (self.outcomes, 2), spacing=16), 1),
+            Flow(plain_label("Flag", "muted"), self.way, *amounts),
+            (hbox((words, 1), (self.outcomes, 1), spacing=12), 1),
             parent=self,
-            spacing=12,
+            spacing=8,
         )
 
     def clear(self) -> None:
@@ -54,14 +57,13 @@ class CutOffPage(QWidget):
             ("False alarms", outcomes.false_alarms, "#8c8c8c", "Flagged, but has another class."),
             ("Rightly left alone", outcomes.cleared, "#8c8c8c", "Not flagged, and another class."),
         )
-        rows = [Row(name, [f"{n:,}"], swatch=c, detail=about) for name, n, c, about in counts]
-        title = "ON HELD-OUT ROWS" if model.held_out else "IN TRAINING, WHICH FLATTERS"
+        rows = [Row(name, [amount(n)], swatch=c, detail=about) for name, n, c, about in counts]
+        title = "ON HELD-OUT ROWS" if model.held_out else "ON TRAINING ROWS"
         self.outcomes.show_rows(title, [Heading("Rows", "")], len(rows), rows.__getitem__)
 
     def _amount(self, name: str, about: str) -> QDoubleSpinBox:
         box = _Amount(prefix=f"{name} ", minimum=0.01, maximum=1e9)
         box.setKeyboardTracking(False)  # or each digit typed would be a step to undo
-        box.setFixedWidth(box.fontMetrics().horizontalAdvance(f"{name} 00000") + 34)
         box.setAccessibleName(name)
         box.setToolTip(plain_tip(about))
         box.valueChanged.connect(self._apply)
@@ -94,6 +96,14 @@ class CutOffPage(QWidget):
 
 
 class _Amount(QDoubleSpinBox):
+    def sizeHint(self) -> QSize:
+        """For a usual amount, and not for the largest."""
+        width = self.fontMetrics().horizontalAdvance(f"{self.prefix()}0000") + 40
+        return QSize(width, super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
     def textFromValue(self, value: float) -> str:
         """Without zeros after the decimal point."""
         return super().textFromValue(value).rstrip("0").rstrip(self.locale().decimalPoint())

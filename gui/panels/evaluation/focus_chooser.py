@@ -14,7 +14,7 @@ class FocusChooser(QWidget):
         super().__init__(parent)
         self._document = document
         self._choices: tuple[str | None, ...] = ()
-        self.box = QComboBox(minimumContentsLength=5)
+        self.box = QComboBox(minimumContentsLength=4)
         self.box.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )

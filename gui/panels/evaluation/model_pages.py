@@ -12,14 +12,13 @@ from core.model.model import Model, SizeCurve
 from core.support.wording import counted, percent
 from gui.controls.layouts import hbox
 from gui.document.document import Document
-from gui.panels.chart import Captioned, Chart, Ticks
+from gui.panels.chart import Chart, Ticks
 from gui.panels.figure_list import FigureList, Heading, Row
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
 from gui.style.theme import colours, theme
 
 _MOST_DOTS = 1000
-_SIDE_WIDTH = 280
 _SIZE_LINES = {
     "Training": "The score on the rows that the tree learnt from.",
     "Validated": "The score on held-out rows. The best point of this line is a little lucky, so "
@@ -31,10 +30,11 @@ class ErrorsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         about = "Each dot is a held-out row. A perfect prediction lies on the dashed line."
-        self.chart = Chart("Predicted against actual values", about)
+        self.chart = Chart(
+            "Predicted against actual values", about, across="Actual", up="Predicted"
+        )
         self.measures = FigureList("Errors on held-out rows", None)
-        self.measures.setMaximumWidth(_SIDE_WIDTH)
-        hbox((Captioned("PREDICTED ↑   ACTUAL →", self.chart), 3), (self.measures, 2), parent=self)
+        hbox((self.chart, 3), (self.measures, 2), parent=self)
 
     def clear(self) -> None:
         self.chart.draw(None)
@@ -49,7 +49,7 @@ class ErrorsPage(QWidget):
                 ("R²", r2, "The share of the variance explained: 0 is guessing, 1 is perfect."),
             )
         ]
-        self.measures.show_rows("ON HELD-OUT ROWS", [Heading("", "")], len(rows), rows.__getitem__)
+        self.measures.show_rows("HELD-OUT ROWS", [Heading("", "")], len(rows), rows.__getitem__)
         step = len(evaluation.held_out.truth) // _MOST_DOTS + 1
         truth = evaluation.held_out.truth[::step].copy()
         predicted = evaluation.held_out.predicted[::step].copy()
@@ -71,17 +71,15 @@ class SizePage(QWidget):
         self._document = document
         self._shown: tuple[SizeCurve, Model] | None = None
         about = "The score of the best tree of each size. Click to prune the tree to that size."
-        self.chart = Chart("Score against tree size", about, pickable=True)
+        self.chart = Chart("Score against tree size", about, pickable=True, across="Rules")
         self.chart.picked.connect(self._resize_tree)
-        self._plot = Captioned("", self.chart)
         side = Section()
-        side.setMaximumWidth(_SIDE_WIDTH)
         self.legend = side.add(FigureList("Lines of the chart", 2, row_height=22))
         side.add(Paragraph("muted")).say(
             "At the left it is too simple; where the lines part, it memorises."
         )
         side.add_stretch()
-        hbox((self._plot, 3), (side, 2), parent=self)
+        hbox((self.chart, 2), (side, 1), parent=self)
         theme().changed.connect(self._show_legend)
 
     def clear(self) -> None:
@@ -90,7 +88,7 @@ class SizePage(QWidget):
     def show_curve(self, curve: SizeCurve, model: Model) -> None:
         self._shown = curve, model
         numbers, rules = model.tree.schema.is_regression, model.tree.leaf_count
-        self._plot.caption.setText(f"{'RMSE' if numbers else '% RIGHT'} ↑   RULES →")
+        self.chart.up = "RMSE" if numbers else "% right"
         scale = 1 if numbers else 100
         lines = [line * scale for line in (curve.training, curve.validated) if line is not None]
         low, high = float(np.min(lines)), float(np.max(lines))
@@ -114,7 +112,7 @@ class SizePage(QWidget):
             Row(name, (), swatch=colour.name(), detail=about)
             for (name, about), colour in named[: 1 if curve.validated is None else 2]
         ]
-        title = f"DASHED: NOW, {counted(model.tree.leaf_count, 'rule').upper()}"
+        title = f"NOW: {counted(model.tree.leaf_count, 'rule').upper()}"
         self.legend.show_rows(title, (), len(rows), rows.__getitem__)
 
     def _resize_tree(self, x: float) -> None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
 from core.explanation.cut_off import Outcomes, outcomes_of
 from core.model.estimate import NO_BETTER
@@ -12,9 +12,8 @@ from core.model.evaluation import ClassEvaluation, Evaluation, column_importance
 from core.model.model import Model, SizeCurve
 from core.support.progress import Progress
 from core.support.wording import counted, percent
-from gui.controls.item_views import RIGHT
-from gui.controls.layouts import Stretch, hbox, stacked, vbox
-from gui.controls.widgets import EmptyState, plain_tip, with_role
+from gui.controls.layouts import Flow, hbox, stacked, vbox
+from gui.controls.widgets import ElidedLabel, EmptyState, plain_tip, with_role
 from gui.document.document import Document
 from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
 from gui.panels.evaluation.cut_off_page import CutOffPage
@@ -22,12 +21,13 @@ from gui.panels.evaluation.focus_chooser import FocusChooser
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
 from gui.panels.evaluation.ranking_pages import CalibrationPage, GainsPage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
-from gui.panels.paragraph import Paragraph
 from gui.panels.summary_bar import estimate_in_words, why_not_validated
+from gui.style.theme import follow_theme, scaled
 
 _FocusPage = GainsPage | CutOffPage | CalibrationPage
 _Page = _FocusPage | ConfusionPage | ScoresPage | RocPage | ErrorsPage | SizePage | ImportancePage
 _JOB = "evaluation"
+_ROOM_FOR_LIST = 620
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,9 @@ class EvaluationTab(QWidget):
         super().__init__(parent)
         self._document = document
         self._findings: _Findings | None = None
-        self.setMinimumHeight(120)  # its lists scroll and its charts shrink
+        self.setMinimumSize(400, 120)  # its lists scroll and its charts shrink
         self.chooser, self.focus = ValidationChooser(document), FocusChooser(document, self)
-        self.headline = Paragraph("muted")
-        self.headline.setAlignment(RIGHT)
+        self.headline = ElidedLabel(role="muted")
         self.gains, self.calibration = GainsPage(), CalibrationPage()
         self.cut_off = CutOffPage(document)
         self.confusion, self.scores, self.roc = ConfusionPage(document), ScoresPage(), RocPage()
@@ -68,7 +67,6 @@ class EvaluationTab(QWidget):
         self._stack = stacked(self.empty, *self._pages.values())
         self.views = QListWidget()
         self.views.setAccessibleName("Evaluation views")
-        self.views.setFixedWidth(96)
         with_role(self.views, "views")
         self.views.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.views.addItems(list(self._pages))
@@ -77,20 +75,40 @@ class EvaluationTab(QWidget):
         self.views.setCurrentRow(list(self._pages).index("Confusion"))
         self.views.currentRowChanged.connect(self._show_page)
 
-        top = hbox(self.chooser, self.focus, Stretch(), (self.headline, 1), spacing=12)
+        self.view_box = QComboBox(maxVisibleItems=len(self._pages))  # stands in for the list
+        self.view_box.setAccessibleName("Evaluation view")
+        self.view_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.view_box.textActivated.connect(self._open)
+        self.views.currentTextChanged.connect(self.view_box.setCurrentText)
+
+        top = Flow(self.view_box, self.chooser, self.focus, self.headline, across=12, down=0)
         body = vbox(top, (self._stack, 1), spacing=4)
         hbox(self.views, (body, 1), parent=self, margins=(12, 4, 12, 4), spacing=12)
         document.model_changed.connect(self._model_changed)
         document.colours_changed.connect(self._show_page)
         document.stale_changed.connect(self._show_headline)
+        follow_theme(self._place_views)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._evaluate()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_views()
+
     def open_cut_off(self) -> None:
         if model := self._document.model:
             self._offer_pages(model)
-            self.views.setCurrentRow(list(self._pages).index("Cut-off"))
+            self._open("Cut-off")
+
+    def _open(self, title: str) -> None:
+        self.views.setCurrentRow(list(self._pages).index(title))
+
+    def _place_views(self) -> None:
+        """A narrow tab offers its pages in a drop-down list, and leaves them all of its width."""
+        has_tree, is_wide = self._document.model is not None, self.width() >= scaled(_ROOM_FOR_LIST)
+        self.views.setFixedWidth(scaled(100))
+        self.views.setVisible(has_tree and is_wide)
+        self.view_box.setVisible(has_tree and not is_wide)
 
     def _model_changed(self) -> None:
         self._document.jobs.cancel(_JOB)
@@ -138,25 +156,28 @@ class EvaluationTab(QWidget):
             self.views.setRowHidden(row, is_hidden)
         if is_first_new or hidden[self.views.currentRow()]:
             self.views.setCurrentRow(hidden.index(False))
+        self.view_box.clear()
+        self.view_box.addItems([title for row, title in enumerate(self._pages) if not hidden[row]])
+        self.view_box.setCurrentText(self.views.currentItem().text())
 
     def _show_headline(self) -> None:
         model = self._findings and self._findings.model
         if not (model and model.estimate and model.held_out):
-            self.headline.say("")
+            self.headline.setText("")
             return
         figure = in_full = estimate_in_words(model.estimate, model.tree.schema.is_regression)
         if model.estimate.ranking and not model.estimate.beats_guessing:
             # The bar above judges only the ranking.
             figure = f"{percent(model.estimate.score, 1)} right: {NO_BETTER.lower()}"
-        basis = f"{counted(len(model.held_out.rows), 'row')}, {model.estimate.method}"
-        text = f"{figure} · {basis}" if self.focus.isHidden() else f"{figure}\n{basis}"
+        basis = f"{counted(model.held_out.total_weight, 'row')}, {model.estimate.method}"
+        text = f"{figure} · {basis}"
         self.headline.setToolTip(plain_tip(f"{in_full} · {basis}. The range is a 95% interval."))
-        self.headline.say(f"Out of date: {text}" if self._document.stale else text)
+        self.headline.setText(f"Out of date: {text}" if self._document.stale else text)
         with_role(self.headline, "warning" if self._document.stale else "muted")
 
     def _show_page(self) -> None:
         findings, model = self._findings, self._document.model
-        self.views.setVisible(model is not None)
+        self._place_views()
         if model is None:
             self._say("Nothing to evaluate yet", "Click Train to see how good the tree is.")
         elif findings is None:

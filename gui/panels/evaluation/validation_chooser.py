@@ -15,6 +15,7 @@ from core.support.wording import counted
 from core.table.contradictions import Contradiction, settled
 from core.table.editing.edits import with_columns
 from core.table.table import Table
+from core.tree.schema import given_features
 from gui.controls import file_dialogs, questions
 from gui.controls.buttons import push_button
 from gui.controls.layouts import hbox
@@ -90,7 +91,7 @@ class ValidationChooser(QWidget):
         if path is None:
             return
         model = self._document.model
-        needed = (*model.tree.asked, model.tree.schema.target) if model else ()
+        needed = given_features((*model.tree.asked, model.tree.schema.target)) if model else ()
         options = ReadOptions(needed_columns=tuple(feature.name for feature in needed))
         self._use(lambda progress: read_table(path, options, progress).table, path.name)
 
@@ -99,13 +100,12 @@ class ValidationChooser(QWidget):
         table, model = self._document.table, self._document.model
 
         def work(progress: Progress) -> tuple[Table, Contradiction | None]:
-            from core.model.datasets import read_outcomes, route_table
+            from core.model.scheme import folds_of_test_file
 
             test_table = read(progress)
             try:
-                if model is not None:
-                    route_table(model.tree, test_table)
-                    read_outcomes(model.tree.schema, test_table)
+                if model is not None and (trained_on := model.table or table):
+                    folds_of_test_file(model.fit, trained_on, test_table, model.settings.where)
             except Contradiction as contradiction:
                 return test_table, contradiction
             return test_table, None

@@ -1,19 +1,19 @@
 """The partition on screen, linked with the other views through the Document."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMargins, QPointF, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QHelpEvent, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from core.explanation.partition import Partition
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
-from gui.panels.image_actions import add_image_actions, blank_image
+from gui.panels.image_actions import IMAGE_MARGINS, add_image_actions, blank_image
 from gui.panels.partition.drawing import Drawing
 from gui.panels.partition.shading import Shading
 from gui.style.theme import colours, font, scaled, theme
 
-_IMAGE_SIZE, _IMAGE_MARGINS = QSize(560, 420), QMargins(12, 12, 12, 12)
+_IMAGE_SIZE = QSize(560, 420)
 
 
 class PartitionPlot(QWidget):
@@ -46,9 +46,9 @@ class PartitionPlot(QWidget):
         wrap, room = Qt.TextFlag.TextWordWrap, QRect(0, size.height() + 6, size.width(), 0)
         below = QFontMetrics(font(11)).boundingRect(room, wrap, notes)
         height = below.bottom() if notes else size.height()
-        image = blank_image(QSize(size.width(), height).grownBy(_IMAGE_MARGINS))
+        image = blank_image(QSize(size.width(), height).grownBy(IMAGE_MARGINS))
         with QPainter(image) as painter:
-            painter.translate(_IMAGE_MARGINS.left(), _IMAGE_MARGINS.top())
+            painter.translate(IMAGE_MARGINS.left(), IMAGE_MARGINS.top())
             self._drawing(size).paint(painter)
             painter.setPen(colours().muted)
             painter.drawText(below.united(room), wrap, notes)
