@@ -10,7 +10,6 @@ from core.model.datasets import dataset_of
 from core.model.fitting import Fitter
 from core.model.focusing import check_cut_off, check_focus, default_focus
 from core.model.methods import plan_for
-from core.model.metrics import variance
 from core.model.model import Model, Source
 from core.model.scheme import Scheme
 from core.model.settings import Settings
@@ -48,7 +47,7 @@ def train(
     del encoding, fitter  # they are most of the memory in use
     progress(1, "Scoring the tree")
     left_out = rows_left_out(table, settings.where)
-    notices = (*left_out, *notices_about(fit, data, splitter), *scheme.notices)
+    notices = (*left_out, *plan.notices, *notices_about(fit, data, splitter), *scheme.notices)
     method, focus = plan.described(fit.sequence.loss), default_focus(data)
     return Model(source, settings, plan.recipe, fit, method, notices, folds, default_focus=focus)
 
@@ -80,8 +79,6 @@ def column_gains(table: Table, settings: Settings, progress: Progress = silent) 
     """Each input's gain at the root. In regression it is a share of the target's variance."""
     data = dataset_of(table, settings.task, settings.where)
     gains = gains_at_root(data, plan_for(data, settings).recipe, progress)
-    if data.schema.is_regression:
-        gains = gains / (variance(data.outcomes[data.rows], data.weights_of(data.rows)) or 1.0)
     return {
         column.name: gain for column, gain in zip(data.schema.inputs, gains.tolist(), strict=True)
     }

@@ -94,7 +94,7 @@ class Folds:
         for fold in self.folds:
             sequence = fold.fit.sequence
             tree = sequence.tree.focused(focus)
-            errors = held_out_errors(tree, fold.ends, fold.truth)
+            errors = held_out_errors(tree, fold.ends, fold.truth, fold.weights)
             total += sequence.curve(*errors, alphas)
         return total / self.total_weight
 
