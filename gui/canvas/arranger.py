@@ -53,6 +53,16 @@ class Arranger(QObject):
         return self.document.compared if self._of_compared else self.document.model
 
     @property
+    def differing(self) -> list[int]:
+        """The nodes at which this tree first parts from the one beside it."""
+        comparison, model = self.document.comparison, self.model
+        if comparison is None or model is None:
+            return []
+        nodes = (pair[self._of_compared] for pair in comparison.differences)
+        # Just after the tree on show changes, the comparison is still of the last one.
+        return [node for node in nodes if node < model.tree.node_count]
+
+    @property
     def diagram(self) -> Diagram | None:
         """The diagram on show, unless it is of a tree that has just been replaced."""
         diagram, model = self.view.diagram, self.model
@@ -141,7 +151,8 @@ class Arranger(QObject):
         return CardFactory(self.model.tree, options)
 
     def _first_view(self, cards: CardFactory, root: int = 0) -> Diagram:
-        return first_view(cards, self.direction, self.view.room(), root, self.view.magnification)
+        view, marked = self.view, self.differing
+        return first_view(cards, self.direction, view.room(), root, view.magnification, marked)
 
     def _follow_size(self) -> None:
         diagram = self.diagram
@@ -161,7 +172,11 @@ class Arranger(QObject):
             self.tree_arrived.emit()
             return
         tree, direction, room = model.tree, self.direction, self.view.room()
-        options, magnification = self._card_options(), self.view.magnification
+        options, magnification, marked = (
+            self._card_options(),
+            self.view.magnification,
+            self.differing,
+        )
         if old is not None and not _same_start(old.tree, tree):
             old = None
         steered = model.hand_edited or model.stepping
@@ -171,7 +186,7 @@ class Arranger(QObject):
             cards = CardFactory(tree, options)
             if old is None or reopen:
                 root = 0 if old is None else tree.counterpart(old.tree, old.folding.root)
-                return first_view(cards, direction, room, root, magnification)
+                return first_view(cards, direction, room, root, magnification, marked)
             folding = old.folding.carried_to(tree)
             return arrange(cards, folding, direction, room / magnification, progress)
 

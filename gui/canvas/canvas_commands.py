@@ -126,6 +126,7 @@ class CanvasCommands(QObject):
         self.arranger.set_style(direction, self.textbook.isChecked())
 
     def _start_search(self) -> None:
+        self.selection.search.show()
         self.selection.search.setFocus()
         self.selection.search.selectAll()
 

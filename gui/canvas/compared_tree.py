@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from core.drawing.palette import colours_of_classes
+from core.model.model import Model
 from core.support.wording import counted
 from gui.canvas.arranger import Arranger
 from gui.canvas.diagram import Diagram
@@ -14,7 +15,6 @@ from gui.canvas.view import TreeView
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import ElidedLabel, with_role
-from gui.document.snapshots import Comparison
 from gui.style.theme import colours, theme
 
 
@@ -58,16 +58,9 @@ class ComparedTree(QWidget):
             widget.setVisible(comparison is not None)
         if comparison is None:
             return
-        trees = (
-            (self.first_name, comparison.shown_name, self._first.model),
-            (
-                self.name,
-                comparison.name,
-                comparison.model,
-            ),
-        )
-        for label, name, model in trees:
-            label.setText(f"{name} · {counted(model.tree.leaf_count, 'rule')}" if model else name)
+        if (shown := self._first.model) is not None:
+            self.first_name.setText(_title(comparison.shown_name, shown))
+        self.name.setText(_title(comparison.name, comparison.model))
         count = len(comparison.differences)
         self.next_difference.setText(f"≠ {counted(count, 'place')}" if count else "Same questions")
         self.next_difference.setEnabled(count > 0)
@@ -80,7 +73,7 @@ class ComparedTree(QWidget):
         if (diagram := self.arranger.diagram) is not None:
             by_class = colours_of_classes(diagram.tree, self._document.colour_by_label)
             self.view.set_tree_colours(TreeColours(colours(), by_class, diagram.tree.focus))
-            self.view.set_highlights(differences(diagram, self._document.comparison, 1))
+            self.view.set_highlights(differences(diagram, self.arranger.differing))
 
     def _show_next(self) -> None:
         comparison = self._document.comparison
@@ -92,12 +85,14 @@ class ComparedTree(QWidget):
             self.arranger.reveal(other)
 
 
-def differences(diagram: Diagram, comparison: Comparison | None, side: int) -> Highlights:
-    """The marks on the tree on show (side 0) or on the one beside it (side 1)."""
-    if comparison is None:
+def _title(name: str, model: Model) -> str:
+    return f"{name} · {counted(model.tree.leaf_count, 'rule')}"
+
+
+def differences(diagram: Diagram, nodes: list[int]) -> Highlights:
+    """Marks on the cards of these nodes, and on the stubs that hide any."""
+    if not nodes:
         return Highlights()
-    nodes = np.array([pair[side] for pair in comparison.differences], np.int64)
-    # For a moment after the tree on show changes, the comparison is still of the last one.
     differs = np.isin(np.arange(diagram.tree.node_count), nodes)
     cards, stubs = (set(np.flatnonzero(mask).tolist()) for mask in diagram.holding(differs))
     return Highlights(differing=cards, hiding_differences=stubs)

@@ -1,5 +1,7 @@
 """What is shown of a tree before anyone folds or unfolds it."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSizeF
 
 from core.drawing.folding import Folding, top_part
@@ -13,6 +15,7 @@ from gui.canvas.diagram import Diagram, arrange
 _READABLE = Detail.FULL / 100 + 0.08  # with its figures
 _FROM_A_BOOK = 18  # nodes: such a tree is shown whole even if it cannot be magnified
 _NEVER_WHOLE = 300
+_MOST_MARKED = 20
 _LOW = 300  # pixels: a lower room has too few levels of full cards
 _FULL_LEVEL = 110  # the height of a full card and the least gap below it
 
@@ -31,9 +34,17 @@ def needs_slim_cards(tree: Tree, direction: Direction, room: QSizeF) -> bool:
 
 
 def first_view(
-    cards: CardFactory, direction: Direction, room: QSizeF, root: int = 0, magnification: float = 1
+    cards: CardFactory,
+    direction: Direction,
+    room: QSizeF,
+    root: int = 0,
+    magnification: float = 1,
+    marked: Sequence[int] = (),
 ) -> Diagram:
-    """All of the tree if it fits the room, or else the most that can be read of its top."""
+    """All of the tree if it fits the room, or else the most that can be read of its top.
+
+    The ways to the `marked` nodes unfold first.
+    """
 
     def laid_out(folding: Folding) -> Diagram:
         return arrange(cards, folding, direction, room / magnification)
@@ -45,4 +56,7 @@ def first_view(
         whole = laid_out(Folding.whole(cards.tree, root))
         if is_best_seen_whole(whole, room, magnification):
             return whole
-    return laid_out(top_part(cards.tree, fits, root))
+    worth = cards.tree.rows.astype(float)
+    for node in marked[:_MOST_MARKED]:
+        worth[cards.tree.path(node)] += cards.tree.rows[0]
+    return laid_out(top_part(cards.tree, fits, root, worth))

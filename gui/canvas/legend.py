@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtCore import QPointF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QIcon, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget
 
@@ -14,6 +14,7 @@ from gui.canvas.surface import QtSurface
 from gui.canvas.text_metrics import Face, one_line, shortened
 from gui.controls.widgets import no_mnemonic, plain_tip
 from gui.document.document import Document
+from gui.style.theme import theme
 
 _MOST_BUTTONS = 12
 _ICON = SWATCH + 6  # with room between the swatch and its label
@@ -41,6 +42,7 @@ class Legend(QWidget):
         self._shown = 0
         document.colours_changed.connect(self._fill)
         arranger.tree_arrived.connect(self._fill)
+        theme().changed.connect(self._fill, Qt.ConnectionType.QueuedConnection)  # once restyled
         self._fill()
 
     def choose_colour(self, label: str) -> None:
@@ -129,6 +131,8 @@ class Legend(QWidget):
         diagram = self.arranger.diagram
         if diagram is not None and diagram.cards.has_ramp:
             legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, None)
-            x, y = self.width() - legend.size.width() - 6, (self.height() - ROW_HEIGHT) // 2
+            size = QSizeF(self.size()) / theme().scale
+            x, y = size.width() - legend.size.width() - 6, (size.height() - ROW_HEIGHT) // 2
             with QPainter(self) as painter:
+                painter.scale(theme().scale, theme().scale)
                 legend.paint(QtSurface(painter), QPointF(x, y))

@@ -34,7 +34,12 @@ class SearchField(QLineEdit):
         self.textChanged.connect(self._search)
         document.model_changed.connect(self._search)
         document.opened.connect(self.clear)
+        document.presenting_changed.connect(self._make_room)
         follow_theme(self._restyle)
+
+    def _make_room(self) -> None:
+        """In a presentation the legend needs the room, until a search is asked for."""
+        self.setHidden(self.document.presenting and not self.text())
 
     def _restyle(self) -> None:
         self.setFixedHeight(scaled(26))

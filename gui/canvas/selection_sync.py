@@ -100,7 +100,7 @@ class SelectionSync(QObject):
         cards, stubs = (None, None) if found is None else diagram.holding(found)
         self.view.set_highlights(
             replace(
-                differences(diagram, document.comparison, 0),
+                differences(diagram, self.arranger.differing),
                 selected=None if selected is None else diagram.boxes.get(selected),
                 selected_path=diagram.path(selected),
                 lit_path=diagram.path(document.lit_node),
