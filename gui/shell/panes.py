@@ -27,6 +27,7 @@ class Pane(StrEnum):
 _USUAL_SIZES = {Pane.COLUMNS: 228, Pane.NODE: 364, Pane.TABS: 0.3}
 _LEAST_WIDTHS = {Pane.COLUMNS: 210, Pane.NODE: 340}
 _LEAST_TREE_WIDTH = 480
+_MOST_FOR_LARGE_TEXT = 0.39  # of the width: a side pane grows with its text, but no further
 _LEAST_SHARED_HEIGHT = 440  # in a lower window, the tree and the tabs take turns
 _RESULTS_HEIGHT = 280  # the least in which a chart, or more than one rule, can be read
 _TALL_TABS = 0.8
@@ -73,6 +74,7 @@ class Panes(QSplitter):
         self._folded: set[Pane] = set()
         self._folded_before_presenting: set[Pane] | None = None
         self._tall = self._dragged = False
+        self._tree_count = 1
         self._restore()
 
         self._switches = {pane: self._make_switch(pane) for pane in _COMMANDS}
@@ -104,6 +106,11 @@ class Panes(QSplitter):
     def favour_tree(self) -> None:
         self._tall = False
         self._prefer(Pane.TREE, Pane.NODE)
+
+    def make_room_for_trees(self, count: int) -> None:
+        if count != self._tree_count:
+            self._tree_count = count
+            self._prefer(Pane.TREE, Pane.TABS if count > 1 else Pane.NODE)
 
     def set_presenting(self, on: bool) -> None:
         """A presentation starts with the tree and its arithmetic, and leaves the rest as it was."""
@@ -183,18 +190,21 @@ class Panes(QSplitter):
         pane = self._sides[side]
         if side not in shown:
             return pane.handle.folded_width
-        return max(scaled(_LEAST_WIDTHS[side]), pane.view.minimumSizeHint().width())
+        return max(self._grown(_LEAST_WIDTHS[side]), pane.view.minimumSizeHint().width())
+
+    def _grown(self, width: float) -> int:
+        return round(max(width, min(scaled(width), self.width() * _MOST_FOR_LARGE_TEXT)))
 
     def _spare_width(self, shown: set[Pane]) -> int:
         page = self._tabs.least_open_size().width() if Pane.TABS in shown else 0
         sides = sum(self._least_width(side, shown) + self.handleWidth() for side in self._sides)
-        return self.width() - sides - max(_LEAST_TREE_WIDTH, page)
+        return self.width() - sides - max(self._tree_count * _LEAST_TREE_WIDTH, page)
 
     def _share_width(self) -> None:
         spare, widths = max(self._spare_width(self._shown), 0), {}
         for side in (Pane.NODE, Pane.COLUMNS):
             least = self._least_width(side, self._shown)
-            more = min(scaled(self._sizes[side]) - least, spare) if side in self._shown else 0
+            more = min(self._grown(self._sizes[side]) - least, spare) if side in self._shown else 0
             widths[side], spare = least + more, spare - more
         middle = self.width() - sum(widths.values()) - 2 * self.handleWidth()
         self._middle.setMinimumWidth(max(middle - spare, 1))  # so that a drag stops there

@@ -94,6 +94,7 @@ class Workspace(QWidget):
         self.predict_tab.file.changed.connect(self.panes.arrange)
         self.summary_bar.cut_off_wanted.connect(self._show_cut_off)
         self._document.presenting_changed.connect(self._follow_presenting)
+        self._document.compared_changed.connect(self._follow_comparison)
         self._follow_presenting()
 
     def _make_actions(self) -> None:
@@ -126,6 +127,9 @@ class Workspace(QWidget):
     def _follow_presenting(self) -> None:
         self.reading_bar.setHidden(self._document.presenting)
         self.panes.set_presenting(self._document.presenting)
+
+    def _follow_comparison(self) -> None:
+        self.panes.make_room_for_trees(1 if self._document.compared is None else 2)
 
     def _start_afresh(self) -> None:
         self._has_tree = False
