@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from core.model.settings import Validation
+from core.model.settings import Method, Pruning, Settings, Validation
 from core.model.steering import make_leaf
 from core.support.wording import percent
+from core.table.column import Role
 from core.table.editing.edits import SetTarget
+from core.table.table import Table
 from gui.controls import file_dialogs
 from gui.panels.evaluation.tab import EvaluationTab
 from gui.panels.summary_bar import SummaryBar
+from tests.core.learning_tables import table_of
 
 
 @pytest.fixture
@@ -134,11 +137,12 @@ def test_every_view_fits_a_short_tab_for_classes_and_numbers(tab, open_example, 
         return [tab.views.item(row).text() for row in shown]
 
     document = open_example("penguins")
-    assert titles() == ["Confusion", "Per class", "ROC curve", "Tree size", "Importance"]
+    of_any_tree = ["Tree size", "Pruning", "Importance"]
+    assert titles() == ["Confusion", "Per class", "ROC curve", *of_any_tree]
     document.edit(SetTarget("body_mass_g"))
     document.train()
     settle(document)
-    assert titles() == ["Errors", "Tree size", "Importance"]
+    assert titles() == ["Errors", *of_any_tree]
     assert [tab.errors.measures.row(place).name for place in range(3)] == ["RMSE", "MAE", "R²"]
 
 
@@ -148,6 +152,75 @@ def test_a_pick_on_the_size_chart_prunes(tab, open_example, settle):
     tab.sizes.chart.picked.emit(0.0)
     settle(document)
     assert document.model.tree.leaf_count == 1
+
+
+def test_a_line_of_the_pruning_table_shows_that_tree(tab, open_example, settle):
+    document = open_example("watermelon")
+    open_view(tab, "Pruning")
+    lines = tab.pruning.lines
+    assert lines.view.currentIndex().row() == lines.count - 1
+    lines.view.selectRow(1)
+    settle(document)
+    assert str(document.model.tree.leaf_count) == lines.row(1).name == "3"
+    assert tab.pruning.sums.text().startswith("This tree: 3 + ")
+    tab.pruning.ghosts.click()
+    assert document.shows_pruned
+    document.set_shows_pruned(False)
+    assert not tab.pruning.ghosts.isChecked()
+
+
+def test_a_question_tried_on_held_out_rows_selects_its_node(tab, open_example, settle):
+    document = open_example("watermelon", train=False)
+    held = (3, 4, 7, 8, 10, 11, 12)
+    document.set_settings(
+        Settings(Method.CUSTOM, pruning=Pruning.EARLY, pruning_rows=held, tie_order=("navel",))
+    )
+    document.train()
+    settle(document)
+    open_view(tab, "Pruning")
+    assert "Unpruned: 42.9%" in tab.pruning.sums.text()
+    tab.pruning.lines.view.selectRow(2)
+    assert document.row_filter.title == "navel = slightly sunken"
+
+
+def test_a_narrow_tab_offers_its_pages_in_a_box(tab, open_example):
+    open_example("watermelon")
+    tab.resize(500, 260)
+    assert tab.views.isHidden() and tab.view_box.currentText() == "Confusion"
+    tab.view_box.textActivated.emit("ROC curve")
+    assert tab.roc.isVisible()
+    assert tab.roc.chart.plot.getAxis("bottom").labelText == "False positive rate"
+
+
+@pytest.mark.parametrize("width", [500, 1100])
+def test_the_matrix_shows_whole_names_in_the_order_of_the_other_pages(tab, document, settle, width):
+    classes = ["needs a second opinion", "compensated hypothyroid", "ok"]
+    document.load(table_of(x=list("abcc" * 5), y=[*classes, "ok"] * 5))
+    document.train()
+    tab.resize(width, 260)
+    settle(document)
+    matrix = tab.confusion.matrix
+    for place, label in enumerate(classes):
+        assert matrix.model().headerData(place, Qt.Orientation.Vertical).endswith(label)
+        across = matrix.horizontalHeader()
+        assert across.sectionSizeHint(place) <= across.sectionSize(place)
+    assert matrix.verticalHeader().sizeHint().width() <= matrix.verticalHeader().width()
+    assert matrix.horizontalScrollBar().maximum() == 0
+    for title, listing in ("Per class", tab.scores), ("ROC curve", tab.roc.areas):
+        open_view(tab, title)
+        assert [listing.row(place).name for place in range(3)] == classes
+
+
+def test_counts_have_the_fractions_of_the_weights(tab, document, settle):
+    x, weight, y = table_of(x=list("ab" * 10), w=[0.25, 0.125] * 10, y=["p", "q"] * 10).columns
+    document.load(Table((x, weight.with_role(Role.WEIGHT), y)))
+    document.train()
+    settle(document)
+    cells = tab.confusion.matrix.model()
+    assert [cells.index(place, place).data() for place in (0, 1)] == ["2.5", "1.25"]
+    assert "3.75 rows" in tab.headline.text()
+    open_view(tab, "Per class")
+    assert tab.scores.row(1).figures[-1] == "1.25"
 
 
 @pytest.mark.parametrize("retrain", [True, False])

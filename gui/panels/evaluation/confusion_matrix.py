@@ -13,7 +13,7 @@ from gui.controls.item_views import Index
 from gui.controls.widgets import plain_tip
 from gui.style.theme import colours, font, scaled
 
-_PADDING = 20
+_PADDING = 23
 _MEASURED_COUNTS = 50
 _ELIDE = Qt.TextElideMode.ElideMiddle  # long labels often differ only at one end
 _Role = Qt.ItemDataRole

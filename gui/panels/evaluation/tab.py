@@ -7,9 +7,10 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QComboBox, QListWidget, QWidget
 
 from core.explanation.cut_off import Outcomes, outcomes_of
+from core.explanation.pruning_table import PruningTable, pruning_table
 from core.model.estimate import NO_BETTER
 from core.model.evaluation import ClassEvaluation, Evaluation, column_importance, evaluate
-from core.model.model import Model, SizeCurve
+from core.model.model import ROWS_ARE_GONE, Model, SizeCurve
 from core.support.progress import Progress
 from core.support.wording import counted, percent
 from gui.controls.layouts import Flow, hbox, stacked, vbox
@@ -19,13 +20,15 @@ from gui.panels.evaluation.class_pages import ConfusionPage, RocPage, ScoresPage
 from gui.panels.evaluation.cut_off_page import CutOffPage
 from gui.panels.evaluation.focus_chooser import FocusChooser
 from gui.panels.evaluation.model_pages import ErrorsPage, ImportancePage, SizePage
+from gui.panels.evaluation.pruning_page import PruningPage
 from gui.panels.evaluation.ranking_pages import CalibrationPage, GainsPage
 from gui.panels.evaluation.validation_chooser import ValidationChooser
 from gui.panels.summary_bar import estimate_in_words, why_not_validated
 from gui.style.theme import follow_theme, scaled
 
 _FocusPage = GainsPage | CutOffPage | CalibrationPage
-_Page = _FocusPage | ConfusionPage | ScoresPage | RocPage | ErrorsPage | SizePage | ImportancePage
+_ModelPage = SizePage | PruningPage | ImportancePage
+_Page = _FocusPage | ConfusionPage | ScoresPage | RocPage | ErrorsPage | _ModelPage
 _JOB = "evaluation"
 _ROOM_FOR_LIST = 620
 
@@ -35,6 +38,7 @@ class _Findings:
     model: Model
     evaluation: Evaluation | None
     size_curve: SizeCurve | None
+    pruning: PruningTable | None
     importance: list[tuple[str, float]]
     outcomes: Outcomes | None  # of the cut-off, if there is a focus
 
@@ -51,7 +55,7 @@ class EvaluationTab(QWidget):
         self.cut_off = CutOffPage(document)
         self.confusion, self.scores, self.roc = ConfusionPage(document), ScoresPage(), RocPage()
         self.errors, self.sizes = ErrorsPage(), SizePage(document)
-        self.importance = ImportancePage(document)
+        self.pruning, self.importance = PruningPage(document), ImportancePage(document)
         self.empty = EmptyState("", "")
         self._pages: dict[str, _Page] = {
             "Gains": self.gains,
@@ -62,6 +66,7 @@ class EvaluationTab(QWidget):
             "ROC curve": self.roc,
             "Errors": self.errors,
             "Tree size": self.sizes,
+            "Pruning": self.pruning,
             "Importance": self.importance,
         }
         self._stack = stacked(self.empty, *self._pages.values())
@@ -86,6 +91,7 @@ class EvaluationTab(QWidget):
         hbox(self.views, (body, 1), parent=self, margins=(12, 4, 12, 4), spacing=12)
         document.model_changed.connect(self._model_changed)
         document.colours_changed.connect(self._show_page)
+        document.presenting_changed.connect(self._show_page)
         document.stale_changed.connect(self._show_headline)
         follow_theme(self._place_views)
 
@@ -126,11 +132,10 @@ class EvaluationTab(QWidget):
         def work(progress: Progress) -> _Findings:
             evaluation = evaluate(model, progress)
             outcomes = outcomes_of(model) if model.tree.focus else None
-            return _Findings(
-                model, evaluation, model.size_curve, column_importance(model), outcomes
-            )
+            pruning, importance = pruning_table(model, progress), column_importance(model)
+            return _Findings(model, evaluation, model.size_curve, pruning, importance, outcomes)
 
-        if self._findings is None or (model.held_out is None and model.tree.focus is None):
+        if self._findings is None or not (model.held_out or model.tree.focus or model.is_resizable):
             self._show(None)
         self._document.jobs.start(_JOB, work, self._show, "Evaluating", lambda: self._show(None))
 
@@ -177,13 +182,16 @@ class EvaluationTab(QWidget):
 
     def _show_page(self) -> None:
         findings, model = self._findings, self._document.model
+        page = list(self._pages.values())[self.views.currentRow()]
         self._place_views()
+        # Pages of other figures would seem to contradict it; large text needs its room.
+        self.headline.setHidden(self._document.presenting or page in (self.sizes, self.pruning))
         if model is None:
             self._say("Nothing to evaluate yet", "Click Train to see how good the tree is.")
         elif findings is None:
             self._say("", "Evaluating…")
         elif findings.model is model:
-            self._fill(list(self._pages.values())[self.views.currentRow()], findings)
+            self._fill(page, findings)
 
     def _fill(self, page: _Page, findings: _Findings) -> None:
         evaluation, model = findings.evaluation, findings.model
@@ -199,6 +207,11 @@ class EvaluationTab(QWidget):
             self.importance.show_importance(findings.importance)
         elif page is self.sizes and findings.size_curve is not None:
             self.sizes.show_curve(findings.size_curve, model)
+        elif page is self.pruning:
+            if findings.pruning is None:
+                why = "A tree that is shaped by hand is not pruned. Click Train to start again."
+                return self._say("No pruning to show", why if model.source else ROWS_ARE_GONE)
+            self.pruning.show_table(findings.pruning, model)
         elif evaluation is None:
             title = "The details are gone" if model.estimate else "This tree is not validated"
             return self._say(title, why_not_validated(model))
