@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from core.explanation import latex
-from core.explanation.arithmetic import Line
-from core.explanation.node import Explanation
+from core.explanation.arithmetic import MOST_TERMS, Line
+from core.explanation.node import ClassShare, Explanation
 from core.explanation.parts import Grid, Heading, Strong, Sum, width
 from core.id3.candidates import Candidate
 from core.support.progress import Progress, silent
 from core.support.wording import amount, counted, percent
 
-MOST_WORKED_CANDIDATES = 20
-MOST_BRANCHES = 50
+_MOST_WORKED_CANDIDATES = 20
+_MOST_BRANCHES = 50
 
 
 def as_text(
@@ -47,21 +47,21 @@ def _parts(
     explanation: Explanation, shown: Candidate | None, progress: Progress
 ) -> Iterator[Heading | Sum | Grid | str]:
     ranked = explanation.candidates
-    most_terms = max(len(explanation.classes), MOST_BRANCHES)
+    most_terms = max(len(explanation.classes), _MOST_BRANCHES)
     yield Heading("; ".join(explanation.path) or explanation.title)
     yield explanation.summary
     yield from filter(None, [class_shares(explanation)])
     yield from impurity(explanation, most_terms)
     yield from filter(None, [explanation.stop_reason])
 
-    worked = ranked[:MOST_WORKED_CANDIDATES]
+    worked = ranked[:_MOST_WORKED_CANDIDATES]
     for extra in (explanation.chosen, shown):
         if extra is not None and not any(extra is candidate for candidate in worked):
             worked.append(extra)
     for done, candidate in enumerate(worked):
         progress(done / len(worked), "Working out each candidate")
         yield Heading(f"Split on {candidate.column.name}")
-        yield from split(explanation, candidate, most_terms, MOST_BRANCHES)
+        yield from split(explanation, candidate, most_terms, _MOST_BRANCHES)
 
     if ranked:
         yield Heading("Which question next")
@@ -72,8 +72,15 @@ def _parts(
 
 
 def class_shares(explanation: Explanation) -> str:
-    shares = explanation.classes
-    return ", ".join(f"{c.label} {amount(c.rows)} ({percent(c.share)})" for c in shares)
+    shares = largest_classes(explanation)
+    words = [f"{c.label} {amount(c.rows)} ({percent(c.share)})" for c in shares]
+    return ", ".join(words + ["…"] * (len(shares) < len(explanation.classes)))
+
+
+def largest_classes(explanation: Explanation) -> list[ClassShare]:
+    """As many as a line can name, in their own order."""
+    largest = sorted(explanation.classes, key=lambda share: -share.rows)[:MOST_TERMS]
+    return sorted(largest, key=lambda share: share.index)
 
 
 def impurity(explanation: Explanation, most_terms: int) -> Iterator[Sum | str]:
@@ -99,7 +106,7 @@ def ranking(explanation: Explanation, candidates: Sequence[Candidate]) -> Grid:
     figures = explanation.figures
     rows = [["Column", *(figure.heading for figure in figures), ""]]
     for each in candidates:
-        remark = ", ".join(["chosen"] * each.chosen + ["tied"] * each.tied)
+        remark = ", ".join(filter(None, ["chosen" * each.chosen, explanation.remark(each)]))
         cells = [each.column.name, *(figure.text(each) for figure in figures), remark]
         rows.append([Strong(cell) for cell in cells] if each.chosen else cells)
     return Grid(rows, f"l{'r' * len(figures)}l")

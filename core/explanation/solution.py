@@ -5,6 +5,7 @@ A book's example is worked in full. Of a larger one it takes what a class could 
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from core.drawing.layout import Direction
 from core.drawing.textbook import counts_in_brackets
 from core.explanation import handout, reasons
 from core.explanation.arithmetic import MOST_TERMS
+from core.explanation.formulas import score
 from core.explanation.node import Explanation, explain
 from core.explanation.parts import Drawing, Grid, Heading, Part, Strong, Sum, on_one_line, width
 from core.explanation.provenance import data_notes
@@ -22,6 +24,7 @@ from core.support.progress import Progress, portion, silent
 from core.support.wording import counted, listed, shortened
 from core.table.table import Table
 from core.tree.conditions import describe
+from core.tree.kinds import Criterion
 from core.tree.tree import Tree
 from core.tree.values import Kind, format_value
 
@@ -159,13 +162,21 @@ def _thresholds(explanation: Explanation, candidate: Candidate) -> Iterator[Part
     if count > _MOST_THRESHOLDS:
         yield f"There are {count:,} thresholds to try, too many to list. {taken} is taken."
         return
-    arithmetic = explanation.arithmetic
-    thresholds, gains = threshold_curve(model.sample, node, index)
-    cells = [["Threshold", "Gain"]]
-    for threshold, gain in zip(thresholds.tolist(), gains.tolist(), strict=True):
-        pair = [format_value(column.kind, threshold), arithmetic.number(gain)]
+    thresholds, scores = threshold_curve(model.sample, node, index)
+    arithmetic, best = explanation.arithmetic, scores.max()
+    heading, write = arithmetic.gain_name, partial(score, largest=best)
+    if arithmetic.is_regression:
+        heading, write = "Explains", partial(arithmetic.gain_text)
+    elif arithmetic.criterion is Criterion.GAIN_RATIO and not model.recipe.follows_c45:
+        heading = "Gain ratio"
+    cells = [["Threshold", heading]]
+    for threshold, value in zip(thresholds.tolist(), scores.tolist(), strict=True):
+        pair = [format_value(column.kind, threshold), write(value)]
         cells.append([Strong(each) for each in pair] if pair[0] == taken else pair)
     yield from _in_bands(cells, "l" + "r" * len(thresholds))
+    is_passed_over = [taken, write(best)] not in cells
+    if is_passed_over and not (candidate.chosen and model.tree.by_hand[node]):
+        yield f"{taken} is the best of those that leave enough rows on each side."
 
 
 def _branches(model: Model, node: int, steps: dict[int, int]) -> Iterator[str]:

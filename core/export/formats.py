@@ -69,6 +69,7 @@ FORMATS = (
     Format("slide", "PowerPoint slide", ".pptx", Group.REPORT, drawn=True),
     Format("summary", "One-page PDF", ".pdf", Group.REPORT, drawn=True, switch="summary"),
     Format("report", "HTML report", ".html", Group.REPORT, drawn=True),
+    Format("handout", "PDF document", ".pdf", Group.HANDOUT, drawn=True, switch="handout"),
     Format("word", "Word document", ".docx", Group.HANDOUT, drawn=True),
     Format("latex", "LaTeX document", ".tex", Group.HANDOUT),
 )

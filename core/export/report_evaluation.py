@@ -30,7 +30,7 @@ def evaluation(model: Model, colours: Sequence[str], progress: Progress) -> Iter
     elif found is None:
         yield muted("This tree was not tested on held-out rows, so it may do worse on new ones.")
     else:
-        tested = f"{counted(len(found.held_out.rows), 'row')} tested by {found.held_out.method}"
+        tested = f"{counted(found.held_out.total_weight, 'row')} tested by {found.held_out.method}"
         if isinstance(found, ClassEvaluation):
             low, high = (percent(bound, 1) for bound in found.accuracy_interval)
             right = percent(found.accuracy, 1)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from core.explanation import handout
 from core.explanation.arithmetic import Line
 from core.explanation.node import Explanation, explain
 from core.export.markup import Html, class_bar, joined, muted, swatch, table, tag
@@ -16,7 +17,6 @@ _LEAST_SPLITS, _MOST_SPLITS = 15, 300
 _COLUMNS_TO_SCORE = 30_000  # each card scores every input anew, so a wide table gets fewer
 _MOST_CANDIDATES = 10
 _MOST_BRANCHES = 30
-_MOST_CLASSES = 12
 
 
 def splits(model: Model, colours: Sequence[str], progress: Progress) -> Iterator[Html]:
@@ -47,7 +47,7 @@ def _card(explanation: Explanation, colours: Sequence[str]) -> Html:
     assert chosen is not None
     shares = (
         swatch(f"{share.label} {amount(share.rows)} ({percent(share.share)})", colours[share.index])
-        for share in explanation.classes[:_MOST_CLASSES]
+        for share in handout.largest_classes(explanation)
     )
     place = " and ".join(explanation.path) or explanation.title
     return tag(
@@ -69,7 +69,7 @@ def _ranking(explanation: Explanation) -> Html:
     shown = [each for rank, each in enumerate(ranked) if rank < _MOST_CANDIDATES or each.chosen]
     rows = [
         [
-            joined([each.column.name, " ", tag("i", "tied") if each.tied else ""]),
+            joined([each.column.name, " ", tag("i", explanation.remark(each))]),
             *(figure.text(each) for figure in figures),
         ]
         for each in shown
@@ -87,7 +87,8 @@ def _ranking(explanation: Explanation) -> Html:
 
 def _worked(explanation: Explanation, chosen: Candidate) -> Html:
     arithmetic = explanation.arithmetic
-    sums = [arithmetic.branch_sum(branch) for branch in chosen.branches[:_MOST_BRANCHES]]
+    more = arithmetic.term_digits(chosen)
+    sums = [arithmetic.branch_sum(branch, more=more) for branch in chosen.branches[:_MOST_BRANCHES]]
     rows = [[each.label, each.formula or "no rows", each.term] for each in sums]
     return tag(
         "div",

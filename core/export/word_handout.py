@@ -79,24 +79,20 @@ def _append(paragraph: Paragraph, xml: str) -> None:
 
 
 def _add_sum(paragraph: Paragraph, line: Sum, room: float) -> None:
-    # Words lead even a line without a label, as Word centres an equation that stands alone.
-    lead, formula = f"{line.label}\t", str(line.formula)
-    if not line.label:
-        name, equals, rest = formula.partition("=")
-        lead, formula = name, equals + rest
-    paragraph.paragraph_format.tab_stops.add_tab_stop(Pt(0.3 * room))
     paragraph.paragraph_format.keep_with_next = not line.is_result
-    paragraph.add_run(lead if line.label else f"{lead}= ").bold = line.is_result
-    if line.is_result:  # a result has no fractions, and bold is lost in an equation
-        paragraph.add_run(formula.removeprefix("= ")).bold = True
+    if line.is_result:  # it has no fractions, and bold is lost in an equation
+        paragraph.add_run(line.formula).bold = True
         return
-    for piece in _short_pieces(formula.removeprefix("= ")):
+    # Text leads every line, as Word centres an equation that stands alone.
+    name, equals, rest = line.formula.partition("= ")
+    paragraph.paragraph_format.tab_stops.add_tab_stop(Pt(0.3 * room))
+    paragraph.add_run(f"{line.label}\t{name}{equals}" if line.label else name + equals)
+    for piece in _short_pieces(rest) if rest else ():
         _append(paragraph, f"<m:oMath {{}}>{_equation(piece)}</m:oMath>")
         paragraph.add_run(" ")
 
 
 def _short_pieces(formula: str) -> Iterator[str]:
-    """Each but the last ends with the sign that leads to the next."""
     piece, *others = parts.terms(formula)
     for term in others:
         if len(piece) + len(term) > _LONGEST_EQUATION:

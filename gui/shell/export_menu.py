@@ -108,6 +108,7 @@ class ExportMenu(QMenu):
     def _export(self, format: Format, options: ExportOptions) -> None:
         from gui.canvas.image_dialog import ask_image_options
         from gui.canvas.images import ImageOptions, render_image
+        from gui.canvas.summary_pdf import usual_paper
 
         document, model = self._document, self._document.model
         assert model is not None
@@ -119,8 +120,9 @@ class ExportMenu(QMenu):
             only=document.shown_rules if is_filtered else None,
             nodes=self._canvas.shown_nodes() if format.key in ("dot", "tikz") else None,
             direction=self._canvas.arranger.direction,
+            paper=usual_paper(),
         )
-        image: ImageOptions | None = ImageOptions(colours=document.colour_by_label)
+        image: ImageOptions | None = ImageOptions(paper=options.paper, colours=options.colours)
         if format.drawn and format.group is Group.IMAGE:
             image = ask_image_options(self._window, model, format.key, self._canvas.arranger)
         if image is None:

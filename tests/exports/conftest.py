@@ -10,6 +10,7 @@ import pytest
 
 from core.export.formats import Dialect
 from tests.exports import engines
+from tests.exports.export_cases import pdf_text
 
 
 def _missing(what):
@@ -34,6 +35,22 @@ def jpmml():
 @pytest.fixture(scope="session")
 def graphviz():
     return shutil.which("dot") or _missing("Graphviz")
+
+
+@pytest.fixture
+def latex(tmp_path):
+    """Compiles a file with the program that its first line asks for, and gives the PDF's text."""
+
+    def compiled(path):
+        program = path.read_text("utf-8").split("\n")[0].split()[-1]
+        if not (shutil.which(program) and shutil.which("pdftotext")):
+            _missing(f"{program} or pdftotext")
+        command = [program, "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+        assert done.returncode == 0, done.stdout.decode(errors="replace")[-1500:]
+        return pdf_text(tmp_path / f"{path.stem}.pdf")
+
+    return compiled
 
 
 @pytest.fixture(scope="session")

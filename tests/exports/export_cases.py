@@ -1,6 +1,7 @@
 """Trees that are hard to export, and rows that probe each of their decisions."""
 
 import math
+import subprocess
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cache
@@ -128,6 +129,11 @@ def exported(model, key, folder, **options):
     path = folder / f"tree{format.suffix}"
     export(model, path, ExportOptions(**options), format=format)
     return path
+
+
+def pdf_text(path):
+    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, check=True)
+    return " ".join(text.stdout.decode().split())
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,16 @@
 
 import json
 import random
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import cache
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from core.model.datasets import route_table
+from core.model.settings import Requirement
 from core.model.training import train
 from core.project.visible import bare_model
 from core.table.column import Column, ColumnStyle, Kind, Role
@@ -17,7 +20,7 @@ from core.table.table import Table
 from core.tree.conditions import describe
 from core.tree.derivation import Derivation, Operation
 from core.tree.schema import given_features
-from tests.exports.export_cases import HOSTILE, TEXTBOOK, TWO_WAY, exported
+from tests.exports.export_cases import HOSTILE, TEXTBOOK, TWO_WAY, exported, table_of
 
 ROWS, NEW_ROWS = 36, 30
 SIZES = ("XS", "S", "M", "L", "XL")
@@ -134,3 +137,43 @@ def test_json_defines_each_derived_column(tmp_path):
         "“x” in ranges: no (≤ 0); yes (> 0 and ≤ 1); 3 (> 1 and ≤ 3); YES (> 3)"
     )
     assert document["orders"] == {"it's derived": ["no", "yes", "YES"]}  # no row has 3
+
+
+@pytest.fixture(scope="module")
+def prepared():
+    """A tree on a derived column, from some rows, with fractional weights."""
+    cells = {
+        "town": ["Oslo"] * 4 + ["Bergen"],
+        "share": ["0.5", "0.25", "1.5", "1", "7"],
+        "paid": ["1", "4", "9", "4", "1"],
+        "due": ["2", "8", "3", "1", "1"],
+        "late": ["yes", "yes", "no", "no", "yes"],
+    }
+    table = table_of(cells).with_role("share", Role.WEIGHT)
+    table = Derive("cover", Derivation(Operation.RATIO, ("paid", "due"))).apply(table)[0]
+    table = table.with_role("paid", Role.IGNORED).with_role("due", Role.IGNORED)
+    return train(table, replace(TEXTBOOK, where=(Requirement("town", ("Oslo",)),)))
+
+
+@pytest.mark.parametrize(
+    "key",
+    ["text", "indented", "markdown", "csv", "report", "dot", "graphml", "tikz", "sql", "python"],
+)
+def test_an_export_says_how_the_table_was_prepared(key, prepared, tmp_path):
+    path = exported(prepared, key, tmp_path, draw=lambda *_, **__: b"<svg/>")
+    text = " ".join(path.read_text("utf-8").replace("\\n", " ").split())
+    for words in "rows where town = Oslo", "its “share” says", "“cover” is “paid” / “due”":
+        assert words in text
+
+
+def test_tables_of_rules_keep_fractional_counts(prepared, tmp_path):
+    sheets = pd.read_excel(exported(prepared, "xlsx", tmp_path), sheet_name=None, engine="openpyxl")
+    assert sheets["Rules"][["rows", "correct_rows"]].values.tolist() == [[0.75, 0.75], [2.5, 2.5]]
+    assert len(sheets["Notes"]) == 3
+    document = json.loads(exported(prepared, "json", tmp_path).read_text("utf-8"))
+    assert (document["weight"], document["trained_on"]) == ("share", "town = Oslo")
+    assert document["nodes"][0]["counts"] == {"yes": 0.75, "no": 2.5}
+
+
+def test_a_weighted_tree_runs(prepared, engine):
+    assert engine(prepared, {"paid": [1.0, 5.0], "due": [9.0, 1.0]}) == ["yes", "no"]

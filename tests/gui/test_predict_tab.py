@@ -9,7 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from core.files.reading import read_table
 from core.model.steering import make_leaf
+from core.table.column import Role
+from core.table.editing.deriving import Derive
 from core.table.table import Table
+from core.tree.derivation import Derivation, Operation
 from gui.panels.predict import case as predict_case
 from gui.panels.predict.tab import PredictTab
 
@@ -254,3 +257,21 @@ def test_the_projects_test_rows_can_be_seen(tab, press, document, settle):
 def test_it_says_when_the_tree_is_out_of_date(tab, document):
     document.set_settings(replace(document.settings, folds=3))
     assert tab.headline.text().startswith("The tree is out of date.")
+
+
+def test_the_form_asks_for_sources_and_lists_a_scale_in_order(tab, document, settle, fill):
+    rows = [["high", "9", "1", "a"], ["high", "2", "4", "b"], ["high", "3", "1", "a"]]
+    rows += [["medium", "9", "1", "c"], ["low", "2", "4", "d"]]
+    table = Table.from_rows(["risk", "paid", "due", "y"], rows).with_target("y")
+    table = Derive("cover", Derivation(Operation.RATIO, ("paid", "due"))).apply(table)[0]
+    document.load(table.with_role("paid", Role.IGNORED).with_role("due", Role.IGNORED))
+    document.train()
+    settle(document)
+    fields = tab.case.form.fields
+    assert list(fields) == ["risk", "paid", "due"]
+    assert fields["risk"].editor.model().stringList() == ["low", "medium", "high"]
+    for name, text in ("risk", "high"), ("paid", "1"), ("due", "0"):
+        fill(name, text)
+    assert "cover is blank" in tab.case.card.caution.text()
+    fill("due", "8")
+    assert tab.case.card.outcome.text() == "b"

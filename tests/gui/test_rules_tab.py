@@ -65,7 +65,7 @@ def test_a_click_on_a_statistic_sorts_the_best_first_and_another_reverses(tab, t
 def test_it_filters_by_class_coverage_confidence_and_lift(tab, trained):
     trained()
     tab.predicted.setCurrentText("y")
-    assert (column(tab, NUMBER), tab.count.text()) == (["1", "2", "4"], "3 of 4")
+    assert (column(tab, NUMBER), tab.count.text()) == (["1", "2", "4"], "3 of 4: predicts y")
     tab.coverage.setValue(20)
     assert column(tab, NUMBER) == ["1", "2"]
     tab.confidence.setValue(80)

@@ -20,6 +20,7 @@ from gui.style.theme import colours
 
 NUMBER, PREMISE, OUTCOME, COVERAGE, CONFIDENCE, LIFT, CAPTURE = range(7)
 RATE = CONFIDENCE  # with a focus, its rate and its lift stand in for those of the predicted class
+UNBROKEN_LETTERS = 28  # a condition up to this long stays on one line
 _ROLE = Qt.ItemDataRole
 _MOST_LETTERS = {_ROLE.DisplayRole: 400, _ROLE.ToolTipRole: 2000}
 _ROUNDING = 1e-12
@@ -183,7 +184,8 @@ class RulesModel(QAbstractTableModel):
 
 def _unbroken(condition: str) -> str:
     """So that a long rule wraps between its conditions rather than inside a short one."""
-    return condition.replace(" ", "\N{NO-BREAK SPACE}") if len(condition) <= 30 else condition
+    is_short = len(condition) <= UNBROKEN_LETTERS
+    return condition.replace(" ", "\N{NO-BREAK SPACE}") if is_short else condition
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:

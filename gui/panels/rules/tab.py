@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QMenu, QWidget, QWidgetAction
 
 from core.model.model import Model
 from core.support.progress import Progress
@@ -13,7 +13,7 @@ from core.tree.rules import RuleList, premise
 from gui.controls.action import fill_menu, make_action
 from gui.controls.buttons import tool_button
 from gui.controls.item_views import RIGHT
-from gui.controls.layouts import Flow, hbox, stacked, vbox
+from gui.controls.layouts import hbox, stacked, vbox
 from gui.controls.widgets import ElidedLabel, EmptyState, with_role
 from gui.document.document import Document
 from gui.panels.rules.model import (
@@ -30,6 +30,7 @@ from gui.panels.rules.view import RulesView
 
 _JOB = "rules"
 _LESS_RIGHT = "that are right less often"
+_LIMITS_TIP = "Hide the rules that cover few rows, or say little."
 _ORDERS = {"Number": NUMBER, "Prediction": OUTCOME, "Coverage": COVERAGE}
 _ORDERS_OF_CLASSES = {"Confidence": CONFIDENCE, "Lift": LIFT}
 
@@ -73,7 +74,7 @@ class RulesTab(QWidget):
         self.predicted.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.predicted.setMinimumContentsLength(7)
+        self.predicted.setMinimumContentsLength(9)
         self.predicted.setIconSize(QSize(10, 10))
         self.predicted.currentIndexChanged.connect(self._filter)
         self.coverage = self._least("Coverage", "%", 100, 1, "that apply to fewer of the rows")
@@ -82,9 +83,18 @@ class RulesTab(QWidget):
         self.count = ElidedLabel(role="muted")
         self.count.setAlignment(RIGHT)
         options = tool_button("Show", self._make_menu(), "menu")
-        bar, filters = QWidget(), (self.predicted, self.coverage, self.confidence, self.lift)
-        hbox(Flow(*filters), (self.count, 1), options, parent=bar, margins=(12, 4, 12, 6))
+        self.limits = tool_button("Limits", self._make_limits_menu(), "menu", _LIMITS_TIP)
+        bar, controls = QWidget(), (self.predicted, self.limits, (self.count, 1), options)
+        hbox(*controls, parent=bar, margins=(12, 4, 12, 6))
         return bar
+
+    def _make_limits_menu(self) -> QMenu:
+        menu, boxes = QMenu(self), QWidget()
+        vbox(self.coverage, self.confidence, self.lift, parent=boxes, margins=(8, 8, 8, 8))
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(boxes)
+        menu.addAction(holder)
+        return menu
 
     def _least(self, name: str, unit: str, most: int, step: float, hidden: str) -> QDoubleSpinBox:
         box = QDoubleSpinBox(prefix=f"{name} ≥ ", suffix=unit)
@@ -203,7 +213,7 @@ class RulesTab(QWidget):
         if self._document.model is None:
             self.empty.set_text("No rules yet", "Click Train, and the tree's rules appear here.")
         elif rules is not None:
-            self.empty.set_text("No rule fits", "Lower the limits above, or choose all classes.")
+            self.empty.set_text("No rule fits", "Lower the limits, or choose all classes.")
         elif self._document.jobs.running(_JOB):
             self.empty.set_text("", "Listing the rules…")
         else:
@@ -211,7 +221,7 @@ class RulesTab(QWidget):
         self._stack.setCurrentWidget(self.view if shown else self.empty)
         count = counted(shown, "rule") if rules is not None else ""
         if rules is not None and shown < len(rules):
-            count = f"{shown:,} of {len(rules):,}"
+            count = f"{shown:,} of {len(rules):,}: {self.rules.filter.title(rules.tree)}"
         self.count.setText("Out of date" if stale else count)
         with_role(self.count, "warning" if stale else "muted")
         self._follow_selection()

@@ -6,13 +6,12 @@ from PySide6.QtWidgets import QTableView
 
 from gui.controls.item_views import show_as_list
 from gui.panels.rules.cells import PADDING, ROW_HEIGHT, CellPainter
-from gui.panels.rules.model import COVERAGE, NUMBER, OUTCOME, PREMISE, RulesModel
+from gui.panels.rules.model import COVERAGE, NUMBER, OUTCOME, PREMISE, UNBROKEN_LETTERS, RulesModel
 from gui.style.theme import TEXT_PIXELS, follow_theme, font, scaled
 
 _ROW_PADDING = 9
 _SORT_ARROW = 12
 _MOST_WIDTHS = {NUMBER: 90, OUTCOME: 170}
-_LEAST_PREMISE_WIDTH = 200
 _MEASURED_ROWS = 40
 
 
@@ -60,7 +59,8 @@ class RulesView(QTableView):
     def _fit_premises(self) -> None:
         """They take the room that is left. Where that is too little, the table scrolls."""
         others = self.horizontalHeader().length() - self.columnWidth(PREMISE)
-        self.setColumnWidth(PREMISE, max(self.viewport().width() - others, _LEAST_PREMISE_WIDTH))
+        least = QFontMetrics(font(TEXT_PIXELS)).horizontalAdvance("n" * UNBROKEN_LETTERS)
+        self.setColumnWidth(PREMISE, max(self.viewport().width() - others, least + 2 * PADDING))
         self._fitting.start()
 
     def _fit_rows_in_view(self) -> None:
