@@ -1,9 +1,11 @@
 """The About box and the list of shortcuts."""
 
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QIcon, QKeySequence
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QIcon, QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -16,7 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from core import __version__
-from gui.controls.layouts import FittingArea, Gap, hbox, vbox
+from gui.controls.buttons import push_button
+from gui.controls.layouts import FittingArea, Gap, Item, hbox, vbox
 from gui.controls.widgets import plain_label
 from gui.style.theme import scaled
 from resources import EXAMPLES, ICON
@@ -47,6 +50,7 @@ def show_about(window: QWidget) -> None:
         Gap(10),
         plain_label("BUILT WITH", "section"),
         *(plain_label(line, "muted", wrap=True) for line in libraries),
+        *_notices(),
         Gap(10),
         plain_label("THE EXAMPLE TABLES", "section"),
         *(plain_label(line, "muted", wrap=True) for line in credits),
@@ -54,6 +58,16 @@ def show_about(window: QWidget) -> None:
         spacing=6,
     )
     _show(window, "About Gainwood", hbox((icon, Qt.AlignmentFlag.AlignTop), words, spacing=18))
+
+
+def _notices() -> Iterator[Item]:
+    """An installer puts the licences' full texts beside its Python."""
+    path = Path(sys.prefix) / "NOTICES.txt"
+    if path.is_file():
+        url, text = QUrl.fromLocalFile(path), f"Read the licences in {path.name}"
+        button = push_button(text, lambda: QDesktopServices.openUrl(url), "link")
+        button.setAutoDefault(False)
+        yield button, Qt.AlignmentFlag.AlignLeft
 
 
 def show_shortcuts(window: QWidget, menu_bar: QMenuBar) -> None:

@@ -4,11 +4,12 @@ import sys
 import tomllib
 from pathlib import Path
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtGui import QAction, QDesktopServices
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from core import __version__
 from gui.document.document import Document
+from gui.shell.help_dialogs import show_about
 from gui.shell.window import MainWindow
 
 ROOT = Path(__file__).parents[2]
@@ -58,3 +59,15 @@ def test_about_gives_the_version_and_names_every_library(window):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     names = [re.split("[<>=;]|-Essentials", line)[0] for line in project["dependencies"]]
     assert [name for name in names if name.lower() not in text.lower()] == []
+
+
+def test_about_opens_the_notices_of_an_installed_package(window, tmp_path, monkeypatch):
+    notices, opened = tmp_path / "NOTICES.txt", []
+    notices.touch()
+    monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    show_about(window)
+    dialog = QApplication.activeModalWidget()
+    next(each for each in dialog.findChildren(QPushButton) if notices.name in each.text()).click()
+    dialog.reject()
+    assert [Path(url.toLocalFile()) for url in opened] == [notices]
