@@ -85,7 +85,7 @@ def largest_classes(explanation: Explanation) -> list[ClassShare]:
 
 def impurity(explanation: Explanation, most_terms: int) -> Iterator[Sum | str]:
     yield from filter(None, [explanation.weights_note])
-    yield from map(_sum, explanation.arithmetic.impurity_lines(most_terms))
+    yield from sums(explanation.arithmetic.impurity_lines(most_terms))
 
 
 def split(
@@ -96,10 +96,10 @@ def split(
     for branch in candidate.branches[:most_branches]:
         each = arithmetic.branch_sum(branch, most_terms)
         label = f"{each.label} ({counted(each.rows, 'row')}{each.mean and ', mean ' + each.mean})"
-        yield Sum(each.formula, label) if each.formula else label
+        yield Sum(each.formula, label, leads_on=True) if each.formula else label
     if (more := len(candidate.branches) - most_branches) > 0:
         yield f"… and {counted(more, 'more branch', 'more branches')}"
-    yield from map(_sum, arithmetic.score_lines(candidate, spelt_out=True))
+    yield from sums(arithmetic.score_lines(candidate, spelt_out=True))
 
 
 def ranking(explanation: Explanation, candidates: Sequence[Candidate]) -> Grid:
@@ -112,5 +112,7 @@ def ranking(explanation: Explanation, candidates: Sequence[Candidate]) -> Grid:
     return Grid(rows, f"l{'r' * len(figures)}l")
 
 
-def _sum(line: Line) -> Sum:
-    return Sum(Strong(line.formula) if line.is_result else line.formula)
+def sums(lines: Sequence[Line]) -> Iterator[Sum]:
+    for line in lines:
+        formula = Strong(line.formula) if line.is_result else line.formula
+        yield Sum(formula, leads_on=line is not lines[-1])

@@ -26,11 +26,7 @@ class Heading:
 class Sum:
     formula: str  # as `core.explanation.formulas` writes it
     label: str = ""
-
-    @property
-    def is_result(self) -> bool:
-        """A page does not break before the result that a sum leads to."""
-        return isinstance(self.formula, Strong)
+    leads_on: bool = False  # to the next sum, so a page should not break between them
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ _MOST_RANKED = 20
 _MOST_BRANCHES = 12
 _MOST_THRESHOLDS = 45
 _MOST_COLUMNS = 20
-_PAGE_LETTERS = 96  # across a grid
+_PAGE_LETTERS = 120  # across a grid, which may shrink a little to fit
 _LONGEST_CELL, _LONGEST_PHRASE, _LONGEST_PARAGRAPH = 32, 160, 600
 
 

@@ -63,7 +63,7 @@ def _block(part: Part, options: ExportOptions) -> str:
         case Sum(formula, label):
             line = latex.math(formula)
             line = rf"\branch{{{latex.escaped(label)}}}{{{line}}}" if label else rf"{line}\par"
-            return line + r"\nopagebreak" * (not part.is_result)
+            return line + r"\nopagebreak" * part.leads_on
         case Grid():
             return f"\\fitted{{\\small\n{latex.tabular(part, _RULES)}}}\\smallskip"
         case Drawing(folding, direction):

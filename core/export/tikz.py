@@ -24,7 +24,7 @@ from core.tree.tree import Tree
 
 # TeX has no length over 575 cm.
 _MOST_NODES, _MOST_LEVELS = 80, 30
-_LINE_WIDTH, _MOST_LINES = 20, 3
+_LINE_WIDTH, _MOST_LINES = 26, 3
 _LINE_HEIGHT, _PADDING = 1.2, 1.0
 _BOLD, _SMALL = 1.15, 0.85  # the widths of a node's name, and of counts and branch values
 _LABEL_PLACE = 0.62  # along an edge: siblings' edges lie further apart near their ends

@@ -26,7 +26,8 @@ from core.support.progress import Progress, portion
 
 _MARGIN = 57  # points, as are all lengths here
 _TEXT_SIZE, _GRID_SIZE, _HEADING_SIZES = 11, 9.5, (20, 14, 11)
-_LETTER_WIDTH = 5  # in a grid
+_LETTER_SHARE = 0.52  # a letter's width, of its font's size
+_CELL_MARGINS = 11
 _LONGEST_EQUATION = 70  # letters: LibreOffice cannot break a line inside one
 _PICTURE_SCALE = 3  # pixels for each of the drawing's own, which are 0.75 points
 _SCRIPTS = re.compile(r"log₂|\(([^()]*)\)²")
@@ -79,8 +80,10 @@ def _append(paragraph: Paragraph, xml: str) -> None:
 
 
 def _add_sum(paragraph: Paragraph, line: Sum, room: float) -> None:
-    paragraph.paragraph_format.keep_with_next = not line.is_result
-    if line.is_result:  # it has no fractions, and bold is lost in an equation
+    paragraph.paragraph_format.keep_with_next = line.leads_on
+    if isinstance(
+        line.formula, Strong
+    ):  # a result has no fractions, and bold is lost in an equation
         paragraph.add_run(line.formula).bold = True
         return
     # Text leads every line, as Word centres an equation that stands alone.
@@ -123,10 +126,9 @@ def _run(text: str) -> str:
 
 def _add_grid(document: Document, grid: Grid, room: float) -> None:
     table = document.add_table(len(grid.rows), len(grid.alignment), "Table Grid")
-    widths = [
-        _LETTER_WIDTH * max(map(parts.width, cells)) + 18 for cells in zip(*grid.rows, strict=True)
-    ]
-    widths = [Pt(each * min(room / sum(widths), 1)) for each in widths]
+    letters = [max(map(parts.width, cells)) + 1 for cells in zip(*grid.rows, strict=True)]
+    size = min((room - _CELL_MARGINS * len(letters)) / sum(letters) / _LETTER_SHARE, _GRID_SIZE)
+    widths = [Pt(count * size * _LETTER_SHARE + _CELL_MARGINS) for count in letters]
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
     for number, (row, texts) in enumerate(zip(table.rows, grid.rows, strict=True)):
@@ -136,7 +138,7 @@ def _add_grid(document: Document, grid: Grid, room: float) -> None:
             paragraph.paragraph_format.keep_with_next = number < len(grid.rows) - 1
             paragraph.paragraph_format.space_after = Pt(1)
             run = paragraph.add_run(text)
-            run.bold, run.font.size = not number or isinstance(text, Strong), Pt(_GRID_SIZE)
+            run.bold, run.font.size = not number or isinstance(text, Strong), Pt(size)
     gap = document.add_paragraph().paragraph_format  # or Word would join two tables
     gap.line_spacing, gap.space_after = Pt(6), Pt(0)
 

@@ -124,7 +124,7 @@ def _sum(line: Sum, room: float) -> Iterator[_Strip]:
             placed, left = [], indent + 2 * face.pixels
         placed += zip(accumulate(widths, initial=left), pieces, strict=False)
         left += sum(widths)
-    yield _formula_line(placed, face)._replace(stays_with_next=not line.is_result)
+    yield _formula_line(placed, face)._replace(stays_with_next=line.leads_on)
 
 
 def _width(piece: str | Fraction, face: Face) -> float:

@@ -178,7 +178,8 @@ def test_the_indented_tree(tmp_path):
 
 @pytest.fixture
 def fitted(qapp):
-    frame = pd.DataFrame(WALKS).replace({"sun": "<b>&amp;\x07", "fog": "a {} b"})
+    frame = pd.DataFrame(WALKS).astype({"heat": int})
+    frame["sky"] = frame["sky"].map({"sun": "<b>&amp;\x07", "fog": "a {} b"})
     return gainwood.fit(frame, target="walk", use="heat", method="id3", folds=0)
 
 
