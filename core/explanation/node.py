@@ -16,7 +16,10 @@ from core.model.settings import Criterion
 from core.support.progress import Progress, silent
 from core.support.wording import counted, percent
 from core.tree.conditions import describe
+from core.tree.impurity import TIE
 from core.tree.tree import Stop
+
+_SMALL_GAIN = 0.03  # gains below this need another decimal to be told apart
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ class Explanation:
 
     def remark(self, candidate: Candidate) -> str:
         """What else than its figures decides a candidate's place."""
-        return "tied" if candidate.tied else ""
+        return "tied" if candidate.tied else "" if candidate.eligible else "low gain"
 
     def fallback(self, candidate: Candidate) -> str:
         """What a split on the candidate does with a blank or new value."""
@@ -141,7 +144,9 @@ def _class_shares(model: Model, node: int) -> tuple[ClassShare, ...]:
 
 def _figures(arithmetic: Arithmetic, ranked: list[Candidate]) -> tuple[Figure, ...]:
     criterion = arithmetic.criterion
-    in_bits = partial(score, largest=max((candidate.gain for candidate in ranked), default=0))
+    largest = max((candidate.gain for candidate in ranked), default=0)
+    more = int(TIE < largest < _SMALL_GAIN)
+    in_bits = partial(score, largest=largest, more=more)
     charge = Figure(
         "Charge",
         "What a column could gain by luck, given the cuts or values tried. It is taken off before "
@@ -176,6 +181,7 @@ def _figures(arithmetic: Arithmetic, ranked: list[Candidate]) -> tuple[Figure, .
         "Gini",
         "The Gini index after the split. Lower is better.",
         "gini",
+        partial(score, more=more),
         decides=criterion is Criterion.GINI,
     )
     return gain, *charges, ratio, gini

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
-from core.explanation.arithmetic import Arithmetic
+from core.explanation.arithmetic import MOST_TERMS, Arithmetic
+from core.explanation.formulas import digits_needed, read, score
 from core.id3.candidates import Candidate
 from core.model.model import ROWS_ARE_GONE, Model
-from core.model.settings import Criterion
+from core.model.settings import Criterion, Method, Pruning
 from core.support.wording import counted, listed, percent
 from core.table.column import Kind
 from core.tree.impurity import TIE
@@ -32,11 +33,24 @@ def verdict(model: Model, node: int, ranked: list[Candidate], arithmetic: Arithm
         rival = _plainly_better(chosen, ranked, arithmetic)
         remark = f" {_name(rival)} has {best}." if rival else ""
         return f"This split on {_name(chosen)} was chosen by hand.{remark}"
-    if chosen and chosen is not leader:  # as where the tree was grown on only part of the rows
-        return f"On these rows {_name(leader)} ranks first, but the node asks {_name(chosen)}."
+    if chosen and chosen is not leader:
+        is_raised = (
+            model.settings.method is Method.C45 or model.settings.pruning is Pruning.PESSIMISTIC
+        )
+        cause = (
+            " Pruning raised a subtree to here or above, which brought it more rows." * is_raised
+        )
+        return (
+            f"On these rows {_name(leader)} ranks first, but the node asks {_name(chosen)}.{cause}"
+        )
+    if model.recipe.follows_c45 and not leader.eligible:
+        return "No column gains anything, after any charge for the thresholds tried."
 
-    sentences = []
-    if rival := overtaken(ranked, arithmetic):
+    sentences, rival = [], overtaken(ranked, arithmetic)
+    if model.recipe.follows_c45 and len(ranked) > 1:
+        sentences += _average_rule(ranked)
+        best = f"{best} of those that compete"
+    if rival:
         tried = "values" if rival.column.kind is Kind.CATEGORY else "cuts"
         sentences.append(
             f"The charge decided. {_name(rival)} has {best}, but pays "
@@ -53,13 +67,42 @@ def verdict(model: Model, node: int, ranked: list[Candidate], arithmetic: Arithm
     elif not rival:
         charged = any(candidate.charge for candidate in ranked)
         sentences.append(f"{_name(leader)} has {best}.")
-        if charged:
+        if charged and not model.recipe.follows_c45:
             sentences.append("Columns are ranked after taking off what each could gain by luck.")
     if chosen and chosen.column.is_ordered and len(chosen.branches) < len(chosen.column.labels):
         sentences.append("Its values are in order, so it is cut only between neighbours.")
+    if chosen and model.recipe.follows_c45 and chosen.threshold is not None:
+        sentences.append("Its cut is that of the highest gain, moved down to a value in the table.")
     if chosen and chosen.gain <= _tie(arithmetic):
         sentences.append("It gains nothing alone, but a second question may.")
     return " ".join(sentences)
+
+
+def _average_rule(ranked: list[Candidate]) -> list[str]:
+    """C4.5's condition on the gain, with the average worked out."""
+    leader, average = ranked[0], ranked[0].average_gain
+    is_charged = any(candidate.charge for candidate in ranked)
+    # A number that cannot pay its charge is not counted.
+    gains = [c.gain - c.charge for c in ranked if c.threshold is None or c.gain > c.charge + TIE]
+    worked = score(average)
+    if not gains or not math.isclose(np.mean(gains), average, abs_tol=1e-9):
+        worked += " (without columns that have a value for every few rows)"
+    elif 1 < len(gains) <= MOST_TERMS:
+
+        def terms(more: int) -> list[str]:
+            return [score(gain, average, more) for gain in gains]
+
+        more = digits_needed(lambda more: sum(map(read, terms(more))) / len(gains), average, score)
+        worked = f"({' + '.join(terms(more))}) ÷ {len(gains)} = {worked}"
+    gain = "gain, less any charge," if is_charged else "gain"
+    sentences = [f"A column competes only if its {gain} reaches the average, {worked}."]
+    if len(gains) < len(ranked):
+        sentences.append("A number that cannot pay its charge is left out of that.")
+    if leader.gain - leader.charge < average - TIE:
+        sentences.append("C4.5 lets it fall short by 0.001.")
+    if (lopsided := max(ranked, key=lambda c: c.score)).score > leader.score + TIE:
+        sentences.insert(0, f"{_name(lopsided)} has the highest ratio, but gains too little.")
+    return sentences
 
 
 def gain_alone(model: Model, node: int) -> str:
@@ -72,7 +115,8 @@ def gain_alone(model: Model, node: int) -> str:
 
 def overtaken(ranked: list[Candidate], arithmetic: Arithmetic) -> Candidate | None:
     """The candidate that would lead, were it not for the charge."""
-    return _plainly_better(ranked[0], ranked, arithmetic) if ranked else None
+    eligible = [candidate for candidate in ranked if candidate.eligible]
+    return _plainly_better(eligible[0], eligible, arithmetic) if eligible else None
 
 
 def _plainly_better(
@@ -127,11 +171,14 @@ def stop(model: Model, node: int) -> str:
             cause = f"Its rows have reached the maximum depth of {recipe.max_depth}."
         case Stop.MIN_ROWS:
             least = counted(recipe.min_leaf_rows, "row")
-            cause = f"No split of its rows leaves at least {least} in each branch."
+            where = "two branches" if recipe.follows_c45 else "each branch"
+            cause = f"No split of its rows leaves at least {least} in {where}."
+        case Stop.MIN_GAIN if recipe.follows_c45:
+            cause = "No split of its rows gains anything."
         case Stop.MIN_GAIN:
             cause = f"The best split of its rows gains less than the minimum, {recipe.min_gain:g}."
         case Stop.PRUNED:
-            cause = "Pruned: the splits of its rows did not help enough to pay for more rules."
+            cause = "Pruned: the splits of its rows did not help enough to be kept."
         case Stop.BY_HAND if tree.by_hand[node]:
             cause = "Its rows were made a leaf by hand."
         case Stop.BY_HAND:

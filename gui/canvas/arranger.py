@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.model.model import Model
+from core.model.pruned import cuts_of
 from core.support.progress import Progress, silent
-from core.tree.tree import Tree
+from core.tree.tree import Stop, Tree
 from gui.canvas.camera import fitting_zoom
 from gui.canvas.card import Detail, Look
 from gui.canvas.card_factory import CardFactory, CardOptions
@@ -179,11 +180,13 @@ class Arranger(QObject):
         )
         if old is not None and not _same_start(old.tree, tree):
             old = None
+        has_ghosts = self.document.shows_pruned and bool((tree.stop == Stop.PRUNED).any())
         steered = model.hand_edited or model.stepping
         reopen = old is None or (self._as_opened and self.view.fitted and not steered)
 
         def work(progress: Progress) -> Diagram:
-            cards = CardFactory(tree, options)
+            cuts = cuts_of(model, progress) if has_ghosts else None
+            cards = CardFactory(tree, options._replace(unpruned=cuts.unpruned if cuts else None))
             if old is None or reopen:
                 root = 0 if old is None else tree.counterpart(old.tree, old.folding.root)
                 return first_view(cards, direction, room, root, magnification, marked)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.support.wording import counted
+from core.tree.tree import Stop
 from gui.canvas.minimap import Minimap
 from gui.canvas.selection_sync import SelectionSync
 from gui.controls.action import fill_menu, make_action, pop_up
@@ -49,7 +50,7 @@ class CanvasCommands(QObject):
         )
         tip = "Show the branches that pruning cut, as ghosts"
         self.pruned = command(
-            "P&runed Branches", self.document.set_shows_pruned, "Ctrl+Shift+P", tip, checked=False
+            "P&runed Branches", self._show_pruned, "Ctrl+Shift+P", tip, checked=False
         )
         self.styles = [self.textbook, self.pruned, self.left_to_right]
         self.minimap = command("&Minimap", minimap.set_wanted, checked=True)
@@ -124,6 +125,12 @@ class CanvasCommands(QObject):
         turned = self.left_to_right.isChecked()
         direction = Direction.LEFT_TO_RIGHT if turned else Direction.TOP_DOWN
         self.arranger.set_style(direction, self.textbook.isChecked())
+
+    def _show_pruned(self, on: bool) -> None:
+        self.document.set_shows_pruned(on)
+        model = self.document.model
+        if on and model and not (model.is_resizable and Stop.PRUNED in model.tree.stop):
+            self.document.told.emit("This tree has no pruned branches to show.")
 
     def _start_search(self) -> None:
         self.selection.search.show()

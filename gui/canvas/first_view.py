@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PySide6.QtCore import QSizeF
 
 from core.drawing.folding import Folding, top_part
 from core.drawing.layout import Direction
-from core.tree.tree import Tree
+from core.tree.tree import Stop, Tree
 from gui.canvas.camera import LEAST_READABLE, fitting_zoom
 from gui.canvas.card import Detail
 from gui.canvas.card_factory import CardFactory
@@ -43,7 +44,7 @@ def first_view(
 ) -> Diagram:
     """All of the tree if it fits the room, or else the most that can be read of its top.
 
-    The ways to the `marked` nodes unfold first.
+    The ways to the `marked` nodes unfold first, or else the way to some ghosts.
     """
 
     def laid_out(folding: Folding) -> Diagram:
@@ -56,6 +57,8 @@ def first_view(
         whole = laid_out(Folding.whole(cards.tree, root))
         if is_best_seen_whole(whole, room, magnification):
             return whole
+    if cards.options.unpruned is not None and not marked:
+        marked = np.flatnonzero(cards.tree.stop == Stop.PRUNED)[:1].tolist()
     worth = cards.tree.rows.astype(float)
     for node in marked[:_MOST_MARKED]:
         worth[cards.tree.path(node)] += cards.tree.rows[0]

@@ -12,11 +12,11 @@ from gui.canvas import captions
 from gui.canvas.card import Card, CardStyle, Line, TextRole
 from gui.canvas.text_metrics import Face, one_line, shortened, text_width
 
-_SHARED = 16  # ghosts that the pruned leaves in a diagram share, past one split each
+_MOST_IN_FULL = 50  # nodes before pruning; of a larger tree, only each leaf's first split is drawn
 _MOST_LEAVES = 60  # that have ghosts, so that a huge tree draws as fast as without
 _MOST_BRANCHES = 4
-_FACES, _LEADING = (Face(11), Face(12, True)), 15
-_PADDING, _WIDEST = 9, 150
+_FACES, _LEADING = (Face(12), Face(13, True)), 16
+_PADDING, _WIDEST = 9, 170
 
 
 class Ghost(NamedTuple):
@@ -28,7 +28,7 @@ class Ghost(NamedTuple):
     @property
     def size(self) -> tuple[int, int]:
         width = min(max(map(text_width, self.words, _FACES)) + 2 * _PADDING, _WIDEST)
-        return 2 * round(width / 2), _LEADING * len(self.words) + 10 - len(self.words) % 2
+        return 2 * round(width / 2), _LEADING * len(self.words) + 8
 
     def card(self, width: float) -> Card:
         lines = (
@@ -55,15 +55,13 @@ class Ghosts:
         leaves = leaves[tree.stop[leaves] == Stop.PRUNED]
         leaves = leaves[np.argsort(-tree.rows[leaves], kind="stable")[:_MOST_LEAVES]]
         for leaf in leaves.tolist():
-            self._add_below(leaf, unpruned, _SHARED // len(leaves))
+            self._add_below(leaf, unpruned)
 
-    def _add_below(self, leaf: int, unpruned: Tree, most: int) -> None:
-        """The first split that was cut, and then others, level by level, while they fit."""
+    def _add_below(self, leaf: int, unpruned: Tree) -> None:
         waiting = [(leaf, unpruned.counterpart(self._tree, leaf), 1)]
         for parent, node, level in waiting:
             children = unpruned.children(node)
-            most -= len(children)
-            if most < 0 and level > 1:
+            if level > 1 and unpruned.node_count > _MOST_IN_FULL:
                 break
             kept = list(children)
             if len(children) > _MOST_BRANCHES:

@@ -10,7 +10,7 @@ from gui.controls.layouts import vbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.style.theme import follow_theme, font
 
-_SPACE_INSIDE_A_TERM = re.compile(r" (?![−+=≈÷] )")
+_SPACE_INSIDE_A_TERM = re.compile(r"(?<![:,]) (?![−+=≈÷] )")
 
 
 class FormulaLines(QWidget):

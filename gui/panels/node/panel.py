@@ -11,6 +11,7 @@ from gui.controls.widgets import EmptyState
 from gui.document.document import Document
 from gui.panels.node.copy_button import CopyButton
 from gui.panels.node.impurity_chart import ImpurityChart
+from gui.panels.node.pruning import NodePruning
 from gui.panels.node.ranking import Ranking
 from gui.panels.node.steering_bar import SteeringBar
 from gui.panels.node.summary import NodeSummary
@@ -36,6 +37,7 @@ class NodePanel(QWidget):
         body.setContentsMargins(8, 8, 8, 12)
         self.copy = CopyButton(document)
         self.summary = body.add(NodeSummary(self.copy))
+        self.pruning = body.add(NodePruning(document), gap=10)
         self.ranking = body.add(Ranking(document), gap=10)
         self.candidates, self.verdict = self.ranking.candidates, self.ranking.verdict
         self.worked = body.add(WorkedSplit(document), gap=10)

@@ -8,9 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QToolButton, QWid
 
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate
-from core.model.model import Model
-from core.model.steering import split_node
-from core.tree.tree import Stop
+from core.model.steering import next_waiting, split_node
 from gui.controls.action import make_action
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
@@ -132,8 +130,3 @@ class SteeringBar(QWidget):
         if (shown := self._explanation) and (candidate := self._candidate):
             title, node = f"Split on {candidate.column.name}", shown.node
             self._document.steer(title, lambda model, _: split_node(model, node, candidate.split))
-
-
-def next_waiting(model: Model) -> int | None:
-    order = model.tree.preorder()
-    return next(iter(order[model.tree.stop[order] == Stop.PENDING].tolist()), None)
