@@ -8,20 +8,18 @@ import numpy as np
 
 from core.model.datasets import column_like, dataset_of
 from core.model.estimate import score_of
-from core.model.figures import Figures, Series
+from core.model.figures import BETTER, SAME, WITHIN_NOISE, WORSE, Figures, Series
 from core.model.model import Model
 from core.model.paired_test import differs_beyond_noise
 from core.model.settings import Task
 from core.model.splitting import Splitter
-from core.model.unseen_rows import answers_for, seen_rows_of
+from core.model.unseen_rows import answers_for, in_table, seen_rows_of
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion, silent
 from core.support.wording import amount, counted, measurement, percent
 from core.table.column import Role
 from core.table.table import Table
 from core.tree.schema import Schema
-
-BETTER, WORSE, WITHIN_NOISE, SAME = "better", "worse", "within noise", "the same"
 
 _ENOUGH_ROWS = 30  # a tree that would leave the others fewer to share is set apart
 
@@ -62,7 +60,7 @@ class _Rows:
                 raise GainwoodError(
                     "It was saved without a record of the rows that it learnt from."
                 )
-            seen = seen.in_table(self.table, tree.schema, progress)
+            seen = in_table(seen, self.table, tree.schema, progress)
             held, losses, briers = seen.held * self.has_outcome, seen.losses, seen.briers
             has_briers &= not held.any() or seen.focus == (focus and focus.label)
             is_unseen = is_unseen & ~seen.seen
@@ -137,6 +135,11 @@ def compare(
     return _scored(models, found, rows, held, notes)
 
 
+def unscored(models: Mapping[str, Model], summary: str) -> Figures:
+    """The trees' names and sizes alone, which take no time."""
+    return _figures(summary, models, [], dict.fromkeys(models, ""))
+
+
 def _scored(
     models: Mapping[str, Model],
     found: dict[str, _Losses],
@@ -166,15 +169,14 @@ def _scored(
         )
 
     against = f"Against “{first}”, by a paired test at 5%"
+    verdicts = partial(Series, help=against, is_text=True, is_verdict=True)
     losses = {name: each.losses[used] for name, each in found.items()}
     scores = score_of(means(losses), is_regression)
     series = [
         Series("RMSE", scores, measurement, "The typical error. Lower is better")
         if is_regression
         else Series("Accuracy", scores, partial(percent, decimals=1), "The share that is right"),
-        Series(
-            "Verdict", [verdict(n, losses, not is_regression) for n in models], str, against, True
-        ),
+        verdicts("Verdict", [verdict(n, losses, not is_regression) for n in models]),
     ]
     briers = {
         name: each.briers[used]
@@ -190,9 +192,7 @@ def _scored(
             )
             series += [
                 Series("Skill", 1 - means(briers) / (rate * (1 - rate)), "{:.3f}".format, help),
-                Series(
-                    "Skill verdict", [verdict(n, briers, False) for n in models], str, against, True
-                ),
+                verdicts("Skill verdict", [verdict(n, briers, False) for n in models]),
             ]
 
     count = len(used) if data.has_sampling_weights else float(weights.sum().round(6))

@@ -1,10 +1,15 @@
 """A small report: a sentence, and a table that the window, the terminal and pandas can all show."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
+if TYPE_CHECKING:
+    import pandas as pd
+
+BETTER, WORSE, WITHIN_NOISE, SAME = "better", "worse", "within noise", "the same"
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +21,7 @@ class Series:
     worded: Callable[[Any], str] = str
     help: str = ""
     is_text: bool = False
+    is_verdict: bool = False  # a word on whether a difference is more than noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +38,12 @@ class Figures:
 
     def cells(self, row: int) -> list[str]:
         values = ((each, each.values[row]) for each in self.series)
-        return ["" if pd.isna(value) else each.worded(value) for each, value in values]
+        return [
+            "" if value is None or value != value else each.worded(value) for each, value in values
+        ]
 
     def frame(self) -> pd.DataFrame:
         """The values unrounded, with the headings in lower case."""
+        import pandas as pd  # which the window must not wait for
+
         return pd.DataFrame({each.heading.lower(): list(each.values) for each in self.series})

@@ -10,7 +10,7 @@ from core.model.datasets import column_like
 from core.model.figures import Figures, Series
 from core.model.metrics import student_95, wilson_interval
 from core.model.model import Model
-from core.model.unseen_rows import answers_for, seen_rows_of
+from core.model.unseen_rows import answers_for, in_table, seen_rows_of
 from core.model.weights import weights_of
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
@@ -44,7 +44,7 @@ def check_on_new_rows(
     """
     tree, schema = model.tree, model.tree.schema
     if (seen := seen_rows_of(model)) is not None:
-        is_new = ~seen.in_table(table, schema, progress).seen
+        is_new = ~in_table(seen, table, schema, progress).seen
     ends, truth, is_known, is_covered = answers_for(model, table)
     used = is_new & is_covered & is_known
     if not used.any():
@@ -96,7 +96,7 @@ def check_on_new_rows(
         Series("New rows", rows, amount),
         Series(f"{what} now", now, worded, "Among the new rows"),
         Series("In training", then, worded, "The same among the rows that the tree learnt from"),
-        Series("Change", changes, str, "Where the two differ by more than noise", is_text=True),
+        Series("Change", changes, str, "Where the two differ by more than noise", True, True),
     ]
     count = len(weights) if is_survey else weights.sum().item()
     loss = float(np.average(losses, weights=weights))

@@ -8,7 +8,10 @@ from core.model.datasets import read_outcomes, route_table
 from core.model.model import Model
 from core.model.seen_rows import SeenRows
 from core.model.training_filter import rows_meeting
+from core.support.progress import Progress, silent
+from core.table.row_matching import changed_cells, counterpart, match_rows
 from core.table.table import Table
+from core.tree.schema import Feature, Schema, given_features
 from core.tree.values import BLANK
 
 
@@ -48,6 +51,18 @@ def seen_rows_of(model: Model) -> SeenRows | None:
     return SeenRows(table, seen, shares, losses, briers, focus.label if focus else "")
 
 
+def in_table(seen: SeenRows, table: Table, schema: Schema, progress: Progress = silent) -> SeenRows:
+    """The record for a later table. A row whose outcome has changed is no longer held out."""
+    return _moved(seen, table, (schema.target,), progress)[0]
+
+
+def visible_in(seen: SeenRows, table: Table, schema: Schema, progress: Progress) -> SeenRows:
+    """As `in_table`, but without any loss that could give away a cell which is gone."""
+    moved, is_whole = _moved(seen, table, (*schema.inputs, schema.target), progress)
+    # A squared error tells the mean of a leaf, which may be that of one deleted row.
+    return moved if is_whole or not schema.is_regression else moved.without_losses()
+
+
 def answers_for(model: Model, table: Table) -> Answers:
     """Raises GainwoodError if the table lacks a column, or contradicts how one was read."""
     tree = model.tree
@@ -56,3 +71,21 @@ def answers_for(model: Model, table: Table) -> Answers:
     return Answers(
         route_table(tree, table), truth, is_known, rows_meeting(model.settings.where, table)
     )
+
+
+def _moved(
+    old: SeenRows, table: Table, features: tuple[Feature, ...], progress: Progress
+) -> tuple[SeenRows, bool]:
+    """A row stays held out if it is the same in `features`. Also says whether all rows are."""
+    if table is old.table:
+        return old, True
+    match = match_rows(old.table, table, progress)
+    is_same, names = match.found, {feature.name for feature in given_features(features)}
+    for column in (each for each in old.table.columns if each.name in names):
+        new = counterpart(column, table)
+        is_same = is_same & (new is not None and ~changed_cells(column, new, match))
+    seen, count = match.carry(old.seen, False), np.count_nonzero(old.seen)
+    held, losses, briers = (match.carry(a, 0) * is_same for a in (old.held, old.losses, old.briers))
+    lost = old.lost + int(count - np.count_nonzero(seen))
+    moved = SeenRows(table, seen | (not match.is_sure), held, losses, briers, old.focus, lost)
+    return moved, bool(np.count_nonzero(seen & is_same) == count)

@@ -68,16 +68,26 @@ def switch_to(project: Project, name: str) -> Project:
     )
 
 
-def compare_kept(project: Project, progress: Progress = silent) -> Figures:
-    """A row for each kept tree, after one for the tree on show unless that is among them."""
+def named_models(project: Project) -> dict[str, Model]:
+    """The kept trees, after the tree on show unless that is among them."""
     models = {kept.name: kept.model for kept in project.kept}
     if project.model and project.shown_name == ON_SHOW:
-        models = {ON_SHOW: project.model} | models
-    if not models:
+        return {ON_SHOW: project.model} | models
+    return models
+
+
+def compare_kept(project: Project, progress: Progress = silent) -> Figures:
+    """A row for each of the `named_models`."""
+    if not (models := named_models(project)):
         raise GainwoodError("The project has no tree yet.")
     uses_test_file = project.settings.validation is Validation.TEST_FILE
     test_table = project.test_table if uses_test_file else None
     return compare(models, project.table, test_table, progress, project.shown_name)
+
+
+def last_table(model: Model) -> Table | None:
+    """The model's own table or else, in the roles of its training, the one it was saved with."""
+    return model.saved_rows.table if model.saved_rows and not model.source else model.table
 
 
 def set_up_for(model: Model, table: Table) -> tuple[Table, Model]:
@@ -85,7 +95,7 @@ def set_up_for(model: Model, table: Table) -> tuple[Table, Model]:
 
     If the table still holds all that training had, it becomes the model's own table.
     """
-    earlier = model.table or (model.saved_rows and model.saved_rows.table)
+    earlier = last_table(model)
     if earlier is None or earlier is table:
         return table, model
     columns, intact = [], []

@@ -91,6 +91,14 @@ def load_tree(path: Path, progress: Progress, name: str | None) -> tuple[Model |
     return project.model if name is None else find_kept(project, name).model, project.outdated_by
 
 
+def kept_names(path: Path) -> list[str]:
+    try:
+        with _opened(path) as (_, manifest):
+            return [typed(str, record["name"]) for record in manifest.get("kept", [])]
+    except GainwoodError:
+        return []
+
+
 class _Arrays(Mapping[str, np.ndarray]):
     """The arrays whose names have a prefix. Each is unpacked when it is asked for."""
 

@@ -227,7 +227,8 @@ def _load_recipe(facts: Facts, schema: Schema) -> Recipe:
     recipe = typed(Recipe, facts["recipe"])
     weights = recipe.class_weights
     demand(weights is None or (len(weights) == len(schema.classes) and min(weights) > 0))
-    demand(1 <= recipe.min_leaf_rows < 2**31)
+    demand(1 <= recipe.min_leaf_rows < 2**31 and recipe.observation_weight > 0)
+    demand(all(0 <= index < len(schema.inputs) for index in recipe.tie_order))
     return recipe
 
 

@@ -46,13 +46,14 @@ class Origin:
         old, new = ({c.name: c.cells for c in table.columns} for table in (before, after))
         columns, edited = [], self.edited or before.row_count != after.row_count
         for tag, name in self.columns:
-            now = renamed.get(name, name) if name in old else None
+            now = name and renamed.get(name, name)
             columns.append((tag, now if now in new else None))
-            edited |= now in new and new[now] is not old[name]
+            if name in old and now in new:
+                edited |= new[now] is not old[name]
         return replace(self, columns=tuple(columns), edited=edited)
 
 
-def renamed_columns(before: Table, after: Table) -> dict[str | None, str]:
+def renamed_columns(before: Table, after: Table) -> dict[str, str]:
     """The new name by the old, for each column that an edit renamed."""
     names = {column.name for column in after.columns}
     pairs = zip(before.columns, after.columns, strict=False)

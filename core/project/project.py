@@ -22,6 +22,11 @@ class KeptTree:
     model: Model
 
 
+def shown_name(model: Model | None, kept: tuple[KeptTree, ...]) -> str:
+    """The name that the tree on show is kept under, or else ON_SHOW."""
+    return next((each.name for each in kept if each.model is model), ON_SHOW)
+
+
 @dataclass(frozen=True)
 class Project:
     """Unless the table was edited after training, `model.table is table`."""
@@ -35,9 +40,12 @@ class Project:
     kept: tuple[KeptTree, ...] = ()
 
     @property
+    def kept_names(self) -> list[str]:
+        return [kept.name for kept in self.kept]
+
+    @property
     def shown_name(self) -> str:
-        """The name that the tree on show is kept under, or else ON_SHOW."""
-        return next((kept.name for kept in self.kept if kept.model is self.model), ON_SHOW)
+        return shown_name(self.model, self.kept)
 
     @property
     def outdated_by(self) -> list[str]:

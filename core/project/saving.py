@@ -12,6 +12,7 @@ import pyarrow as pa
 from core.files.column_record import column_record
 from core.model.model import Model
 from core.project import blocks
+from core.project.keeping import last_table
 from core.project.model_record import store_shown, store_training
 from core.project.origin import origin_record
 from core.project.project import ON_SHOW, Project
@@ -42,8 +43,7 @@ def save(project: Project, path: Path, progress: Progress, is_private: bool) -> 
 
     def model_record(model: Model, prefix: str, with_training: bool = True) -> dict[str, Any]:
         own: dict[str, np.ndarray] = {}
-        # The model's table has the project's cells, perhaps in other roles.
-        roles = model.table or (model.saved_rows and model.saved_rows.table)
+        roles = last_table(model)  # it has the project's cells
         stored = {
             "shown": store_shown(bare_model(model, table), own),
             "facts": store_training(model, own) if model.source and with_training else None,

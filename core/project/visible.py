@@ -10,7 +10,7 @@ from core.id3.pruning import UNPRUNED, PruningSequence
 from core.model.datasets import loose_name
 from core.model.model import Model
 from core.model.settings import Settings, Validation
-from core.model.unseen_rows import seen_rows_of
+from core.model.unseen_rows import seen_rows_of, visible_in
 from core.model.validation import Fit
 from core.project.keeping import set_up_for
 from core.project.project import Project
@@ -37,7 +37,7 @@ def visible_part(project: Project, progress: Progress = silent) -> Project:
             model = rebound
         else:
             seen = seen_rows_of(model)
-            seen = seen and seen.visible_in(own, model.tree.schema, portion(progress, 0, 0))
+            seen = seen and visible_in(seen, own, model.tree.schema, portion(progress, 0, 0))
             model = replace(bare_model(model, table), saved_rows=seen)
         classes = model.tree.schema.classes
         return replace(model, settings=_visible_settings(model.settings, table, is_seen, classes))
@@ -61,7 +61,7 @@ def bare_model(model: Model, table: Table) -> Model:
     return Model(
         None,
         model.settings,
-        model.recipe,
+        replace(model.recipe, tie_order=()),  # places among inputs that are no longer there
         Fit(sequence, UNPRUNED, np.empty(0, np.int64)),
         model.description,
         alpha_before_edits=model.alpha_before_edits,

@@ -1,11 +1,14 @@
 """Where two trees part ways."""
 
+from core.support.progress import Progress, silent
 from core.tree.conditions import branch_label, describe
 from core.tree.tree import Tree
 from core.tree.values import Kind
 
 
-def first_differences(tree: Tree, other: Tree) -> tuple[tuple[int, int], ...]:
+def first_differences(
+    tree: Tree, other: Tree, progress: Progress = silent
+) -> tuple[tuple[int, int], ...]:
     """Pairs of nodes, one of each tree, that the same answers lead to and that differ.
 
     They differ in their question, its threshold or its branches, or as leaves in what they
@@ -13,6 +16,7 @@ def first_differences(tree: Tree, other: Tree) -> tuple[tuple[int, int], ...]:
     """
     found, pairs = [], [(0, 0)]
     for node, twin in pairs:  # which grows as it is read
+        progress(0, "Comparing the trees")
         mine, theirs = _branches(tree, node), _branches(other, twin)
         if mine.keys() != theirs.keys() or (not mine and tree.outcome(node) != other.outcome(twin)):
             found.append((node, twin))
@@ -21,15 +25,17 @@ def first_differences(tree: Tree, other: Tree) -> tuple[tuple[int, int], ...]:
     return tuple(found)
 
 
-def describe_difference(tree: Tree, other: Tree, pair: tuple[int, int]) -> str:
+def describe_difference(
+    tree: Tree, other: Tree, pair: tuple[int, int], names: tuple[str, str] = ("one", "the other")
+) -> str:
     """Such as "Where Outlook = Sunny, one asks “Humidity” and the other predicts No"."""
     node, twin = pair
     mine, theirs = tree.question(node), other.question(twin)
     in_full = mine is not None and theirs is not None and mine.name == theirs.name
     place = " and ".join(map(describe, tree.conditions(node)))
     return (
-        f"{f'Where {place}' if place else 'At the root'}, one {_deed(tree, node, in_full)} "
-        f"and the other {_deed(other, twin, in_full)}"
+        f"{f'Where {place}' if place else 'At the root'}, {names[0]} {_deed(tree, node, in_full)} "
+        f"and {names[1]} {_deed(other, twin, in_full)}"
     )
 
 

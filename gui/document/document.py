@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from core.drawing.palette import class_colours
 from core.model.settings import (
     AUTOMATIC_READS,
     FOCUS_FIELDS,
@@ -18,11 +17,15 @@ from core.model.settings import (
     Validation,
 )
 from core.project import Project
+from core.project.origin import Origin
 from core.support.progress import Progress
-from gui.document import trainer
+from gui.document import reworking, trainer
+from gui.document.class_colours import ClassColours
+from gui.document.following import SettingsFollower
 from gui.document.history import History
+from gui.document.kept_trees import KeptTrees
 from gui.document.selection import Selection
-from gui.document.snapshots import Fingerprint, RowFilter, TableState, Trained
+from gui.document.snapshots import Fingerprint, RowFilter, TableState, Trained, Version
 from gui.runtime.jobs import Jobs
 
 if TYPE_CHECKING:
@@ -34,7 +37,6 @@ if TYPE_CHECKING:
 __all__ = ["FOCUS_HELP", "Document", "RowFilter"]
 
 FOCUS_HELP = "The class that you want to find. Rules and rows are ranked by it."
-_REREAD_JOB = "reread"
 
 
 class Document(Selection):
@@ -62,7 +64,11 @@ class Document(Selection):
         self.confirm: Callable[[str, str, str], bool] = lambda question, detail, button: True
         self._trainer = trainer.Trainer(self.jobs, self.history, self)
         self.colour_by_label: dict[str, str] = {}
-        self._colour_order: list[str] = []
+        self._colours, self._follower = ClassColours(), SettingsFollower()
+        self.kept = KeptTrees(self, self.jobs, self.history)
+        self.reworking = reworking.Reworking(
+            self.jobs, self.history, self._trainer, self.kept, self.as_it_stands
+        )
 
         self.jobs.failed.connect(self.failed)
         self.history.replaced.connect(self._table_replaced)
@@ -77,6 +83,7 @@ class Document(Selection):
             self.model_changed,
             self.colours_changed,
             self.history.changed,
+            self.kept.changed,
         ):
             signal.connect(self.changed)
 
@@ -91,6 +98,11 @@ class Document(Selection):
     @property
     def reading(self) -> Reading | None:
         return self._state.reading if self._state else None
+
+    @property
+    def origin(self) -> Origin | None:
+        """The file that Reload reads."""
+        return self._state.version.origin if self._state else None
 
     @property
     def settings(self) -> Settings:
@@ -115,10 +127,11 @@ class Document(Selection):
 
     def load(self, table: Table | None, reading: Reading | None = None) -> None:
         """Start afresh with a table, or with none."""
-        self._start(TableState(table, reading) if table is not None else None, None)
+        version = Version(origin=Origin.of(reading) if reading else None)
+        self._start(TableState(table, reading, version) if table is not None else None, None)
 
     def load_project(self, project: Project) -> None:
-        self._start(TableState(project.table, None), project)
+        self._start(TableState(project.table, None, Version(origin=project.origin)), project)
 
     def as_project(self) -> Project:
         """Its table is its model's own exactly when the tree was trained on these cells."""
@@ -133,15 +146,29 @@ class Document(Selection):
             and trained.test_table is not test_table
         ):
             model = replace(trained.model, folds=None)  # its score is from rows that are gone
-        return Project(table, self.settings, model, test_table, self.chosen_colours)
+        return Project(
+            table,
+            self.settings,
+            model,
+            test_table,
+            self.chosen_colours,
+            self.origin,
+            self.kept.trees,
+        )
+
+    def as_it_stands(self) -> Project:
+        """Like `as_project`, with the very model that is on show."""
+        return replace(self.as_project(), model=self.model)
 
     def fingerprint(self) -> Fingerprint:
         if self._state is None:
             return Fingerprint()
         version, tree = self._state.version, self._trained and self._trained.token
-        steering = tree if self._has_hand_made_splits() else None, self.chosen_colours
-        everything = version.table, tree, self.settings, self.test_table, self.chosen_colours
-        return Fingerprint(version.work, steering, everything)
+        chosen = self.chosen_colours, self.kept.trees
+        everything = version.table, version.origin, tree, self.settings, self.test_table, chosen
+        return Fingerprint(
+            version.work, (self._has_hand_made_splits() and tree, chosen), everything
+        )
 
     def edit(self, edit: Edit) -> None:
         self.history.edit(edit)
@@ -157,18 +184,27 @@ class Document(Selection):
             return
         from core.files.reading import read_table
 
-        path = self.reading.path
+        path, origin = self.reading.path, self.origin
+        was_chosen = origin and origin.options.encoding
+        is_chosen = was_chosen or options.encoding != self.reading.options.encoding
+        encoding = options.encoding if is_chosen else None
+
+        def done(new: Reading) -> None:
+            state = TableState(new.table, new, Version(origin=Origin.of(new, encoding)))
+            self.history.replace("Read the file again", state)
+
         self.jobs.start(
-            _REREAD_JOB,
+            reworking.JOB,
             lambda progress: read_table(path, options, progress),
-            lambda new: self.history.replace("Read the file again", TableState(new.table, new)),
+            done,
             f"Reading {path.name}",
             stopped=self.reading_changed.emit,
         )
 
-    def set_settings(self, settings: Settings) -> None:
+    def set_settings(self, settings: Settings, title: str = "") -> None:
+        """With a `title`, it can be undone even before there is a tree."""
         if settings != self.settings:
-            self._trainer.configure(settings, self.test_table)
+            self._trainer.configure(settings, self.test_table, title)
 
     def with_method(self, settings: Settings, method: Method) -> Settings:
         """Custom starts from the method in use. Automatic takes no other method's limits."""
@@ -214,7 +250,7 @@ class Document(Selection):
             self._follow_change()
 
     def train(self) -> None:
-        if self._may_replace_tree("Train"):
+        if self.may_replace_tree("Train"):
             self.history.in_turn(self._trainer.train)
 
     def when_trained(self, then: Callable[[], object]) -> None:
@@ -246,7 +282,7 @@ class Document(Selection):
 
     def start_steps(self) -> None:
         """Go back to the bare root, to grow the tree one split at a time."""
-        if self._may_replace_tree("Start Again"):
+        if self.may_replace_tree("Start Again"):
             self.history.in_turn(self._trainer.start_steps)
 
     def step(self) -> None:
@@ -261,12 +297,16 @@ class Document(Selection):
         self.colours_changed.emit()
 
     def _start(self, state: TableState | None, project: Project | None) -> None:
-        self.jobs.cancel(_REREAD_JOB)
+        self.jobs.cancel(reworking.JOB)
         self.history.restart(state)
         self._trainer.restart(project)
         self.stale = self._trainer.stale
         self.chosen_colours = dict(project.colours) if project else {}
-        self._colour_order = []
+        self._colours, self._follower = ClassColours(), SettingsFollower()
+        self.kept.trees = project.kept if project else ()
+        if state is not None:
+            for kept in self.kept.trees:
+                self.reworking.note_rows(kept.model, state.version)
         self._choose_colours()
         with self._selection_reset():
             for signal in (
@@ -280,10 +320,15 @@ class Document(Selection):
             ):
                 signal.emit()
 
-    def _table_replaced(self, before: TableState) -> None:
+    def _table_replaced(self, before: TableState, edit: Edit | None) -> None:
+        settings = self.settings
+        if edit is not None and self._state is not None:
+            self._trainer.settings = self._follower.after(settings, before, self._state, edit)
         with self._selection_following_rows(before):
             self._follow_change()
             self.table_changed.emit()
+            if settings != self.settings:
+                self.settings_changed.emit()
             if before.reading is not self.reading:
                 self.reading_changed.emit()
 
@@ -291,12 +336,15 @@ class Document(Selection):
         old_colours, was_stale = self.colour_by_label, self.stale
         self.stale = self._trainer.stale
         self._choose_colours()
+        if trained := self._trained:
+            self.reworking.note_rows(trained.model, trained.version)
         with self._selection_following_tree(before):
             self.model_changed.emit()
             if list(old_colours.items()) != list(self.colour_by_label.items()):
                 self.colours_changed.emit()
             if was_stale != self.stale:
                 self.stale_changed.emit()
+        self.kept.follow()
 
     def _follow_change(self) -> None:
         was_stale, self.stale = self.stale, self._trainer.stale
@@ -307,7 +355,7 @@ class Document(Selection):
     def _has_hand_made_splits(self) -> bool:
         return self.model is not None and self.model.hand_edited
 
-    def _may_replace_tree(self, button: str) -> bool:
+    def may_replace_tree(self, button: str) -> bool:
         if self._state is None:
             return False
         self.finish_typing.emit()
@@ -319,11 +367,5 @@ class Document(Selection):
 
     def _choose_colours(self) -> None:
         classes = self.model.tree.schema.classes if self.model else ()
-        # Classes are in the table's order, and an edit of its first rows must not swap colours.
-        kept = set(classes).intersection(self._colour_order)
-        known = self._colour_order if 2 * len(kept) > len(self._colour_order) else []
-        order = self._colour_order = list(dict.fromkeys([*known, *classes]))
-        in_order = class_colours(order, self.chosen_colours, self.focus)
-        colours = dict(zip(order, in_order, strict=True))
-        self.colour_by_label = {label: colours[label] for label in classes}
+        self.colour_by_label = self._colours.of(classes, self.chosen_colours, self.focus)
         self.class_colours = tuple(self.colour_by_label.values())

@@ -44,7 +44,7 @@ Step = Swap | TableStep
 class History(QObject):
     """Edits, undos and redos happen in the order asked for, on a worker if the table is large."""
 
-    replaced = Signal(object)  # with the TableState that was replaced
+    replaced = Signal(object, object)  # with the TableState that was replaced, and any Edit
     changed = Signal()
 
     def __init__(self, jobs: Jobs, parent: QObject) -> None:
@@ -86,11 +86,16 @@ class History(QObject):
 
         def swap() -> None:
             nonlocal state
-            assert self.state is not None
-            state, self.state = self.state, state
-            self.replaced.emit(state)
+            state = self.exchange(state)
 
         self.in_turn(lambda: self.do(Swap(title, swap)))
+
+    def exchange(self, state: TableState) -> TableState:
+        """For a Swap. Returns the state that was replaced."""
+        assert self.state is not None
+        before, self.state = self.state, state
+        self.replaced.emit(before, None)
+        return before
 
     def do(self, step: Swap) -> None:
         last = self.done[-1] if self.done else None
@@ -134,7 +139,7 @@ class History(QObject):
                 keep_inverse(TableStep(step.title, inverse, before.version))
                 version = step.leads_to or before.version_after(table)
                 self.state = TableState(table, before.reading, version)
-                self.replaced.emit(before)
+                self.replaced.emit(before, step.edit)
             self._advance()
 
         def stopped() -> None:

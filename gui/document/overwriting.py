@@ -31,7 +31,7 @@ def write_unless_it_loses(
         from core.files.writing import what_overwriting_loses
 
         reading = known
-        if reading is None and may_be_source:  # a project does not know its table's file
+        if reading is None and may_be_source:  # it may be the file that a project was read from
             with suppress(GainwoodError):
                 reading = read_table(path, progress=progress)
         return what_overwriting_loses(path, progress, reading=reading)

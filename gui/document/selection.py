@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -68,6 +69,12 @@ class Selection(QObject):
         return self._trained.model if self._trained else None
 
     @property
+    def rows_are_trained(self) -> bool:
+        """Whether the table's rows have the numbers that they had at training."""
+        trained, state = self._trained, self._state
+        return bool(trained and state and trained.version.rows is state.version.rows)
+
+    @property
     def compared(self) -> Model | None:
         """A second tree, to draw beside the first."""
         return self.comparison.model if self.comparison else None
@@ -107,7 +114,7 @@ class Selection(QObject):
         self, title: str, rows: np.ndarray, conditions: tuple[Condition, ...] | None = None
     ) -> None:
         """Filter to rows that are numbered as in the table that the tree was trained on."""
-        if self._trained and self._state and self._trained.version.rows is self._state.version.rows:
+        if self.rows_are_trained:
             self._filter_from_tree = RowFilter(title, rows, conditions)
             self.set_row_filter(self._filter_from_tree)
         else:
@@ -142,8 +149,9 @@ class Selection(QObject):
         self.selected_node, self.shown_rules = 0 if self._trained else None, None
         self.row_filter = self.lit_node = self._lit_row = self.highlighted_column = None
         self._filter_follows_node = False
-        self.hovered_node = None
+        self.hovered_node = self.comparison = None
         yield
+        self.compared_changed.emit()
         self.hover_changed.emit()
         self.selection_changed.emit()
         self.filter_changed.emit()
@@ -173,6 +181,8 @@ class Selection(QObject):
         else:
             self.selected_node = int(model.tree.counterpart(before.model.tree, node))
         self.lit_node, self.shown_rules = self._end_of_path(self._lit_row), None
+        if self.comparison:  # its marks are nodes of the tree that has gone
+            self.comparison = replace(self.comparison, differences=(), is_marked=False)
         was_hovered, self.hovered_node = self.hovered_node is not None, None
         yield
         if was_hovered:

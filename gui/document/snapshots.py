@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from core.model.settings import Settings
+from core.project.origin import Origin
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,6 +24,7 @@ class Version:
     table: object = field(default_factory=object)
     rows: object = field(default_factory=object)  # what row numbers mean
     work: object = None  # the user's edits, apart from choosing which columns are used
+    origin: Origin | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,15 +38,16 @@ class TableState:
         return self.version.rows, len(self.table.columns)
 
     def version_after(self, edited: Table) -> Version:
+        origin = self.version.origin and self.version.origin.after_edit(self.table, edited)
         if edited.row_count != self.table.row_count:
-            return Version(work=object())
+            return Version(work=object(), origin=origin)
         old, new = self.table.columns, edited.columns
         only_roles = len(old) == len(new) and all(
             a is b or (a.cells is b.cells and a.name == b.name and a.style == b.style)
             for a, b in zip(old, new, strict=True)
         )
         work = self.version.work if only_roles else object()
-        return replace(self.version, table=object(), work=work)
+        return replace(self.version, table=object(), work=work, origin=origin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +69,7 @@ class Fingerprint:
     """Compared with that of the last save, to tell what closing would lose."""
 
     cells: object = None
-    steering: object = None  # hand-made splits and chosen colours
+    steering: object = None  # hand-made splits, chosen colours and kept trees
     everything: object = None  # that a project holds
 
 
@@ -87,3 +90,4 @@ class Comparison:
     shown_name: str  # what to call the tree on show
     differences: tuple[tuple[int, int], ...]
     """Where the two first part ways: pairs of a node on show and a node of `model`."""
+    is_marked: bool = False  # false while the differences are still being looked for

@@ -5,7 +5,8 @@ The learner is imported inside the jobs that use it, so that the start page neve
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -42,6 +43,7 @@ class Trainer(QObject):
         self.retrain_choice: bool | None = None
         self.trained: Trained | None = None
         self._waiting: list[Callable[[], None]] = []  # changes by hand, behind the job under way
+        self._is_held = False
         self.restart(None)
 
     def restart(self, project: Project | None) -> None:
@@ -83,7 +85,7 @@ class Trainer(QObject):
 
     def follow_change(self) -> None:
         """Let the tree follow the table and settings, unless that would undo the user's splits."""
-        if self.busy and self._by_hand:
+        if self._is_held or (self.busy and self._by_hand):
             return
         if self._made_by_hand():
             self._score_on_test_file()
@@ -121,19 +123,29 @@ class Trainer(QObject):
                 if self._made_by_hand():
                     self._record_tree("Train", trained)
                 else:
-                    self._restore(self.settings, self.test_table, trained)
+                    self.restore(self.settings, self.test_table, trained)
             self._do_waiting()
 
         self._by_hand = ""
         self._waiting.clear()
         self._jobs.start(JOB, work, done, "Training", self._waiting.clear)
 
-    def configure(self, settings: Settings, test_table: Table | None) -> None:
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """What changes inside it starts no training, and any under way is dropped."""
+        self._jobs.cancel(JOB)
+        self._is_held = True
+        try:
+            yield
+        finally:
+            self._is_held = False
+
+    def configure(self, settings: Settings, test_table: Table | None, title: str = "") -> None:
         """Change what the next tree is trained with. Undo brings back the tree that was here."""
-        if self.trained is None:
-            self._restore(settings, test_table, None)
+        if self.trained is None and not title:
+            self.restore(settings, test_table, None)
         else:
-            self._record("Change the settings", settings, test_table, self.trained)
+            self._record(title or "Change the settings", settings, test_table, self.trained)
 
     def refocus(self, title: str, **changes: Any) -> None:
         """Change the focus or its cut-off, in the settings and in the tree, without training."""
@@ -146,7 +158,7 @@ class Trainer(QObject):
                 return
             wanted = replace(wanted, focus=focus.label)  # the class that the cut-off is for
         if trained is None or wanted == self.settings:
-            self._restore(wanted, self.test_table, trained)
+            self.restore(wanted, self.test_table, trained)
             return
 
         def work(progress: Progress) -> Model:
@@ -261,7 +273,7 @@ class Trainer(QObject):
         def done(model: Model) -> None:
             if self.test_table is table and self.settings.validation is by_file:
                 scored = Trained(model, trained.version, model.settings, table)
-                self._restore(self.settings, table, scored)
+                self.restore(self.settings, table, scored)
             self._do_waiting()
             self.follow_change()
 
@@ -288,11 +300,11 @@ class Trainer(QObject):
         def swap() -> None:
             nonlocal other
             wanted, other = other, (self.settings, self.test_table, self.trained)
-            self._restore(*wanted)
+            self.restore(*wanted)
 
         self._history.do(Swap(title, swap, merging=merging))
 
-    def _restore(
+    def restore(
         self, settings: Settings, test_table: Table | None, trained: Trained | None
     ) -> None:
         before = self.trained

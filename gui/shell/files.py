@@ -16,6 +16,7 @@ from gui.document.document import Document
 from gui.document.overwriting import Then
 from gui.document.snapshots import Fingerprint
 from gui.runtime.preferences import remember_file
+from gui.shell.reloading import Reloading
 from gui.shell.saving import UNTITLED, Saving, file_stamp
 from resources import Example
 
@@ -35,6 +36,7 @@ class Files(Saving):
     ) -> None:
         super().__init__(document, window)
         self._when_ready = when_ready
+        self.reloading = Reloading(document, window)
 
     def choose_and_open(self) -> None:
         self._when_ready(self._choose_and_open)

@@ -138,7 +138,9 @@ class Recovery(QObject):
         self._timer.stop()
         if keep_work and self._files.modified:
             with suppress(OSError, GainwoodError):
-                save_project(self._document.as_project(), self._own_copy().project, silent)
+                save_project(
+                    self._document.as_project(), self._own_copy().project, silent, is_private=True
+                )
         else:
             self.discard()
         for copy in (self._copy, *self.offered):
@@ -173,7 +175,7 @@ class Recovery(QObject):
 
         def work(progress: Progress) -> str | None:
             try:
-                save_project(project, path, progress)
+                save_project(project, path, progress, is_private=True)
             except GainwoodError as error:
                 return str(error)
             return None
