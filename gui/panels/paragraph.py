@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QSizePolicy
 from core.support.wording import shortened
 from gui.controls.widgets import plain_tip
 
-_LONG_WORD = re.compile(r"\S{24}(?=\S)")
+_LONG_WORD = re.compile(r"[^\s-]{24}(?=\S)")
 _MAY_BREAK = "\N{ZERO WIDTH SPACE}"
 _MOST_LETTERS = 1500  # a group of thousands of values would take seconds to lay out
 

@@ -10,6 +10,7 @@ from gui.style.theme import colours, font, scaled
 
 _ANY_SIZE = 2**24 - 1  # Qt's own limit
 _OPEN_WIDTH, _FOLDED_WIDTH = 11, 24
+_CORNER_WIDTH = 135  # kept free beside open tabs, so that no pane moves when the corner fills
 _DEGREES = {Qt.Edge.LeftEdge: 0, Qt.Edge.RightEdge: 180, Qt.Edge.BottomEdge: 270}
 
 
@@ -85,9 +86,10 @@ class FoldingTabs(QTabWidget):
     def __init__(self) -> None:
         super().__init__()
         self.handle = FoldHandle("Tabs", Qt.Edge.BottomEdge)
+        self._corner = QWidget()
 
     def set_corner(self, widget: QWidget) -> None:
-        corner = QWidget()
+        self._corner, corner = widget, QWidget()
         hbox(widget, self.handle, parent=corner, margins=(0, 0, 6, 0), spacing=2)
         self.setCornerWidget(corner)
 
@@ -95,6 +97,7 @@ class FoldingTabs(QTabWidget):
         if folded != self.handle.folded:
             self.handle.set_folded(folded)
             with_role(self.tabBar(), "folded" if folded else "")
+        self._corner.setHidden(folded)
         if pages := self.currentWidget().parentWidget():
             pages.setHidden(folded)  # so that they do no work
         self.setMaximumHeight(self.tabBar().sizeHint().height() if folded else _ANY_SIZE)
@@ -102,9 +105,9 @@ class FoldingTabs(QTabWidget):
     def least_open_size(self) -> QSize:
         """What the page on show needs. Qt would make room for the largest page."""
         page = self.currentWidget()
-        least = page.minimumSizeHint()
-        height = page.minimumHeight() or least.height()
-        return QSize(least.width(), height + self.tabBar().sizeHint().height())
+        least, bar = page.minimumSizeHint(), self.tabBar().sizeHint()
+        width = max(least.width(), bar.width() + scaled(_CORNER_WIDTH))
+        return QSize(width, (page.minimumHeight() or least.height()) + bar.height())
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 0) if self.handle.folded else self.least_open_size()

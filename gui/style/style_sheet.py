@@ -157,10 +157,10 @@ QHeaderView::up-arrow { image: url(icons:up.svg); width: 10px; height: 10px; }
 QTableCornerButton::section { background: $window; border: none; }
 
 QTabWidget::pane { border: none; }
-QTabWidget::tab-bar { left: 8px; }
+QTabWidget::tab-bar { left: 7px; }
 QTabBar { outline: none; qproperty-drawBase: 0; }
 QTabBar::tab {
-    color: $muted; background: transparent; padding: 9px 8px 7px; margin: 0 4px;
+    color: $muted; background: transparent; padding: 9px 6px 7px; margin: 0 3px;
     border-bottom: 2px solid transparent; font-weight: bold;
 }
 QTabBar::tab:hover { color: $text; }
