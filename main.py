@@ -53,7 +53,7 @@ def _open_window(path: Path | None) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, screens)):  # Qt would abort
         raise GainwoodError(
             "There is no display to open the window on. "
-            "The commands inspect, train and predict need none: see gainwood --help."
+            "The commands, such as train and predict, need none: see gainwood --help."
         )
     from gui.shell.app import run_window
 
@@ -71,10 +71,15 @@ def _run_command(options: Options) -> None:
         from gainwood.images import render_image
 
         train.run(options, render_image)
-    else:
+    elif options.command == "predict":
         from core.commands import predict
 
         predict.run(options)
+    else:
+        from core.commands import projects
+        from gainwood.images import render_image
+
+        projects.run(options, render_image)
 
 
 def _sentence(error: Exception) -> str:

@@ -17,13 +17,14 @@ from core.support.errors import GainwoodError
 from gainwood.fitting import fit, load
 from gainwood.model import Model
 from gainwood.notices import GainwoodWarning
+from gainwood.reports import Report
 
 if TYPE_CHECKING:
     from gainwood.estimators import TreeClassifier as TreeClassifier
     from gainwood.estimators import TreeRegressor as TreeRegressor
 
 # Without the estimators, so that `from gainwood import *` needs no scikit-learn.
-__all__ = ["GainwoodError", "GainwoodWarning", "Model", "__version__", "fit", "load"]
+__all__ = ["GainwoodError", "GainwoodWarning", "Model", "Report", "__version__", "fit", "load"]
 
 _ESTIMATORS = ("TreeClassifier", "TreeRegressor")
 

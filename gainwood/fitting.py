@@ -8,10 +8,11 @@ from typing import Any
 import pandas as pd
 
 from core.commands import options as groups
-from core.commands.source import ROLE_OPTIONS, open_source, source_of
+from core.commands.outputs import inputs_to_spare
+from core.commands.projects import with_tree
+from core.commands.source import ROLE_OPTIONS, age_notices, open_source, source_of
 from core.commands.training import trained
 from core.project import Project, load_project
-from core.support.errors import GainwoodError
 from core.support.wording import listed
 from core.table.table import Table
 from gainwood.frames import Names, column_names, rows_of_classes, table_of
@@ -24,14 +25,15 @@ TRAINING = (
 )
 
 
-def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
+def fit(data: Data | Model, target: Hashable | None = None, **options: Any) -> Model:
     """Grow a tree, and estimate how well it does on new rows.
 
     Parameters
     ----------
-    data : DataFrame or path
+    data : DataFrame, path or Model
         A frame's dtypes are obeyed: numbers and dates are split at thresholds, and all else is a
         category. A path is a table or a project, read as the window reads it.
+        A model's table is trained again, with its settings unless `options` say otherwise.
     target : column label, optional
         What to predict. By default, the likeliest column.
     **options
@@ -92,16 +94,23 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
     if isinstance(test, pd.DataFrame):
         given["test_file"] = ""  # a stand-in that the check for rival keywords can see
     names: Names = {}
-    if isinstance(data, pd.DataFrame):
-        names, path = column_names(data.columns), None
+    inputs: list[Path] = []
+    if isinstance(data, Model | pd.DataFrame):
+        if isinstance(data, Model):
+            project, names, inputs = data._project, data._names, list(data._inputs)
+        else:
+            names = column_names(data.columns)
+            project = Project(table_of(data, names))
         chosen = Keywords(given, TRAINING, lambda label: names.get(label, str(label)))
-        source = source_of(Project(table_of(data, names)), chosen)
+        source = source_of(project, chosen)
     else:
-        chosen, path = Keywords(given, TRAINING + groups.READING), as_path(data)
-        source = open_source(path, chosen)
-    inputs = [path, chosen.test_file]
+        chosen = Keywords(given, TRAINING + groups.READING)
+        source = open_source(as_path(data), chosen)
+        inputs = inputs_to_spare(as_path(data), source.project)
     if isinstance(test, pd.DataFrame):
-        chosen.test_file, inputs = table_of(test, column_names(test.columns, names)), [path]
+        chosen.test_file = table_of(test, column_names(test.columns, names))
+    elif chosen.test_file:
+        inputs.append(chosen.test_file)
 
     project, model, notices = trained(source.project, chosen)
     notices = [*source.notices, *_guessed_roles(project.table), *notices]
@@ -110,21 +119,21 @@ def fit(data: Data, target: Hashable | None = None, **options: Any) -> Model:
     if isinstance(data, pd.DataFrame) and target_column.derivation is None:
         place = [names[label] for label in data.columns].index(target_column.name)
         classes = data.iloc[rows_of_classes(model), place]
-    return Model(project, notices, classes, names, [path.absolute() for path in inputs if path])
+    return Model(project, notices, classes, names, [path.absolute() for path in inputs])
 
 
-def load(path: str | PathLike[str]) -> Model:
+def load(path: str | PathLike[str], tree: str | None = None) -> Model:
     """The tree in a project that `Model.save`, the window or the command line wrote.
 
+    With `tree`, it is the one that the project keeps under that name.
     Warns if the project's table or settings were changed after training. Such a tree predicts and
     exports as ever, but has no rows left for `Model.candidates`.
     """
-    project, name = load_project(Path(path)), Path(path).name
-    if project.model is None:
-        raise GainwoodError(f"{name} has no tree yet. Give it to gainwood.fit to train one.")
-    if project.outdated_by:
-        warn([f"The tree in {name} is older than its {listed(project.outdated_by)}."])
-    return Model(project, project.model.notices)
+    file = as_path(path)
+    project = with_tree(load_project(file), tree, file)
+    assert project.model
+    warn(age_notices(file, project.outdated_by))
+    return Model(project, project.model.notices, inputs=inputs_to_spare(None, project))
 
 
 def _guessed_roles(table: Table) -> list[str]:

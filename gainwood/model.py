@@ -14,15 +14,17 @@ import pandas as pd
 
 from core.commands import options as groups
 from core.commands.console import aligned
-from core.commands.outputs import check_export, write_export
+from core.commands.outputs import check_export, check_kept_trees, inputs_to_spare, write_export
+from core.commands.projects import differences, reloaded
 from core.commands.source import read_options, reading_choices
 from core.commands.summary import summary
 from core.commands.training import refocused
 from core.files.reading import read_table
 from core.model.datasets import loose_name, with_choices
 from core.model.prediction import route_rows
-from core.project import SUFFIX, Project, is_project
+from core.project import SUFFIX, Project, is_project, keeping
 from core.support.errors import GainwoodError
+from core.table.table import Table
 from core.tree.rules import rule_numbers
 from core.tree.schema import given_features
 from gainwood import display, tables
@@ -30,6 +32,7 @@ from gainwood.frames import Names, classes_from_text, column_names, table_of
 from gainwood.images import render_image
 from gainwood.keywords import Keywords
 from gainwood.notices import warn
+from gainwood.reports import Report
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -202,9 +205,57 @@ class Model:
 
     def refocus(self, **options: Any) -> Model:
         """The same tree with another `focus`, `miss_cost`, `false_alarm_cost` or `act_share`."""
-        project = refocused(self._project, Keywords(options, groups.FOCUS))
-        classes, notices = self._classes, project.model.notices if project.model else ()
-        return Model(project, notices, classes, self._names, self._inputs)
+        return self._with(refocused(self._project, Keywords(options, groups.FOCUS)))
+
+    # Kept trees, and new data
+
+    @property
+    def kept(self) -> list[str]:
+        """The names of the trees that are kept beside this one."""
+        return self._project.kept_names
+
+    def keep(self, name: str) -> Model:
+        """The same model, with its tree also kept under a name.
+
+        Kept trees are saved, and ``gainwood.fit(model, ...)`` hands them on.
+        """
+        return self._with(keeping.keep(self._project, name))
+
+    def discard(self, name: str) -> Model:
+        """The same model without one of its kept trees."""
+        return self._with(keeping.delete_kept(self._project, name))
+
+    def switch_to(self, name: str) -> Model:
+        """A kept tree as a model, with the settings and roles that made it."""
+        return self._with(keeping.switch_to(self._project, name))
+
+    def compare(self) -> Report:
+        """This tree and the kept ones: their sizes, and their scores on the same held-out rows."""
+        return Report.of(keeping.compare_kept(self._project))
+
+    def differences(self, name: str) -> list[str]:
+        """A sentence for each place where a kept tree (“one”) first differs from this one."""
+        return differences(self._project, name)
+
+    def reload(self, data: Data | None = None, force: bool = False) -> tuple[Model, Report]:
+        """The same tree beside a newer table, and how it does on the new rows, rule by rule.
+
+        The columns keep their roles, kinds, orders and derivations. To train on the new table,
+        give the returned model to `gainwood.fit`.
+
+        Parameters
+        ----------
+        data : DataFrame or path, optional
+            By default, the file that the table was read from.
+        force : bool
+            Go ahead even if that drops edits which were made to cells in the window.
+        """
+        if isinstance(data, pd.DataFrame):
+            source: Path | Table | None = table_of(data, column_names(data.columns, self._names))
+        else:
+            source = None if data is None else as_path(data)
+        found = reloaded(self._project, source, Keywords({"force": force}, [groups.FORCE]))
+        return self._with(found.project), Report.of(found.check, found.changes)
 
     # Files
 
@@ -220,13 +271,17 @@ class Model:
         """
         chosen = Keywords(options, groups.EXPORTING + groups.IMAGES)
         check_export(as_path(path), self._inputs, chosen)
+        check_kept_trees(as_path(path), self.kept, chosen)
         write_export(self._project, as_path(path), chosen, render_image)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write a .gainwood project, which holds the whole training table beside the tree."""
+    def save(self, path: str | PathLike[str], force: bool = False) -> None:
+        """Write a .gainwood project, which holds the whole training table beside the trees.
+
+        A project that keeps a tree which this model does not is replaced only with `force`.
+        """
         if not is_project(as_path(path)):
             raise GainwoodError(f"A project's name ends with {SUFFIX}.")
-        self.export(path)
+        self.export(path, force=force)
 
     def __str__(self) -> str:
         return self.to_text(_MOST_NODES_PRINTED)
@@ -239,6 +294,14 @@ class Model:
             return display.notebook_picture(self._model, self._project.colours)
         except ImportError:  # a server without Qt's system libraries shows the summary
             return None
+
+    def _with(self, project: Project) -> Model:
+        assert project.model
+        schema, own = project.model.tree.schema, self._tree.schema
+        is_alike = (schema.target.name, schema.classes) == (own.target.name, own.classes)
+        notices = self.notices if project.model is self._model else project.model.notices
+        inputs = [*self._inputs, *inputs_to_spare(None, project)]
+        return Model(project, notices, self._classes if is_alike else None, self._names, inputs)
 
     def _check_classes(self) -> None:
         if self._tree.schema.is_regression:

@@ -1,4 +1,4 @@
-"""The three commands' arguments, and their help."""
+"""The commands' arguments, and their help."""
 
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Callable, Iterable
@@ -18,6 +18,10 @@ Open a spreadsheet, click Train, and get a decision tree that you can read.
   gainwood inspect FILE                  show how a file is read
   gainwood train FILE [-o OUT]...        grow a tree and export it
   gainwood predict PROJECT FILE -o OUT   score new rows with a saved tree
+  gainwood export PROJECT -o OUT...      export a saved tree as it is
+  gainwood reload PROJECT [FILE]         read the file again, and test the tree on new rows
+  gainwood keep PROJECT NAME             keep the tree under a name
+  gainwood compare PROJECT [NAME [NAME]] list the kept trees, or say where two differ
 
 Each command has a --help of its own."""
 _READING = "reading FILE (default: detected)", options.READING + options.AMBIGUITIES
@@ -64,11 +68,10 @@ def _inspect() -> ArgumentParser:
 def _train() -> ArgumentParser:
     usage = "%(prog)s FILE [options] [-o OUT]..."
     parser = _Parser("train", "Grow a tree, sum it up, and export it.", usage=usage)
-    suffixes = " ".join(dict.fromkeys(format.suffix for format in FORMATS))
     add = parser.add_argument
     add("file", metavar="FILE", type=Path, help="a table, or a project to train again")
-    help = f"a file to write: .gainwood {suffixes}"
-    add("-o", "--output", metavar="OUT", type=Path, action="append", default=[], help=help)
+    _add_outputs(parser, required=False)
+    add("--keep", metavar="NAME", help="keep the tree under this name, in the project written")
     parser.add_options("columns", options.COLUMNS)
     parser.add_options("learning", options.LEARNING)
     parser.add_options("the focus class and its cut-off", options.FOCUS)
@@ -89,15 +92,81 @@ def _predict() -> ArgumentParser:
     description = "Write FILE's rows plus prediction, confidence, rule and probabilities."
     parser = _Parser("predict", description, usage="%(prog)s PROJECT FILE -o OUT [options]")
     add = parser.add_argument
-    add("project", metavar="PROJECT", type=Path, help="a .gainwood file with a tree")
+    _add_project(parser)
     add("file", metavar="FILE", type=Path, help="the rows to score")
     add("-o", "--output", metavar="OUT", type=Path, required=True, help=".csv .tsv .xlsx .parquet")
-    _add_each(add, [options.FORCE, options.PERCENT])
+    _add_each(add, [options.TREE, options.FORCE, options.PERCENT])
     parser.add_options(*_READING)
     return parser
 
 
-_COMMANDS = {"inspect": _inspect, "train": _train, "predict": _predict}
+def _export() -> ArgumentParser:
+    usage = "%(prog)s PROJECT [options] -o OUT..."
+    parser = _Parser("export", "Export a saved tree, without training.", usage=usage)
+    _add_project(parser)
+    _add_outputs(parser, required=True)
+    _add_each(parser.add_argument, [options.TREE])
+    parser.add_options("exports", options.EXPORTING)
+    parser.add_options("images", options.IMAGES)
+    return parser
+
+
+def _reload() -> ArgumentParser:
+    description = "Read a project's file again, say what changed, and test the tree on new rows."
+    parser = _Parser("reload", description)
+    add = parser.add_argument
+    _add_project(parser)
+    add("file", metavar="FILE", type=Path, nargs="?", help="a file to read in place of its own")
+    add("-o", "--output", metavar="OUT", type=Path, help="the project to write; it may be PROJECT")
+    add("--force", action="store_true", help="also if that drops edits to the table's cells")
+    return parser
+
+
+def _keep() -> ArgumentParser:
+    parser = _Parser("keep", "Keep a project's tree under a name, and save the project.")
+    _add_project(parser)
+    parser.add_argument("name", metavar="NAME", help="what to call it")
+    either = parser.add_mutually_exclusive_group().add_argument
+    either("--rename", metavar="NEW", help="give the tree that is kept as NAME another name")
+    either("--delete", action="store_true", help="delete the tree that is kept as NAME")
+    return parser
+
+
+def _compare() -> ArgumentParser:
+    parser = _Parser("compare", "List a project's trees with their scores on the same rows.")
+    add = parser.add_argument
+    _add_project(parser)
+    add("name", metavar="NAME", nargs="?", help="say where this kept tree differs from the other")
+    add("other", metavar="OTHER", nargs="?", help="a kept tree (default: the tree on show)")
+    return parser
+
+
+_COMMANDS = {
+    "inspect": _inspect,
+    "train": _train,
+    "predict": _predict,
+    "export": _export,
+    "reload": _reload,
+    "keep": _keep,
+    "compare": _compare,
+}
+
+
+def _add_project(parser: ArgumentParser) -> None:
+    parser.add_argument("project", metavar="PROJECT", type=Path, help="a .gainwood file")
+
+
+def _add_outputs(parser: ArgumentParser, required: bool) -> None:
+    suffixes = " ".join(dict.fromkeys(format.suffix for format in FORMATS))
+    parser.add_argument(
+        *("-o", "--output"),
+        metavar="OUT",
+        type=Path,
+        action="append",
+        default=[],
+        required=required,
+        help=f"a file to write: .gainwood {suffixes}",
+    )
 
 
 def _add_each(add: Callable[..., object], group: Iterable[Option]) -> None:

@@ -36,6 +36,12 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(padded, row, widths)).rstrip() for row in rows)
 
 
+def tabulated(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Aligned rows under their headings, without the columns that are empty."""
+    shown = [place for place in range(len(headings)) if any(row[place] for row in rows)]
+    return aligned([[row[place] for place in shown] for row in (headings, *rows)]) if rows else ""
+
+
 @contextmanager
 def progress_line() -> Iterator[Progress]:
     """Progress on one line of a terminal, once work proves slow. It is wiped afterwards."""

@@ -4,7 +4,7 @@ import json
 import math
 from typing import NamedTuple
 
-from core.commands.console import aligned, one_line, progress_line, tell
+from core.commands.console import aligned, one_line, progress_line, tabulated, tell
 from core.commands.options import Options
 from core.commands.source import Source, open_source
 from core.files.reading import ReadOptions
@@ -86,9 +86,7 @@ def _print_text(
     how = f" ({_described(source.reading.options)})" if source.reading else ""
     print(one_line(f"{name}: {size}{how.removesuffix(' ()')}"), end="\n\n")
     columns = [*map(table.column, gains), *(c for c in table.columns if c.name not in gains)]
-    lines = [_facts(column, gains.get(column.name)) for column in columns]
-    shown = [place for place in range(len(_HEADINGS)) if any(line[place] for line in lines)]
-    print(aligned([[line[place] for place in shown] for line in (_HEADINGS, *lines)]))
+    print(tabulated(_HEADINGS, [_facts(column, gains.get(column.name)) for column in columns]))
     if values:
         print()
         names = [column.name for column in table.columns]

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from core.export.options import PAPERS, Dialect, Figure
 from core.model.settings import Branching, Criterion, Method, Pruning, Task
 from core.support.wording import listed
-from core.table.style import Kind
+from core.tree.kinds import Kind
 
 Reader = Callable[[str], object]
 
@@ -177,7 +177,7 @@ CUSTOM = (
     Option("balanced", "weigh every class equally"),
     Option("weight", "weigh one class by hand", "CLASS=X", _pair(_number), repeats=True),
 )
-FORCE = Option("force", "replace OUT even if it has other sheets or formulas")
+FORCE = Option("force", "replace OUT even if it has other sheets, formulas or kept trees")
 TREE = Option("tree", "use the kept tree of this name", "NAME", str)
 EXPORTING = (
     Option("dialect", "of .sql (default: sqlite)", *_one_of(*Dialect)),

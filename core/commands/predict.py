@@ -5,7 +5,7 @@ from dataclasses import replace
 from core.commands.console import one_line, progress_line, tell
 from core.commands.options import Options
 from core.commands.outputs import check_output
-from core.commands.source import read_options, reading_choices
+from core.commands.source import age_notices, no_tree, read_options, reading_choices
 from core.files.reading import read_table
 from core.files.writing import check_table_name, what_overwriting_loses, write_table
 from core.model.datasets import with_choices
@@ -13,7 +13,7 @@ from core.model.prediction import predict_reading
 from core.project import load_tree
 from core.support.errors import GainwoodError
 from core.support.progress import portion
-from core.support.wording import counted, listed
+from core.support.wording import counted
 from core.tree.schema import given_features
 
 
@@ -24,9 +24,9 @@ def run(options: Options) -> None:
     if not options.force and (loss := what_overwriting_loses(output)):
         raise GainwoodError(f"{loss} Choose another name, or add --force.")
     with progress_line() as progress:
-        model, outdated_by = load_tree(options.project, portion(progress, 0, 0.3))
+        model, outdated_by = load_tree(options.project, portion(progress, 0, 0.3), options.tree)
         if model is None:
-            raise GainwoodError(f"{options.project.name} has no tree yet. Train one and save it.")
+            raise no_tree(options.project)
         asked = given_features(model.tree.asked)
         how = replace(read_options(options), needed_columns=tuple(each.name for each in asked))
         reading = read_table(options.file, how, portion(progress, 0.3, 0.6))
@@ -35,10 +35,5 @@ def run(options: Options) -> None:
             model, replace(reading, table=table), portion(progress, 0.6, 0.7)
         )
         write_table(predictions.table, output, portion(progress, 0.7, 1), reading=reading)
-    if outdated_by:
-        name, changed = options.project.name, listed(outdated_by)
-        tell(
-            [f"The tree in {name} is older than its {changed}. Train again to bring it up to date."]
-        )
-    tell(predictions.notices)
+    tell([*age_notices(options.project, outdated_by), *predictions.notices])
     print(one_line(f"Wrote {counted(predictions.table.row_count, 'row')} to {output}"))

@@ -9,8 +9,10 @@ from core.commands.column_phrases import with_derived, with_order
 from core.commands.options import Options
 from core.files.reading import Reading, ReadOptions, ranked_targets, read_table
 from core.project import Project, is_project, load_project
+from core.project.origin import Origin
 from core.support.errors import GainwoodError
 from core.support.progress import Progress, silent
+from core.support.wording import listed
 from core.table.column import Column, Role
 from core.table.contradictions import READINGS, Choices
 from core.table.editing.edits import GiveRole, SetTarget, with_columns
@@ -53,7 +55,8 @@ def open_source(path: Path, options: Options, progress: Progress = silent) -> So
     if is_project(path):
         return source_of(load_project(path, progress, with_rows=False), options)
     reading = read_table(path, read_options(options), progress)
-    return source_of(Project(reading.table), options, reading)
+    project = Project(reading.table, origin=Origin.of(reading, options.encoding))
+    return source_of(project, options, reading)
 
 
 def source_of(project: Project, options: Options, reading: Reading | None = None) -> Source:
@@ -63,6 +66,15 @@ def source_of(project: Project, options: Options, reading: Reading | None = None
     notices = [notice for notice in reading.notices if notice.column is None] if reading else []
     notices += table_notices(table)
     return Source(replace(project, table=table), reading, [notice.text for notice in notices])
+
+
+def no_tree(path: Path) -> GainwoodError:
+    return GainwoodError(f"{path.name} has no tree yet. Train one and save it.")
+
+
+def age_notices(path: Path, outdated_by: list[str]) -> list[str]:
+    problem = f"The tree in {path.name} is older than its {listed(outdated_by)}."
+    return [f"{problem} Train again to bring it up to date."] if outdated_by else []
 
 
 def _with_styles(table: Table, options: Options) -> Table:

@@ -15,7 +15,7 @@ from core.model.estimate import Estimate, estimate_of, score_of
 from core.model.focusing import focus_of
 from core.model.seen_rows import SeenRows
 from core.model.settings import Settings
-from core.model.validation import NEW_ROWS, Fit, Folds, HeldOut
+from core.model.validation import NEW_ROWS, Fit, Fold, Folds, HeldOut
 from core.model.weights import reweighed
 from core.support.errors import GainwoodError
 from core.support.wording import percent
@@ -116,8 +116,10 @@ class Model:
             return None
         left = np.zeros(len(data.outcomes))
         left[data.rows] = 1 if data.weights is None else data.weights[data.rows]
-        is_set_aside = folds is not None and folds.scores_own(fit) and folds.test_table is None
-        for part in (fit, *folds.folds) if folds and is_set_aside else (fit,):
+        parts: list[Fit | Fold] = [fit]
+        if folds is not None and folds.scores_own(fit) and folds.test_table is None:
+            parts += folds.folds  # those set aside
+        for part in parts:
             left[part.rows] -= 1 if part.weights is None else part.weights
         if len(rows := np.flatnonzero(left)) == 0:
             return None

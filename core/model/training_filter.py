@@ -98,7 +98,7 @@ def _known(feature: Feature, labels: Sequence[str]) -> tuple[np.ndarray, list[st
     """The values that these texts spell in the feature's column, and the texts that spell none."""
     values = read_as(feature, Column.from_text(feature.name, labels)) if labels else np.empty(0)
     is_known = values != NEW if feature.kind is Kind.CATEGORY else ~np.isnan(values)
-    return values[is_known], [labels[place] for place in np.flatnonzero(~is_known)]
+    return values[is_known], [labels[place] for place in np.flatnonzero(~is_known).tolist()]
 
 
 def _words(requirement: Requirement, kind: Kind) -> str:

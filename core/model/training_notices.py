@@ -34,7 +34,7 @@ def rows_left_out(table: Table, where: Sequence[Requirement]) -> Iterator[str]:
         if column is not None and column.missing:
             blank = wanted & is_blank(column.kind, column.values)
             wanted &= ~blank
-            if count := np.count_nonzero(blank):
+            if count := int(blank.sum()):
                 verb = "was" if count == 1 else "were"
                 yield f"{counted(count, 'row')} with a blank “{column.name}” {verb} left out."
 

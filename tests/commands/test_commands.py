@@ -3,7 +3,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 from dataclasses import fields
@@ -24,31 +23,8 @@ from core.files.reading import read_table
 from core.files.writing import WRITABLE_SUFFIXES
 from core.model.settings import Method, Pruning, Settings, Validation
 from core.project import Project, load_project, save_project
-from resources import EXAMPLES
 
 ROOT = Path(__file__).parents[2]
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    for example in EXAMPLES:
-        shutil.copy(example.path, tmp_path)
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
-
-
-@pytest.fixture
-def gainwood(capsys):
-    """Runs a command line, checks its exit status, and gives what it printed."""
-
-    def run(line, status=0):
-        actual = main.main(shlex.split(line))
-        printed = capsys.readouterr()
-        assert actual == status, printed.err
-        assert "has a fault" not in printed.err
-        return printed
-
-    return run
 
 
 def in_a_process(line, prelude="", **variables):
@@ -337,7 +313,7 @@ def test_the_manual_shows_what_its_commands_print(gainwood, qapp):
         assert not shown or printed.err + printed.out == shown, line
 
 
-@pytest.mark.parametrize("command", ["inspect", "train", "predict"])
+@pytest.mark.parametrize("command", ["inspect", "train", "predict", "export", "reload", "keep"])
 def test_the_manual_names_every_option(gainwood, command):
     manual = (ROOT / "docs" / "command-line.md").read_text("utf-8")
     options = set(re.findall(r"--[a-z-]+\b", gainwood(f"{command} --help").out))
