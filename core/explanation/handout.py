@@ -6,6 +6,7 @@ from core.explanation import latex
 from core.explanation.arithmetic import MOST_TERMS, Line
 from core.explanation.node import ClassShare, Explanation
 from core.explanation.parts import Grid, Heading, Strong, Sum, width
+from core.explanation.pruning import WorkedPruning, worked_pruning
 from core.id3.candidates import Candidate
 from core.support.progress import Progress, silent
 from core.support.wording import amount, counted, percent
@@ -69,12 +70,25 @@ def _parts(
         yield explanation.verdict
     if explanation.chosen:
         yield explanation.fallback(explanation.chosen)
+    if compared := worked_pruning(explanation.model, explanation.node, progress):
+        yield Heading("Pruning")
+        yield compared.about
+        yield from pruning(compared)
+
+
+def pruning(compared: WorkedPruning) -> Iterator[str]:
+    for line in compared.lines:  # they are sentences as much as sums
+        yield Strong(line.formula) if line.is_result else line.formula
+    yield compared.verdict
 
 
 def class_shares(explanation: Explanation) -> str:
     shares = largest_classes(explanation)
     words = [f"{c.label} {amount(c.rows)} ({percent(c.share)})" for c in shares]
-    return ", ".join(words + ["…"] * (len(shares) < len(explanation.classes)))
+    others = len(explanation.classes) - len(shares)
+    return ", ".join(
+        words + [f"and {counted(others, 'other class', 'other classes')}"] * bool(others)
+    )
 
 
 def largest_classes(explanation: Explanation) -> list[ClassShare]:

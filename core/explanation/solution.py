@@ -9,23 +9,24 @@ from functools import partial
 
 import numpy as np
 
-from core.drawing.folding import Folding, top_part
-from core.drawing.layout import Direction
 from core.drawing.textbook import counts_in_brackets
 from core.explanation import handout, reasons
 from core.explanation.arithmetic import MOST_TERMS
+from core.explanation.figure import page_drawing
 from core.explanation.formulas import score
 from core.explanation.node import Explanation, explain
-from core.explanation.parts import Drawing, Grid, Heading, Part, Strong, Sum, on_one_line, width
+from core.explanation.parts import Grid, Heading, Part, Strong, Sum, on_one_line, width
 from core.explanation.provenance import data_notes
+from core.explanation.pruning import worked_pruning
 from core.id3.candidates import Candidate, threshold_curve
 from core.model.model import ROWS_ARE_GONE, Model
 from core.support.progress import Progress, portion, silent
 from core.support.wording import counted, listed, shortened
+from core.table.column import Column
 from core.table.table import Table
 from core.tree.conditions import describe
 from core.tree.kinds import Criterion
-from core.tree.tree import Tree
+from core.tree.tree import Stop, Tree
 from core.tree.values import Kind, format_value
 
 # Each pair is the most that are shown in full, and how many are shown of more than that.
@@ -34,6 +35,7 @@ _STEPS = 25, 7
 _WORKED_IN_ALL, _WORKED_IN_A_PART = 160, 5  # candidates: in all the steps, or in each of a few
 _MOST_RANKED = 20
 _MOST_BRANCHES = 12
+_MOST_PRUNED = 6
 _MOST_THRESHOLDS = 45
 _MOST_COLUMNS = 20
 _PAGE_LETTERS = 120  # across a grid, which may shrink a little to fit
@@ -41,7 +43,7 @@ _LONGEST_CELL, _LONGEST_PHRASE, _LONGEST_PARAGRAPH = 32, 160, 600
 
 
 def title(tree: Tree) -> str:
-    return f"A decision tree for “{_phrase(tree.schema.target.name)}”"
+    return f"A decision tree for “{_brief(tree.schema.target.name)}”"
 
 
 def solution(model: Model, progress: Progress = silent) -> Iterator[Part]:
@@ -55,7 +57,7 @@ def _parts(model: Model, progress: Progress) -> Iterator[Part]:
     yield f"A worked solution. {model.description}. The tree has {rules}, and learnt from {rows}."
     yield from data_notes(tree.schema, tree.schema.inputs)
     yield Heading("The table", 1)
-    yield from _table(model, model.table) if model.table else [ROWS_ARE_GONE]
+    yield from _tables(model, model.table) if model.table else [ROWS_ARE_GONE]
 
     questions = np.flatnonzero(tree.column >= 0)
     is_whole = len(questions) <= _STEPS[0]
@@ -69,38 +71,49 @@ def _parts(model: Model, progress: Progress) -> Iterator[Part]:
             "worked out here, and the others go the same way."
         )
     for node, step in steps.items():
-        share = portion(progress, (step - 1) / len(steps), step / len(steps))
+        share = portion(progress, 0.9 * (step - 1) / len(steps), 0.9 * step / len(steps))
         share(0, "Working out each node")
         explanation = explain(model, node, portion(share, 0, 0.5))
-        yield Heading(f"Step {step}: {', '.join(explanation.path) or 'all rows'}", 1)
+        yield Heading(f"Step {step}: {_place(tree, node)}", 1)
         yield from _step(explanation, worked, portion(share, 0.5, 1))
         yield from _branches(model, node, steps)
+    yield from _pruning(model, nodes, portion(progress, 0.9, 1))
 
     yield Heading("The tree", 1)
-    drawing = _drawing(tree)
+    yield (drawing := page_drawing(tree))
     if (shown := drawing.folding.at_most_shown) < tree.node_count:
-        yield f"Of its {tree.node_count:,} nodes, the {shown} with the most rows are drawn."
-    yield drawing
+        yield f"Of its {tree.node_count:,} nodes, the top {shown} are drawn."
 
 
-def _table(model: Model, table: Table) -> Iterator[Part]:
-    """Only the rows and the columns that the tree learnt from, each row with its own number."""
-    schema, rows = model.tree.schema, model.rows_at(0)
-    shown = rows if len(rows) <= _ROWS[0] else rows[: _ROWS[1]]
+def _tables(model: Model, table: Table) -> Iterator[Part]:
+    """Only the columns that the tree could ask about, and the rows that shaped it."""
+    schema = model.tree.schema
     inputs = [feature.name for feature in schema.inputs]
     first = list(dict.fromkeys([*(each.name for each in model.tree.asked), *inputs]))
     names = sorted(first[:_MOST_COLUMNS], key=inputs.index)
     columns = list(map(table.column, [*names, *filter(None, [schema.weight]), schema.target.name]))
+    grown_on, held_out = np.sort(model.rows_at(0)), model.held_out_rows
+    yield from _rows(columns, grown_on)
+    if len(names) < len(inputs):
+        yield f"{len(names)} of the {len(inputs):,} inputs are shown."
+    if others := table.row_count - len(grown_on) - len(held_out):
+        yield f"The table also has {counted(others, 'row')} that training left out."
+    if 0 < len(held_out) <= _ROWS[0]:
+        yield Heading("Held-out rows")
+        yield from _rows(columns, held_out)
+    elif len(held_out):
+        yield f"Another {len(held_out):,} rows were held out."
+
+
+def _rows(columns: list[Column], rows: np.ndarray) -> Iterator[Part]:
+    """Each with its number in the table."""
+    shown = rows if len(rows) <= _ROWS[0] else rows[: _ROWS[1]]
     cells = [["Row", *(f"{row + 1:,}" for row in shown.tolist())]]
     cells += [[column.name, *column.text_at(shown).to_pylist()] for column in columns]
     sides = "".join("r" if column.kind is Kind.NUMBER else "l" for column in columns)
     yield from _in_bands(cells, f"r{sides}")
     if len(shown) < len(rows):
         yield f"These are the first {len(shown)} of {len(rows):,} rows."
-    if others := table.row_count - len(rows):
-        yield f"The table also has {counted(others, 'row')} that the tree was not grown on."
-    if len(names) < len(inputs):
-        yield f"{len(names)} of the {len(inputs):,} inputs are shown."
 
 
 def _in_bands(columns: list[list[str]], alignment: str) -> Iterator[Grid]:
@@ -187,50 +200,53 @@ def _branches(model: Model, node: int, steps: dict[int, int]) -> Iterator[str]:
         condition = tree.condition(child)
         assert condition is not None
         fate = f"See step {steps[child]}." if child in steps else reasons.stop(model, child)
-        branch = f"{_phrase(describe(condition))} {counts_in_brackets(tree, child)}"
+        branch = f"{_brief(describe(condition))} {counts_in_brackets(tree, child)}"
         yield f"• {branch}. {fate or 'Its split is not worked out here.'}"
     if (more := len(children) - _MOST_BRANCHES) > 0:
         yield f"… and {counted(more, 'more branch', 'more branches')}."
 
 
-def _drawing(tree: Tree) -> Drawing:
-    """As much as can be read on a page: upright if it is narrow, and otherwise sideways."""
+def _pruning(model: Model, steps: list[int], progress: Progress) -> Iterator[Part]:
+    """The largest cuts, and the smallest of the questions that stayed."""
+    tree, about = model.tree, ""
+    cut = np.flatnonzero(tree.stop == Stop.PRUNED)
+    largest = cut[np.argsort(-tree.rows[cut], kind="stable")[:_MOST_PRUNED]].tolist()
+    nodes = {*largest, *steps[-_MOST_PRUNED:]}
+    for node in sorted(nodes, key=tree.shape.preorder_rank.item) if len(cut) else ():
+        if (compared := worked_pruning(model, node, progress)) is None:
+            continue
+        if not about:
+            yield Heading("Pruning", 1)
+            if len(nodes) < tree.node_count - tree.leaf_count + len(cut):
+                yield f"It made {counted(len(cut), 'cut')}. These are some of its decisions."
+        yield Heading(f"At {_place(tree, node)}")
+        if compared.about != about:
+            yield (about := compared.about)
+        yield from handout.pruning(compared)
 
-    def measures(folding: Folding) -> tuple[int, int, int]:
-        nodes = np.flatnonzero(folding.shown)
-        levels = np.bincount(tree.depth[nodes])
-        return len(np.setdiff1d(nodes, tree.parent[nodes])), levels.max(), len(levels) - 1
 
-    def fits_upright(folding: Folding) -> bool:
-        ends, widest, depth = measures(folding)
-        return ends <= 10 and widest <= 6 and depth <= 8
-
-    def fits(folding: Folding) -> bool:
-        ends, _, depth = measures(folding)
-        return (ends <= 18 and depth <= 4) or fits_upright(folding)
-
-    folding = top_part(tree, fits)
-    is_upright = fits_upright(folding)
-    return Drawing(folding, Direction.TOP_DOWN if is_upright else Direction.LEFT_TO_RIGHT)
+def _place(tree: Tree, node: int) -> str:
+    return " and ".join(map(describe, tree.conditions(node))) or "the root"
 
 
 def _tidied(part: Part) -> Part:
     """A label may be a page long, or hold control characters."""
     match part:
         case Heading(text):
-            return replace(part, text=_phrase(text))
+            return replace(part, text=_brief(text))
         case Sum(_, label):
-            return replace(part, label=_phrase(label))
+            return replace(part, label=_brief(label))
         case Grid(rows):
             return replace(part, rows=[list(map(_cell, row)) for row in rows])
         case str():
-            return shortened(on_one_line(part), _LONGEST_PARAGRAPH)
+            return _brief(part, _LONGEST_PARAGRAPH)
     return part
 
 
-def _phrase(text: str) -> str:
-    return shortened(on_one_line(text), _LONGEST_PHRASE)
+def _brief(text: str, most_letters: int = _LONGEST_PHRASE) -> str:
+    """It stays `Strong` if it was."""
+    return type(text)(shortened(on_one_line(text), most_letters))
 
 
 def _cell(text: str) -> str:
-    return type(text)(shortened(on_one_line(text), _LONGEST_CELL))
+    return _brief(text, _LONGEST_CELL)

@@ -66,7 +66,7 @@ def _block(part: Part, options: ExportOptions) -> str:
             return line + r"\nopagebreak" * part.leads_on
         case Grid():
             return f"\\fitted{{\\small\n{latex.tabular(part, _RULES)}}}\\smallskip"
-        case Drawing(folding, direction):
-            drawn = "\n".join(picture(folding, direction, options.colours))
+        case Drawing():
+            drawn = "\n".join(picture(part, options.colours))
             return f"\\nopagebreak\\medskip{{\\centering\\fitted{{{drawn}}}\\par}}"
     return latex.escaped(part)

@@ -26,9 +26,9 @@ from core.support.progress import Progress, portion
 
 _MARGIN = 57  # points, as are all lengths here
 _TEXT_SIZE, _GRID_SIZE, _HEADING_SIZES = 11, 9.5, (20, 14, 11)
-_LETTER_SHARE = 0.52  # a letter's width, of its font's size
-_CELL_MARGINS = 11
-_LONGEST_EQUATION = 70  # letters: LibreOffice cannot break a line inside one
+_LETTER_SHARE = 0.55  # a letter's width, of its font's size
+_CELL_MARGINS = 13
+_LONGEST_EQUATION = 50  # letters: LibreOffice cannot break a line inside one
 _PICTURE_SCALE = 3  # pixels for each of the drawing's own, which are 0.75 points
 _SCRIPTS = re.compile(r"log₂|\(([^()]*)\)²")
 
@@ -48,7 +48,7 @@ def write(model: Model, path: Path, options: ExportOptions, progress: Progress) 
             case Drawing():
                 _add_drawing(document, part, options, room)
             case str():
-                document.add_paragraph(part)
+                document.add_paragraph().add_run(part).bold = isinstance(part, Strong)
     document.save(str(path))
 
 
@@ -126,7 +126,7 @@ def _run(text: str) -> str:
 
 def _add_grid(document: Document, grid: Grid, room: float) -> None:
     table = document.add_table(len(grid.rows), len(grid.alignment), "Table Grid")
-    letters = [max(map(parts.width, cells)) + 1 for cells in zip(*grid.rows, strict=True)]
+    letters = [max(5, *map(parts.width, cells)) for cells in zip(*grid.rows, strict=True)]
     size = min((room - _CELL_MARGINS * len(letters)) / sum(letters) / _LETTER_SHARE, _GRID_SIZE)
     widths = [Pt(count * size * _LETTER_SHARE + _CELL_MARGINS) for count in letters]
     for column, width in zip(table.columns, widths, strict=True):

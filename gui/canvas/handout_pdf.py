@@ -91,7 +91,7 @@ def _strips(part: Part, room: QSizeF, options: ImageOptions) -> Iterator[_Strip]
         case Drawing():
             yield _drawing(part, room, options)
         case str():
-            yield from _paragraph(part, _TEXT, room.width())
+            yield from _paragraph(part, _face(part, _TEXT), room.width())
 
 
 def _paragraph(text: str, face: Face, room: float) -> Iterator[_Strip]:
@@ -179,13 +179,15 @@ def _grid(grid: Grid, room: float) -> _Strip:
 def _drawing(drawing: Drawing, room: QSizeF, options: ImageOptions) -> _Strip:
     chosen = replace(options, **drawing.image_options, transparent=True)
     picture = Picture(drawing.folding.tree, chosen)
-    scale = min(picture.scale_in(room - QSizeF(0, _MARGIN)), 1)  # leaves room for its heading
+    scale = min(picture.scale_in(room - QSizeF(0, 2 * _MARGIN)), 1)  # room for heading and note
     area = picture.drawn_area
 
     def paint(surface: PrintSurface) -> None:
+        surface.painter.save()
         surface.painter.translate((room.width() - area.width() * scale) / 2, _GAP)
         surface.painter.scale(scale, scale)
         surface.painter.translate(-area.topLeft())
         picture.paint(surface, picture.area)
+        surface.painter.restore()
 
-    return _Strip(area.height() * scale, paint)
+    return _Strip(area.height() * scale + 3 * _GAP, paint)

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from core.export.formats import DIALECT_TITLES, FORMATS, ExportOptions, export
+from core.export.formats import DIALECT_TITLES, FORMATS, ExportOptions, export, format_named
 from core.files.frames import table_from_frame
 from core.model.prediction import predict_table
 from core.model.settings import Method, Settings, Validation
 from core.model.training import train
 from core.support.errors import GainwoodError
+from gainwood.images import render_image
 from tests.benchmarks.measure import report, seconds, synthetic_frame
 
 TEXTBOOK = Settings(method=Method.ID3, validation=Validation.NONE)
@@ -21,6 +22,7 @@ TEXTBOOK = Settings(method=Method.ID3, validation=Validation.NONE)
 def run(quick: bool) -> None:
     _prediction(100_000 if quick else 1_000_000, [1_000, 10_000] if quick else [1_000, 100_000])
     _exports(1_000 if quick else 10_000)
+    _handouts([20, 10_000] if quick else [20, 10_000, 1_000_000])
 
 
 def _prediction(rows, training_sizes):
@@ -49,6 +51,25 @@ def _prediction(rows, training_sizes):
     )
 
 
+def _handouts(sizes):
+    """Of the Automatic tree, on 20 columns of which half are categories."""
+    settings = Settings(validation=Validation.NONE)
+    models = [train(table_from_frame(synthetic_frame(rows, "mixed")), settings) for rows in sizes]
+
+    def timed(model, format, folder):
+        path, draw = Path(folder) / f"tree{format.suffix}", partial(render_image, model)
+        work = partial(export, model, path, ExportOptions(draw=draw), format=format)
+        return f"{seconds(work, 1):.2f}"
+
+    formats = map(format_named, ("handout", "word", "latex", "tikz", "indented"))
+    with tempfile.TemporaryDirectory() as folder:
+        lines = [[f.title, *(timed(model, f, folder) for model in models)] for f in formats]
+    headings = (
+        f"{n:,} rows, {m.tree.leaf_count:,} rules" for n, m in zip(sizes, models, strict=True)
+    )
+    report("Seconds to export a worked solution or a figure", ["format", *headings], lines)
+
+
 def _tree_with(rules, shape):
     """The first full tree with that many rules, on ever more rows."""
     rows = rules
@@ -61,7 +82,8 @@ def _tree_with(rules, shape):
 
 def _exports(rules):
     models = [_tree_with(rules, shape) for shape in ("numbers", "mixed", "categories")]
-    choices = [(f.title, f, ExportOptions()) for f in FORMATS if not f.drawn and f.key != "sql"]
+    skipped = {"sql", "latex", "tikz", *(format.key for format in FORMATS if format.drawn)}
+    choices = [(f.title, f, ExportOptions()) for f in FORMATS if f.key not in skipped]
     sql = next(format for format in FORMATS if format.key == "sql")
     choices += [(f"SQL, {name}", sql, ExportOptions(d)) for d, name in DIALECT_TITLES.items()]
 

@@ -12,7 +12,7 @@ import gainwood
 from core.explanation import latex as latex_text
 from core.explanation.parts import Drawing, Grid, Heading, Strong, Sum
 from core.explanation.solution import solution
-from core.model.settings import Criterion, Method, Requirement, Task
+from core.model.settings import Criterion, Method, Pruning, Requirement, Task
 from core.model.training import train
 from core.project.visible import bare_model
 from core.table.column import Role
@@ -55,7 +55,7 @@ def test_it_has_the_table_every_step_and_the_thresholds():
     expected = [
         "Row sky heat walk",
         "6 fog 35 yes",
-        "Step 1: all rows",
+        "Step 1: the root",
         "H = −2/6 log₂ 2/6 − 4/6 log₂ 4/6 = 0.918 bits",
         "Split on sky",
         "sun (4 rows): H = −2/4 log₂ 2/4 − 2/4 log₂ 2/4 = 1.000 bits",
@@ -83,6 +83,20 @@ def test_it_has_the_table_every_step_and_the_thresholds():
 )
 def test_it_follows_the_criterion(changes, line):
     assert line in lines(train(table_of(WALKS), replace(TEXTBOOK, **changes)))
+
+
+def test_it_works_out_what_pruning_decided():
+    cells = {"sky": ["sun", "sun", "fog", "fog"] * 3, "wind": ["calm", "gale"] * 6}
+    cells["walk"] = ["yes", "yes", "no", "no"] * 2 + ["yes", "no", "no", "no"]
+    found = list(lines(train(table_of(cells), replace(TEXTBOOK, method=Method.C45))))
+    assert found[found.index("Pruning") :].count("At sky = sun") == 1
+    assert found[found.index("At sky = sun") + 2].startswith("As one leaf: 6 × 0.38")
+
+
+def test_rows_held_out_for_pruning_have_their_own_table():
+    changes = {"method": Method.CUSTOM, "pruning": Pruning.REDUCED_ERROR, "pruning_rows": (1, 5)}
+    text = "\n".join(lines(train(table_of(WALKS), replace(TEXTBOOK, **changes))))
+    assert "Held-out rows\nRow sky heat walk\n2 sun 20 no\n6 fog 35 yes\n" in text
 
 
 def test_a_quantity_is_worked_in_variances():
@@ -124,8 +138,7 @@ def test_a_large_one_says_what_it_leaves_out():
 def test_every_kind_of_tree_has_one_even_without_its_table(case):
     model = model_of(case)
     for each in model, bare_model(model, model.table):
-        *_, drawing = solution(each)
-        assert isinstance(drawing, Drawing)
+        assert sum(isinstance(part, Drawing) for part in solution(each)) == 1
         assert not {"nan", "inf"} & {word for line in lines(each) for word in line.split()}
 
 
