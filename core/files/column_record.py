@@ -53,7 +53,7 @@ def _style_record(column: Column) -> dict[str, Any]:
     """It names no label that the cells no longer hold."""
     style, labels = column.style, column.contents.labels
     if style.order:
-        codes = labels.codes_of(as_text(style.order)) if labels else []
+        codes = labels.codes_of(as_text(style.order)).tolist() if labels else []
         style = replace(style, order=tuple(column.labels[c] for c in codes if c >= 0) or None)
     if style.derivation:
         style = replace(style, derivation=feature_of(column).derivation)

@@ -28,13 +28,17 @@ _LEAST_FILL = 0.02
 _SAMPLE_ROWS = 1000
 
 
+def is_named_as_count(name: str) -> bool:
+    return "".join(words_in(name)) in _COUNT_NAMES
+
+
 def possible_counts(columns: Sequence[Column]) -> Iterator[Column]:
     """Those with the name and the values of a count, beside columns that cross as a table's do."""
     for column in columns:
-        is_named = "".join(words_in(column.name)) in _COUNT_NAMES
-        if is_named and column.kind is Kind.NUMBER and not column.missing and len(column):
+        is_filled = column.kind is Kind.NUMBER and 2 * column.missing < len(column)
+        if is_filled and is_named_as_count(column.name):
             others = [other for other in columns if other is not column]
-            if column.values.min() >= 0 and column.values.any() and _are_crossed(others):
+            if np.nanmin(column.values) >= 0 and np.nansum(column.values) and _are_crossed(others):
                 yield column
 
 
@@ -52,7 +56,9 @@ def likely_count(columns: Sequence[Column]) -> Column | None:
         are_labels = all(other.kind is Kind.CATEGORY for other in others)
         has_outcome = not words.isdisjoint(EVENT_WORDS | TARGET_WORDS)
         is_plain = has_outcome or (are_labels and words.isdisjoint(_OCCASION_WORDS))
-        if words_in(column.name) == [_SURE_NAME] or (is_plain and not (column.values % 1).any()):
+        if words_in(column.name) == [_SURE_NAME] or (
+            is_plain and not (column.values % 1 > 0).any()
+        ):
             return column
     return None
 

@@ -26,18 +26,18 @@ def up_to_date(columns: tuple[Column, ...]) -> tuple[Column, ...]:
 
     def current(name: str, steps: int) -> Column:
         column = by_name[name]
-        if not column.derivation:
+        if (derivation := column.derivation) is None:
             return column
         if steps == MOST_STEPS:
             raise GainwoodError(
                 f"A column cannot be computed from itself, nor in more than {MOST_STEPS} steps."
             )
-        if not all(source in by_name for source in column.derivation.sources):
+        if not all(source in by_name for source in derivation.sources):
             column = column.with_style(detached_style(column))
         else:
-            sources = tuple(current(source, steps + 1) for source in column.derivation.sources)
+            sources = tuple(current(source, steps + 1) for source in derivation.sources)
             if [c.contents for c in sources] != [c.contents for c in column.sources]:
-                column = _computed(column, column.derivation, sources)
+                column = _computed(column, derivation, sources)
             elif sources != column.sources:
                 column = replace(column, sources=sources)
         by_name[name] = column

@@ -10,7 +10,7 @@ from gui.controls.item_views import Index
 from gui.style.style_sheet import blend
 from gui.style.theme import colours
 from gui.table.column_words import is_flagged
-from gui.table.model import TableModel
+from gui.table.model import Mark, TableModel
 from gui.table.swatches import value_colour
 
 PADDING = 8
@@ -32,12 +32,15 @@ class CellDelegate(QStyledItemDelegate):
         place, position = index.row(), index.column()
         column, row = self._model.column_at(position), self._model.row_at(place)
         flagged = column is not None and row is not None and is_flagged(column, row)
+        mark = self._model.mark_of(row)
         if self.matches and self.matches.holds(place, position):
             painter.fillRect(rect, blend(scheme.surface, scheme.accent, 0.3))
         elif state & _SELECTED:
             painter.fillRect(rect, scheme.accent_soft)
         elif flagged:
             painter.fillRect(rect, scheme.warning_soft)
+        elif mark >= Mark.HELD_OUT:
+            painter.fillRect(rect, blend(scheme.surface, scheme.text, 0.07))
 
         if column is not None and row is not None and (text := column.cell(row)):
             room = rect.adjusted(PADDING, 0, -PADDING // 2, 0)
@@ -47,7 +50,7 @@ class CellDelegate(QStyledItemDelegate):
             ):
                 painter.fillRect(room.left(), room.center().y() - 4, 9, 9, colour)
                 room.adjust(SWATCH_ROOM, 0, 0, 0)
-            quiet = scheme.muted if role is Role.IGNORED else scheme.text
+            quiet = scheme.muted if role is Role.IGNORED or mark is Mark.UNUSED else scheme.text
             painter.setPen(scheme.warning if flagged else quiet)
             text = one_line(text)
             painter.drawText(

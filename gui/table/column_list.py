@@ -1,27 +1,32 @@
 """The list at the left: each column's role, kind and gain."""
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QMenu, QWidget
 
 from core.support.errors import GainwoodError
 from core.support.progress import Progress
 from core.table.column import Column, Role
+from core.tree.kinds import Criterion
 from gui.controls.action import pop_up
+from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import plain_label, plain_tip
 from gui.document.document import Document
 from gui.runtime.jobs import INSTANT_CELLS
+from gui.style.theme import theme
 from gui.table.column_menu import ColumnCommands, set_role
 from gui.table.column_rows import MARGIN, TICK_ROOM, ColumnRowPainter, ColumnRows
 
 _JOB = "column gains"
 _SEARCHABLE_COLUMNS = 24
 _PAUSE_MS = 500  # on a large table, a run of edits is over before the gains are measured
-_GAIN_HELP = (
-    "How much asking about this column first tells about the target: the fall in entropy, in "
-    "bits. For a number target it is the fall in variance."
-)
+_MEASURES = {
+    Criterion.GAIN: ("GAIN", "the fall in entropy, in bits"),
+    Criterion.GAIN_RATIO: ("GAIN RATIO", "its gain, divided by its split information"),
+    Criterion.GINI: ("GINI GAIN", "the fall in the Gini index"),
+    None: ("EXPLAINS", "the share of the variance that it explains"),
+}
 
 
 class ColumnList(QWidget):
@@ -37,10 +42,14 @@ class ColumnList(QWidget):
         self.setFocusProxy(self.view)
         self._pause = QTimer(self, singleShot=True)
 
-        gain = plain_label("GAIN", "section")
-        gain.setToolTip(plain_tip(_GAIN_HELP))
-        titles = hbox((plain_label("COLUMNS", "section"), 1), gain)
-        top = vbox(titles, self.search, margins=(MARGIN, 14, MARGIN, 2), spacing=8)
+        self._gains: dict[str, float] = {}
+        self._criterion: Criterion | None = Criterion.GAIN
+        self.sort = tool_button("", self._list_columns, "section")
+        self.sort.setCheckable(True)
+        self.sort.setAutoRaise(True)
+        self.sort.setAccessibleName("Sort by gain")
+        titles = hbox((plain_label("COLUMNS", "section"), 1), self.sort)
+        top = vbox(titles, self.search, margins=(MARGIN, 10, MARGIN - 4, 0), spacing=6)
         vbox(top, self.view, parent=self, spacing=4)
 
         self._pause.timeout.connect(self._measure_gains)
@@ -52,6 +61,9 @@ class ColumnList(QWidget):
         document.settings_changed.connect(self._ask_for_gains)
         document.jobs.changed.connect(self._give_way)
         document.highlight_changed.connect(self._select_highlighted)
+        document.presenting_changed.connect(self._list_columns)
+        document.model_changed.connect(self._list_columns)
+        theme().changed.connect(self.view.doItemsLayout)
         self._follow_table()
 
     def sizeHint(self) -> QSize:
@@ -64,7 +76,7 @@ class ColumnList(QWidget):
 
     def _start_afresh(self) -> None:
         self._document.jobs.cancel(_JOB)
-        self.rows.set_gains({})
+        self._gains = {}
         self.rows.show(())
         self.search.clear()
 
@@ -73,17 +85,34 @@ class ColumnList(QWidget):
         target_name = table.target.name if table and table.target is not None else None
         if target_name != self._target_name:
             self._target_name = target_name
-            self.rows.set_gains({})
+            self._gains = {}
         many = table is not None and len(table.columns) > _SEARCHABLE_COLUMNS
         self.search.setVisible(many or bool(self.search.text()))
         self._list_columns()
         self._ask_for_gains()
 
+    def _show_gains(self, measured: tuple[dict[str, float], Criterion | None]) -> None:
+        self._gains, self._criterion = measured
+        self._list_columns()
+
     def _list_columns(self) -> None:
-        table, wanted = self._document.table, self.search.text().casefold()
-        columns = table.columns if table else ()
-        scrolled = self.view.verticalScrollBar().value()
-        self.rows.show(tuple(column for column in columns if wanted in column.name.casefold()))
+        document, wanted = self._document, self.search.text().casefold()
+        # Before a class, the gains would give away each step's winner.
+        is_secret = document.presenting and (document.model is None or document.model.stepping)
+        self.rows.set_gains({} if is_secret else self._gains, self._criterion is None)
+        title, meaning = _MEASURES[self._criterion]
+        self.sort.setText(title + " ↓" * self.sort.isChecked())
+        tip = f"How much a column tells about the target at the root: {meaning}. Click to sort."
+        self.sort.setToolTip(plain_tip(tip))
+        everything = document.table.columns if document.table else ()
+        columns = [c for c in everything if wanted in c.name.casefold()]
+        if self.sort.isChecked():  # by the gains last measured, so an unticked row moves only later
+            columns.sort(key=lambda column: -round(self.rows.gains.get(column.name, -1), 12))
+        scrolled, selected = self.view.verticalScrollBar().value(), self.view.selected_columns()
+        self._following = True
+        self.rows.show(tuple(columns))
+        self.view.select([column.name for column in selected])
+        self._following = False
         self.view.executeDelayedItemsLayout()
         self.view.verticalScrollBar().setValue(scrolled)
         self._select_highlighted()
@@ -91,7 +120,7 @@ class ColumnList(QWidget):
     def _ask_for_gains(self) -> None:
         self._gains_are_due = True
         self._document.jobs.cancel(_JOB)
-        self._pause.start(_PAUSE_MS if self.rows.gains and self._is_large() else 0)
+        self._pause.start(_PAUSE_MS if self._gains and self._is_large() else 0)
 
     def _is_large(self) -> bool:
         table = self._document.table
@@ -112,15 +141,15 @@ class ColumnList(QWidget):
             return
         self._gains_are_due = False
 
-        def work(progress: Progress) -> dict[str, float]:
-            from core.model.training import column_gains
+        def work(progress: Progress) -> tuple[dict[str, float], Criterion | None]:
+            from core.model.column_gains import column_gains
 
             try:
                 return column_gains(table, settings, progress)
             except GainwoodError:  # Train says why, when it is asked
-                return {}
+                return {}, Criterion.GAIN
 
-        self._document.jobs.start(_JOB, work, self.rows.set_gains)
+        self._document.jobs.start(_JOB, work, self._show_gains)
 
     def _highlight_selected(self) -> None:
         if not self._following:
@@ -132,11 +161,7 @@ class ColumnList(QWidget):
         if [column.name for column in selected] == [name] or (name is None and len(selected) != 1):
             return
         self._following = True
-        self.view.clearSelection()
-        names = [column.name for column in self.rows.columns]
-        if name in names:
-            only = QItemSelectionModel.SelectionFlag.ClearAndSelect
-            self.view.selectionModel().setCurrentIndex(self.rows.index(names.index(name)), only)
+        self.view.select([] if name is None else [name])
         self._following = False
 
     def _show_menu(self, point: QPoint) -> None:
@@ -170,6 +195,19 @@ class _ListView(QListView):
         parts, current = self.selectionModel().selection().toList(), self.currentIndex().row()
         rows = {row for part in parts for row in range(part.top(), part.bottom() + 1)}
         return [self._rows.columns[row] for row in sorted(rows, key=lambda r: (r != current, r))]
+
+    def select(self, names: list[str]) -> None:
+        """The first becomes the current one."""
+        if names == [column.name for column in self.selected_columns()]:
+            return
+        rows = {column.name: row for row, column in enumerate(self._rows.columns)}
+        indexes = [self._rows.index(rows[name]) for name in names if name in rows]
+        selection, flags = QItemSelection(), QItemSelectionModel.SelectionFlag
+        for index in indexes:
+            selection.select(index, index)
+        self.selectionModel().select(selection, flags.ClearAndSelect)
+        if indexes:
+            self.selectionModel().setCurrentIndex(indexes[0], flags.NoUpdate)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()

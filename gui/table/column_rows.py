@@ -6,13 +6,13 @@ from PySide6.QtCore import QAbstractListModel, QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from core.support.wording import measurement
+from core.support.wording import percent
 from core.table.column import EMPTY_REASON, Column, Kind, Role
 from core.table.editing.column_edits import RenameColumn
 from gui.controls.widgets import plain_tip
 from gui.document.document import Document
 from gui.style.style_sheet import blend
-from gui.style.theme import colours, font
+from gui.style.theme import colours, follow_theme, font, scaled
 from gui.table.cells import ONE_LINE, one_line
 from gui.table.column_words import column_summary
 from gui.table.model import ROOT, Index
@@ -31,6 +31,7 @@ class ColumnRows(QAbstractListModel):
         self.columns: tuple[Column, ...] = ()
         self.gains: dict[str, float] = {}
         self.best_gain = 0.0
+        self._are_shares = False
         self.longest_input_name = ""
 
     def show(self, columns: tuple[Column, ...]) -> None:
@@ -44,9 +45,9 @@ class ColumnRows(QAbstractListModel):
             self.columns = columns
             self.endResetModel()
 
-    def set_gains(self, gains: dict[str, float]) -> None:
-        self.gains, self.best_gain = gains, max(gains.values(), default=0.0)
-        self.show(self.columns)
+    def set_gains(self, gains: dict[str, float], are_shares: bool) -> None:
+        self.gains, self._are_shares = gains, are_shares
+        self.best_gain = max(self.gains.values(), default=0.0)
 
     def remark(self, column: Column) -> str:
         """What stands at the right of a column's row."""
@@ -62,14 +63,9 @@ class ColumnRows(QAbstractListModel):
         if gain is None:
             return ""
         gain = max(0.0, gain)  # rounding can leave it a hair below zero
-        is_like_bits = 0.01 <= self.best_gain < 10 or not self.best_gain
-        return (
-            f"{gain:.3f}"
-            if is_like_bits
-            else f"{gain:.3g}"
-            if gain < 1 or gain >= 1e6
-            else measurement(gain)
-        )
+        if self._are_shares:
+            return percent(gain, 1)
+        return f"{gain:.3g}" if 0 < self.best_gain < 0.01 else f"{gain:.3f}"
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
@@ -101,11 +97,14 @@ class ColumnRowPainter(QStyledItemDelegate):
     def __init__(self, rows: ColumnRows, parent: QWidget) -> None:
         super().__init__(parent)
         self._rows = rows
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
         self._plain, self._bold = font(13), font(13, bold=True)
         self._small, self._small_bold, self._tiny = font(12), font(12, bold=True), font(10)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(120, ROW_HEIGHT)
+        return QSize(120, scaled(ROW_HEIGHT))
 
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
@@ -133,13 +132,14 @@ class ColumnRowPainter(QStyledItemDelegate):
         if gain is None or remark == EMPTY_REASON:
             room.adjust(0, 0, -metrics.horizontalAdvance(remark) - 6, 0)
         else:
-            room.adjust(0, 0, -max(38, metrics.horizontalAdvance(remark) + 4), 0)
+            room.adjust(0, 0, -max(scaled(38), metrics.horizontalAdvance(remark) + 4), 0)
             longest_name = option.fontMetrics.horizontalAdvance(self._rows.longest_input_name)
             room = _paint_gain(painter, room, gain / (self._rows.best_gain or 1), longest_name)
-        if column.role in (Role.GROUP, Role.TIME) and column.role_reason:
+        if column.role in (Role.GROUP, Role.TIME, Role.WEIGHT) and column.role_reason:
             painter.setFont(self._tiny)
-            painter.drawText(rect.adjusted(TICK_ROOM, 14, -MARGIN, 0), ONE_LINE, column.role_reason)
-            room.adjust(0, 0, 0, -11)
+            below = rect.adjusted(TICK_ROOM, scaled(14), -MARGIN, 0)
+            painter.drawText(below, ONE_LINE, column.role_reason)
+            room.adjust(0, 0, 0, -scaled(11))
         self._paint_name(painter, room, column)
         painter.restore()
 
@@ -153,7 +153,9 @@ class ColumnRowPainter(QStyledItemDelegate):
         painter.drawText(room, ONE_LINE, name)
         room = room.adjusted(metrics.horizontalAdvance(name) + 5, 2, 0, 0)
         painter.setFont(self._tiny)
-        mark = _KIND_MARKS[column.kind]
+        mark = "= " * bool(column.derivation) + (
+            "a<b" if column.is_ordered else _KIND_MARKS[column.kind]
+        )
         if (
             column.missing < len(column)
             and painter.fontMetrics().horizontalAdvance(mark) <= room.width()

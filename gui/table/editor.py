@@ -11,7 +11,9 @@ from gui.controls.action import Shortcut, fill_menu, make_action, pop_up
 from gui.controls.layouts import vbox
 from gui.document.document import Document
 from gui.table.column_menu import ColumnCommands
+from gui.table.filters import train_on_shown_rows
 from gui.table.find_bar import FindBar
+from gui.table.held_out import HeldOutBar
 from gui.table.model import Sort, TableModel
 from gui.table.selection_edits import SelectionEdits
 from gui.table.table_view import TableView
@@ -27,7 +29,8 @@ class TableEditor(QWidget):
         self.view = TableView(self.model, self)
         self.find_bar = FindBar(self.view, self)
         self.setFocusProxy(self.view)
-        vbox(self.find_bar, self.view, parent=self, spacing=0)
+        self.held_out = HeldOutBar(self.model, self)
+        vbox(self.find_bar, self.view, self.held_out, parent=self, spacing=0)
 
         do, add = SelectionEdits(self.view), self._action
         clipboard = [
@@ -42,9 +45,11 @@ class TableEditor(QWidget):
             add("&Insert Rows Above", "insert_rows", do.insert_rows, "Ctrl+I"),
             add("Insert Rows &Below", "insert_rows_below", lambda: do.insert_rows(below=True)),
             add("Delete Ro&ws", "delete_rows", do.delete_rows, "Ctrl+Del"),
+            add("&Hold Out Rows for Pruning", "hold_out_rows", do.hold_out_rows),
         ]
         filters = [
             add("Filter to This &Value", "filter_to_cell", do.filter_to_cell),
+            add("Train on the Rows Shown", "train_on_shown", lambda: train_on_shown_rows(document)),
             add("&Show All Rows in Order", "show_all_rows", do.show_all_rows, "Ctrl+Shift+A"),
         ]
         finding = [
@@ -99,6 +104,7 @@ class TableEditor(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.held_out.refresh()
         self._enable_actions()
 
     def hideEvent(self, event: QHideEvent) -> None:

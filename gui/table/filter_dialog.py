@@ -18,18 +18,21 @@ from PySide6.QtWidgets import (
 from core.support.errors import GainwoodError
 from core.support.wording import counted
 from core.table.column import Column, Kind, format_value
+from core.table.editing.distribution import label_counts
 from core.table.editing.finding import Query
 from core.table.editing.ordering import sorted_labels
 from core.table.features import feature_of, read_as
-from core.tree.conditions import Interval, OneOf
+from core.tree.conditions import Interval, OneOf, describe
+from core.tree.schema import Feature
 from gui.controls.buttons import DialogButtons, push_button
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import ElidedLabel, plain_label
 from gui.document.document import RowFilter
+from gui.style.theme import scaled
 from gui.table.cells import one_line
 from gui.table.filters import rows_where
 
-MOST_LISTED_LABELS, _MOST_NAMED_LABELS = 500, 4
+MOST_LISTED_LABELS, _MOST_NAMED_LABELS, _MOST_ASKED_LABELS = 500, 4, 5000
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -103,7 +106,7 @@ class LabelChoice(QWidget):
     def __init__(self, column: Column) -> None:
         super().__init__()
         self._column = column
-        self._counts = np.bincount(column.values + 1, minlength=column.label_count + 1)[1:]
+        self._counts = label_counts(column)
         self._ticked = np.zeros(column.label_count, bool)
         self._found = self._listed = np.arange(0)
         self.search = QLineEdit(placeholderText="Search the labels")
@@ -129,21 +132,29 @@ class LabelChoice(QWidget):
         column, ticked = self._column, np.flatnonzero(self._ticked)
         if not len(ticked) and not blank:
             raise GainwoodError("Tick the labels to show.")
-        if len(ticked) <= _MOST_NAMED_LABELS and column.label_count <= MOST_LISTED_LABELS:
-            return rows_where(column, OneOf(column.feature, tuple(ticked.tolist()), blank))
+        assert column.contents.labels
+        # Only the ticked labels are spelled out, since a column may have a million.
+        labels = tuple(column.contents.labels.shown.take(ticked[:_MOST_ASKED_LABELS]).to_pylist())
+        asked = OneOf(Feature(column.name, column.kind, labels), tuple(range(len(labels))), blank)
         title = f"{column.name}: {counted(len(ticked), 'label')}" + " or blank" * blank
-        return RowFilter(title, np.flatnonzero(np.append(self._ticked, blank)[column.values]))
+        return RowFilter(
+            describe(asked) if len(ticked) <= _MOST_NAMED_LABELS else title,
+            np.flatnonzero(np.append(self._ticked, blank)[column.values]),
+            (asked,) if len(labels) == len(ticked) else None,
+        )
 
     def _list(self) -> None:
         assert self._column.contents.labels
         labels, query = self._column.contents.labels.shown, Query(self.search.text())
         self._found = np.flatnonzero(query.matches(labels)) if query else np.arange(len(labels))
         first = self._found[:MOST_LISTED_LABELS]
-        self._listed = first[sorted_labels(labels.take(first))]
+        self._listed = (
+            first if self._column.is_ordered else first[sorted_labels(labels.take(first))]
+        )
         self.labels.clear()
         for code in self._listed.tolist():
             item = QListWidgetItem(f"{one_line(labels[code].as_py())}   ({self._counts[code]:,})")
-            item.setSizeHint(QSize(0, 26))
+            item.setSizeHint(QSize(0, scaled(26)))
             item.setCheckState(_CHECKED if self._ticked[code] else _UNCHECKED)
             self.labels.addItem(item)
         some = f"{len(first):,} of " if len(first) < len(self._found) else ""

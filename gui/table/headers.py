@@ -9,14 +9,20 @@ from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 from core.table.column import Column, Kind, Role
 from core.table.editing.distribution import MOST_BARS, bars
 from gui.style.style_sheet import blend
-from gui.style.theme import colours, font
+from gui.style.theme import colours, follow_theme, font, scaled, theme
 from gui.table.cells import ONE_LINE, PADDING, one_line
 from gui.table.column_words import kind_and_blanks
-from gui.table.model import TableModel
+from gui.table.model import Mark, TableModel
 from gui.table.swatches import value_colour
 
 HEADER_HEIGHT, NAME_HEIGHT, ROW_HEIGHT = 40, 24, 24
 _BARS_WIDTH, _BAR_STEP, _BARS_HEIGHT, _ARROW_ROOM, _GRIP = 30, 5, 12, 20, 4
+_MARK_ROOM = 12
+_MARK_STROKES = {
+    Mark.HELD_OUT: [[(-4, 0), (0, -4), (4, 0), (0, 4), (-4, 0)]],
+    Mark.RIGHT: [[(-4, 0), (-1, 3), (4, -3)]],
+    Mark.WRONG: [[(-3, -3), (3, 3)], [(-3, 3), (3, -3)]],
+}
 _ELIDE = Qt.TextElideMode.ElideRight
 
 
@@ -24,10 +30,12 @@ class _Header(QHeaderView):
     def __init__(self, orientation: Qt.Orientation, model: TableModel, parent: QWidget) -> None:
         super().__init__(orientation, parent)
         self._model = model
-        self._small = font(11)
         self.setSectionsClickable(True)
         self.setHighlightSections(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def _restyle(self) -> None:
+        self._small, self._bold = font(11), font(13, bold=True)
 
     def _is_touched(self, section: int) -> bool:
         """Whether a selected cell lies in the section."""
@@ -48,11 +56,16 @@ class RowHeader(_Header):
         self.setAccessibleName("Row numbers")
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setMinimumSectionSize(ROW_HEIGHT)
-        self.setDefaultSectionSize(ROW_HEIGHT)
+        follow_theme(self._restyle)
+
+    def _restyle(self) -> None:
+        super()._restyle()
+        self.setDefaultSectionSize(scaled(ROW_HEIGHT))
 
     def sizeHint(self) -> QSize:
         widest = f"{max(self._model.table.row_count, 99):,}"
-        return QSize(QFontMetrics(self._small).horizontalAdvance(widest) + 2 * PADDING, ROW_HEIGHT)
+        width = QFontMetrics(self._small).horizontalAdvance(widest) + 2 * PADDING
+        return QSize(width + scaled(_MARK_ROOM) * (self._model.marks is not None), ROW_HEIGHT)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         scheme, row, touched = colours(), self._model.row_at(section), self._is_touched(section)
@@ -64,6 +77,16 @@ class RowHeader(_Header):
             ONE_LINE | int(Qt.AlignmentFlag.AlignRight),
             "+" if row is None else f"{row + 1:,}",
         )
+        mark = self._model.mark_of(row)
+        if strokes := _MARK_STROKES.get(mark):
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(rect.left() + scaled(11), rect.center().y() + 1)
+            painter.scale(theme().scale, theme().scale)
+            painter.setPen(QPen(scheme.danger if mark is Mark.WRONG else scheme.accent, 1.7))
+            for stroke in strokes:
+                painter.drawPolyline([QPointF(*point) for point in stroke])
+            painter.restore()
 
 
 class ColumnHeader(_Header):
@@ -77,12 +100,12 @@ class ColumnHeader(_Header):
         self.setMinimumSectionSize(40)
         self.setDefaultSectionSize(120)
         self.setMouseTracking(True)
-        self._bold = font(13, bold=True)
+        follow_theme(self._restyle)
         self._bars: WeakKeyDictionary[Column, list[float]] = WeakKeyDictionary()
         self._hovered = -1
 
     def sizeHint(self) -> QSize:
-        return QSize(self.defaultSectionSize(), HEADER_HEIGHT)
+        return QSize(self.defaultSectionSize(), scaled(HEADER_HEIGHT))
 
     def width_for(self, column: Column) -> int:
         name = QFontMetrics(self._bold).horizontalAdvance(one_line(column.name))
@@ -91,7 +114,7 @@ class ColumnHeader(_Header):
 
     def section_rect(self, section: int) -> QRect:
         left = self.sectionViewportPosition(section)
-        return QRect(left, 0, self.sectionSize(section), HEADER_HEIGHT)
+        return QRect(left, 0, self.sectionSize(section), scaled(HEADER_HEIGHT))
 
     def reveal(self, section: int) -> None:
         """Scroll sideways only."""
@@ -114,18 +137,18 @@ class ColumnHeader(_Header):
             painter.drawText(rect, int(Qt.AlignmentFlag.AlignCenter), "+ Column")
             return
         ink = {Role.INPUT: scheme.text, Role.TARGET: scheme.accent}.get(column.role, scheme.muted)
-        name = QRect(rect.left() + PADDING, 3, rect.width() - PADDING - _ARROW_ROOM, 18)
+        name = QRect(rect.left() + PADDING, 3, rect.width() - PADDING - _ARROW_ROOM, scaled(18))
         painter.setFont(self._bold)
         _draw_elided(painter, name, one_line(column.name), ink)
-        facts = QRect(name.left(), 21, rect.width() - 2 * PADDING, 15)
+        facts = QRect(name.left(), scaled(21), rect.width() - 2 * PADDING, scaled(15))
         kind_width = QFontMetrics(self._small).horizontalAdvance(column.kind)
         if facts.width() > self._bars_width(column) + kind_width:
             facts.adjust(0, 0, -self._bars_width(column) - 2, 0)
-            self._paint_bars(painter, column, facts.right() + 5, 33)
+            self._paint_bars(painter, column, facts.right() + 5, scaled(33))
         painter.setFont(self._small)
         facts_ink = scheme.warning if len(column.flagged) else scheme.muted
         _draw_elided(painter, facts, kind_and_blanks(column), facts_ink)
-        self._paint_arrow(painter, QPointF(rect.right() - 11, 13), column, section)
+        self._paint_arrow(painter, QPointF(rect.right() - 11, scaled(13)), column, section)
 
     def _heights(self, column: Column) -> list[float]:
         if column not in self._bars:
@@ -167,7 +190,9 @@ class ColumnHeader(_Header):
         point = event.position().toPoint()
         section = self.logicalIndexAt(point)
         rect = self.section_rect(section)
-        on_arrow = _GRIP < rect.right() - point.x() < _ARROW_ROOM and point.y() < NAME_HEIGHT
+        on_arrow = _GRIP < rect.right() - point.x() < _ARROW_ROOM and point.y() < scaled(
+            NAME_HEIGHT
+        )
         is_left = event.button() is Qt.MouseButton.LeftButton
         if is_left and on_arrow and self._model.column_at(section) is not None:
             self.menu_wanted.emit(section, self.mapToGlobal(rect.bottomLeft()))

@@ -4,8 +4,10 @@ from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTableView, QWidget
 
+from core.table.editing.cell_edits import why_not_typed_in
 from core.table.editing.column_edits import InsertBlankColumns, RenameColumn
 from core.table.editing.edits import Edit, Steps
+from gui.style.theme import scaled
 from gui.table.headers import NAME_HEIGHT, ColumnHeader
 from gui.table.line_editor import LineEditor
 from gui.table.model import TableModel
@@ -35,6 +37,9 @@ class InlineEditor(QObject):
         self.finish()
         self._view.scrollTo(index)
         column = self._model.column_at(index.column())
+        if column is not None and column.derivation:
+            self._model.document.told.emit(why_not_typed_in(column))
+            return None
         labels = (
             column.labels
             if column is not None and column.label_count <= _MOST_COMPLETED_LABELS
@@ -71,7 +76,9 @@ class InlineEditor(QObject):
             return
         if self._place is None:
             section = self._header.section_rect(self._position)
-            self.field.setGeometry(QRect(section.left(), 0, section.width(), NAME_HEIGHT + 1))
+            self.field.setGeometry(
+                QRect(section.left(), 0, section.width(), scaled(NAME_HEIGHT) + 1)
+            )
         else:
             index = self._model.index(self._place, self._position)
             self.field.setGeometry(self._view.visualRect(index))

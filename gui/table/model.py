@@ -1,6 +1,7 @@
 """The document's table as the table view shows it: sorted, filtered, and with room to type more."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,24 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.
 _LONG_CELL, _LONGEST_TIP = 24, 1000
 
 
+class Mark(IntEnum):
+    """What the tree on show did with a row. The last three are held out."""
+
+    LEARNT = 0
+    UNUSED = 1
+    HELD_OUT = 2
+    RIGHT = 3
+    WRONG = 4
+
+
+_MARK_WORDS = {
+    Mark.UNUSED: ", not trained on",
+    Mark.HELD_OUT: ", held out",
+    Mark.RIGHT: ", held out, predicted rightly",
+    Mark.WRONG: ", held out, predicted wrongly",
+}
+
+
 @dataclass(frozen=True)
 class Sort:
     name: str
@@ -51,6 +70,7 @@ class TableModel(QAbstractTableModel):
         self.table = _NO_TABLE
         self.shown = np.arange(0)
         self.sorting: Sort | None = None
+        self.marks: np.ndarray | None = None
         self._order: np.ndarray | None = None
         self._height = self._width = 0
         self._appending = self._held = self._overdue = False
@@ -76,6 +96,16 @@ class TableModel(QAbstractTableModel):
     def row_at(self, place: int) -> int | None:
         return int(self.shown[place]) if 0 <= place < len(self.shown) else None
 
+    def mark_of(self, row: int | None) -> Mark:
+        if self.marks is None or row is None or row >= len(self.marks):
+            return Mark.LEARNT
+        return Mark(self.marks[row])
+
+    def set_marks(self, marks: np.ndarray | None) -> None:
+        if marks is not self.marks:
+            self.marks = marks
+            self.refreshed.emit()
+
     def place_of(self, row: int) -> int | None:
         places = np.flatnonzero(self.shown == row)
         return int(places[0]) if len(places) else None
@@ -100,7 +130,8 @@ class TableModel(QAbstractTableModel):
             return None
         if orientation is Qt.Orientation.Vertical:
             row = self.row_at(section)
-            return "New row" if row is None else f"Row {row + 1:,}"
+            mark = _MARK_WORDS.get(self.mark_of(row), "")
+            return "New row" if row is None else f"Row {row + 1:,}{mark}"
         column = self.column_at(section)
         if column is None:
             return "New column"

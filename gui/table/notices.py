@@ -15,7 +15,7 @@ from gui.controls.widgets import no_mnemonic, plain_label, with_role
 from gui.document.document import Document
 
 MOST_LISTED = 40
-_LIST_WIDTH, _LIST_HEIGHT = 520, 420
+_LIST_WIDTH, _LIST_HEIGHT = 520, 380
 
 
 def choice_buttons(document: Document, notice: Notice) -> list[QPushButton]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QSizePolicy, QToolButton, QWidget
 
 from core.files.read_options import ENCODINGS, SEPARATORS
@@ -18,10 +18,10 @@ from gui.controls.buttons import tool_button
 from gui.controls.layouts import Gap, Stretch, hbox
 from gui.controls.widgets import ElidedLabel, no_mnemonic, plain_label, plain_tip, with_role
 from gui.document.document import Document
-from gui.style.theme import colours
+from gui.style.theme import colours, scaled, theme
 from gui.table.notices import NoticeList, choice_buttons
 
-_HEIGHT, _WIDEST_VALUE, _LISTED_HEADER_ROWS = 33, 150, 8
+_HEIGHT, _ROOMY, _WIDEST_VALUE, _LISTED_HEADER_ROWS = 33, 1100, 150, 8
 _OPTIONS = {
     "sheet": ("Sheet", "The sheet of the workbook that holds the table."),
     "header_row": ("Header", "The row of the file that holds the columns' names."),
@@ -48,22 +48,27 @@ class ReadingBar(QWidget):
         self.all_notices.setIconSize(QSize(12, 12))
         self.all_notices.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.all_notices.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # the arrow last
-        self._choices = hbox()
+        self._choice_buttons = QWidget()
+        self._choices = hbox(parent=self._choice_buttons)
         self._banner = with_role(QWidget(), "notice")
-        parts = (self.notice, 1), self._choices, self.all_notices
+        parts = (self.notice, 1), self._choice_buttons, self.all_notices
         hbox(*parts, parent=self._banner, margins=(10, 0, 2, 0), spacing=2)
 
         self._lead = plain_label("Read with", "muted")
         options, banner = (self._lead, *self.buttons.values()), (self._banner, 1)
         with_role(self, "bar")
         hbox(*options, Gap(6), banner, Stretch(), parent=self, margins=(14, 3, 10, 4), spacing=4)
-        self.setFixedHeight(_HEIGHT)
 
         document.opened.connect(lambda: self._show_notices([]))
         document.reading_changed.connect(self._show_options)
+        theme().changed.connect(self._show_options)
         document.table_changed.connect(self._gather_notices)
         self._show_notices([])
         self._gather_notices()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._show_options()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -93,7 +98,9 @@ class ReadingBar(QWidget):
         return {**known, value: known.get(value, value)}
 
     def _show_options(self) -> None:
-        any_shown = False
+        # In a narrow window a notice needs the room: its choices are in the list as well.
+        any_shown, is_tight = False, bool(self.notices) and self.width() < scaled(_ROOMY)
+        self._choice_buttons.setVisible(not is_tight)
         for option, button in self.buttons.items():
             value = self._value(option)
             button.setVisible(value is not None)
@@ -104,11 +111,11 @@ class ReadingBar(QWidget):
                 short = self.fontMetrics().elidedText(
                     code, Qt.TextElideMode.ElideRight, _WIDEST_VALUE
                 )
-                button.setText(no_mnemonic(f"{name}: {short}"))
+                button.setText(no_mnemonic(short if is_tight else f"{name}: {short}"))
                 button.setAccessibleName(f"{name}: {title}")
         self._lead.setVisible(any_shown)
         # Not `setVisible`: showing a bar that has no parent yet would open it as a window.
-        self.setFixedHeight(_HEIGHT if any_shown or self.notices else 0)
+        self.setFixedHeight(scaled(_HEIGHT) if any_shown or self.notices else 0)
 
     def _fill_menu(self, menu: QMenu, option: str) -> None:
         menu.clear()

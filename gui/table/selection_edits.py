@@ -11,10 +11,12 @@ from core.support.wording import counted
 from core.table.editing.cell_edits import Block, Fill, FillDown
 from core.table.editing.edits import ReplaceTable, is_untouched
 from core.table.editing.row_edits import DeleteRows, InsertRows
-from core.tree.conditions import OneOf
-from core.tree.values import is_blank
+from core.tree.conditions import OneOf, describe
+from core.tree.schema import Feature
+from core.tree.values import Kind, is_blank
 from gui.document.document import RowFilter
 from gui.table.filters import narrow, rows_where
+from gui.table.held_out import hold_out_for_pruning
 from gui.table.table_view import TableView
 
 
@@ -88,6 +90,13 @@ class SelectionEdits:
             self._view.go_to(int(places[0]), self._view.currentIndex().column())
             self._document.edit(DeleteRows(f"Delete {counted(len(rows), 'row')}", rows))
 
+    def hold_out_rows(self) -> None:
+        rows = self._model.shown[self._view.selected_places()]
+        if 0 < len(rows) < self._model.table.row_count:
+            hold_out_for_pruning(self._document, rows)
+        else:
+            self._document.told.emit("Select the rows to hold out: some, but not all.")
+
     def filter_to_cell(self) -> None:
         index = self._view.currentIndex()
         column, row = self._model.column_at(index.column()), self._model.row_at(index.row())
@@ -98,7 +107,8 @@ class SelectionEdits:
             narrow(self._document, rows_where(column, OneOf(column.feature, (), blank=True)))
         else:
             rows = np.flatnonzero(column.values == value)
-            narrow(self._document, RowFilter(f"{column.name} = {column.cell(row)}", rows))
+            cell = OneOf(Feature(column.name, Kind.CATEGORY, (column.cell(row),)), (0,))
+            narrow(self._document, RowFilter(describe(cell), rows, (cell,)))
 
     def show_all_rows(self) -> None:
         self._document.set_row_filter(None)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from core.table.editing.cell_edits import Block
 from gui.controls.item_views import Index
-from gui.style.theme import colours
+from gui.style.theme import colours, theme
 from gui.table.cells import CellDelegate
 from gui.table.headers import HEADER_HEIGHT, ROW_HEIGHT, ColumnHeader, RowHeader
 from gui.table.inline_editor import InlineEditor
@@ -76,6 +76,7 @@ class TableView(QTableView):
             document.highlight_changed,
         ):
             signal.connect(self._repaint)
+        theme().changed.connect(self._refresh)
 
     def go_to(self, place: int, position: int) -> None:
         """Select only this cell, or the nearest one that there is."""

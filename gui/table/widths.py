@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QApplication
 
 from core.table.column import Column, Role
+from gui.style.theme import scaled, theme
 from gui.table.cells import PADDING, SWATCH_ROOM, one_line
 from gui.table.headers import ColumnHeader
 from gui.table.model import TableModel
@@ -29,6 +30,7 @@ class ColumnWidths(QObject):
         self._fitting = False
         model.modelReset.connect(self._dragged.clear)
         model.modelReset.connect(self._widest.clear)
+        theme().changed.connect(self._measure_again)
         header.sectionResized.connect(self._remember)
 
     def fit(self) -> None:
@@ -41,9 +43,13 @@ class ColumnWidths(QObject):
             section += 1
         self._fitting = False
 
+    def _measure_again(self) -> None:
+        self._measured.clear()
+        self._widest.clear()
+
     def _width_of(self, column: Column | None) -> int:
         if column is None:
-            return _SPARE
+            return scaled(_SPARE)
         if column not in self._measured:
             texts = column.text_at(slice(0, _SAMPLE_ROWS)).to_pylist()
             longest = sorted(texts, key=len)[-3:]
@@ -51,7 +57,7 @@ class ColumnWidths(QObject):
             cells = max((measure(one_line(text)) for text in longest), default=0)
             cells += 2 * PADDING + SWATCH_ROOM * (column.role is Role.TARGET)
             wanted = max(_NARROWEST, cells, self._header.width_for(column))
-            self._measured[column] = min(wanted, _WIDEST)
+            self._measured[column] = min(wanted, scaled(_WIDEST))
         width = max(self._measured[column], self._widest.get(column.name, 0))
         self._widest[column.name] = width
         return self._dragged.get(column.name, width)

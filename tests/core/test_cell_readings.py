@@ -188,3 +188,9 @@ def test_setting_the_kind_of_a_version_1_column_reads_its_unit():
     style = replace(table.column("income").style, kind=Kind.NUMBER)
     income = SetStyles("Change kind", {"income": style}).apply(table)[0].column("income")
     assert (income.role, income.values[0]) == (Role.INPUT, 50_000)
+
+
+@pytest.mark.parametrize(("cell", "reading"), [("{},250 km", "1250"), ("{}.250 kg", "1.25")])
+def test_an_ambiguous_mark_before_a_unit_is_told(cell, reading):
+    column = Column.from_text("run", [cell.format(number) for number in range(1, 12)])
+    assert f"“{cell.format(1)}” is ambiguous: it is read as {reading} " in column.notices[0].text

@@ -9,24 +9,30 @@ from core.files.clipboard import Paste, copied_text
 from core.support.errors import GainwoodError
 from core.support.progress import Cancelled
 from core.table.column import Column, ColumnStyle, Kind, Role
-from core.table.editing.binning import Bin
 from core.table.editing.cell_edits import Block, Fill, FillDown, WriteCells
 from core.table.editing.column_edits import (
     DeleteColumns,
+    DropColumns,
     InsertBlankColumns,
     MoveColumn,
     RenameColumn,
     SetStyles,
 )
+from core.table.editing.deriving import Derive
 from core.table.editing.edits import SetRoles, SetTarget, blank_table, is_untouched
 from core.table.editing.entry import Entered
 from core.table.editing.finding import Query, Replace
 from core.table.editing.row_edits import DeleteRows, InsertRows
 from core.table.table import Table
+from core.tree.derivation import Derivation, Operation
 
 WORDS = ["", "", "a", "A", " a", "b", "1", "2.5", "1,234", "NA", "2024-01-02", "01/02/2024", "好"]
 AWKWARD = ["", "=1+1", "'=A", "-5", '"', 'say "no"', "a\tb", "two\nlines", " x ", "\\1", "😀"]
 words = st.sampled_from(WORDS)
+
+
+def ranges_of(name):
+    return Derivation(Operation.RANGES, (name,), cuts=(1.5,), labels=("low", "high"))
 
 
 def cells(table):
@@ -81,6 +87,18 @@ def edits(draw, table):
     row = draw(st.integers(0, height))
     text = "\n".join("\t".join(line) for line in draw(st.lists(st.lists(words), max_size=3)))
     style = ColumnStyle(draw(st.sampled_from([None, *Kind])), fold_case=draw(st.booleans()))
+    source = draw(st.sampled_from(table.columns))
+    derivation = {
+        Kind.NUMBER: draw(
+            st.sampled_from(
+                [ranges_of(source.name), Derivation(Operation.SUM, (source.name, name))]
+            )
+        ),
+        Kind.DATE: Derivation(Operation.MONTH, (source.name,)),
+        Kind.CATEGORY: Derivation(Operation.GROUPS, (source.name,), groups=(("a", "b"),)),
+    }[source.kind]
+    if draw(st.integers(0, 3)) == 0:  # so that most runs have a derived column to follow
+        return Derive(f"{source.name}{width}", derivation)
     choices = [
         Entered(WriteCells("", {draw(st.integers(0, width)): (np.array([row]), [draw(words)])})),
         Entered(Paste(text, rows, at, (max(1, len(rows)), 1))),
@@ -96,7 +114,9 @@ def edits(draw, table):
         SetStyles("", {name: style}),
         SetRoles("", {name: (draw(st.sampled_from([Role.INPUT, Role.IGNORED])), "")}),
         SetTarget(name),
-        Bin(name, [1.5], ["low", "high"], draw(st.booleans())),
+        DropColumns("", [name]),
+        Derive(f"{name}'", derivation),
+        Derive(name, derivation, former=name) if table.columns[at].derivation else SetTarget(name),
     ]
     return choices[draw(st.integers(0, len(choices) - 1))]
 
@@ -145,7 +165,7 @@ def test_a_filled_empty_column_is_empty_and_ignored_again_after_undoing_its_role
         SetTarget("n"),
         RenameColumn(0, "m"),
         InsertBlankColumns("", 0),
-        Bin("n", [9], ["low", "high"]),
+        Derive("band", ranges_of("n")),
     ],
 )
 def test_undo_holds_only_what_was_changed(edit):
@@ -179,7 +199,7 @@ def test_an_edit_that_changes_nothing_returns_the_same_table(table, edit):
         (RenameColumn(0, " "), "needs a name"),
         (DeleteColumns("", ["sky", "heat", "play"]), "at least one column"),
         (SetTarget("wind"), "wind"),
-        (Bin("sky", [1], ["a", "b"]), "not a number column"),
+        (Derive("band", ranges_of("sky")), "needs a number"),
         (Paste("x\t" * 2000, np.arange(3), 0), "2,000"),
     ],
 )

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.support.errors import GainwoodError
-from core.table.column import Column, Kind, Role
+from core.table.column import Column
 from core.table.editing import binning, ordering
 from core.table.editing.cell_edits import Block
 from core.table.editing.distribution import bars
@@ -90,21 +90,6 @@ def test_the_replacement_is_plain_text_and_only_the_block_changes():
     table, _ = Replace(Query("a.b"), r"\0\n", Block(np.array([2, 0]), range(1, 2))).apply(FOUND_IN)
     assert table.columns[0] is FOUND_IN.columns[0]
     assert table.columns[1].text.to_pylist() == [r"\0\n", "", r"\0\n \0\n"]
-
-
-def test_binning_adds_named_ranges_and_keeps_the_numbers_ignored():
-    table = Table.from_rows(["age", "buys"], [[age, "y"] for age in ("30", "31", "40", "41", "")])
-    labels = binning.range_labels(table.column("age"), [30, 40])
-    age, ranges, _ = binning.Bin("age", [30, 40], labels).apply(table)[0].columns
-    assert ranges.text.to_pylist() == ["≤ 30", "> 30 and ≤ 40", "> 30 and ≤ 40", "> 40", ""]
-    assert (ranges.name, ranges.role, age.role) == ("age range", Role.INPUT, Role.IGNORED)
-
-
-def test_ranges_can_take_the_place_of_a_target_and_stay_categories():
-    table = Table.from_rows(["x", "price"], [["a", "5.5"], ["a", "70"]])
-    binned, _ = binning.Bin("price", [10], ["1", "2"], keep_numbers=False).apply(table)
-    assert [column.name for column in binned.columns] == ["x", "price"]
-    assert (binned.target.kind, binned.target.labels) == (Kind.CATEGORY, ("1", "2"))
 
 
 def test_suggested_cuts():

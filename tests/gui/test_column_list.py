@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from core.model.settings import Criterion, Settings
 from core.table.column import Column, Role
 from core.table.editing.edits import SetTarget
 from core.table.table import Table
@@ -81,11 +82,51 @@ def test_the_gains_of_a_large_table_wait_for_training(columns, document, settle,
     beside_training = []
     monkeypatch.setattr("gui.table.column_list.INSTANT_CELLS", 0)
     monkeypatch.setattr(
-        "core.model.training.column_gains",
-        lambda *_: beside_training.append(document.training) or {"telling": 0.5},
+        "core.model.column_gains.column_gains",
+        lambda *_: beside_training.append(document.training) or ({"telling": 0.5}, "gain"),
     )
     document.load(document.table)
     document.train()
     settle(document)
     assert beside_training == [False]
     assert remarks(columns)[1] == "0.500"
+
+
+def test_the_heading_sorts_by_gain_and_the_selection_keeps_its_column(columns, document, settle):
+    document.highlight_column("telling")
+    columns.sort.click()
+    assert [column.name for column in columns.rows.columns] == ["telling", "noise", "id", "class"]
+    assert [column.name for column in columns.view.selected_columns()] == ["telling"]
+    assert document.highlighted_column == "telling"
+    columns.sort.click()
+    assert columns.rows.columns == document.table.columns
+
+
+@pytest.mark.parametrize(
+    ("settings", "heading", "gain"),
+    [
+        (Settings(), "GAIN", "1.000"),
+        (Settings(criterion=Criterion.GAIN_RATIO), "GAIN RATIO", "0.667"),
+        (Settings(criterion=Criterion.GINI), "GINI GAIN", "0.500"),
+    ],
+)
+def test_the_gains_follow_the_criterion(columns, document, settle, settings, heading, gain):
+    document.load(Table.from_rows(["x", "class"], [["a", "y"], ["a", "y"], ["b", "n"], ["c", "n"]]))
+    document.set_settings(settings)
+    settle(document)
+    assert (columns.sort.text(), remarks(columns)[0]) == (heading, gain)
+
+
+def test_regression_gains_are_shares_of_the_variance(columns, document, settle):
+    rows = [["a", "100000.5"], ["a", "200000.5"], ["b", "300000.5"], ["b", "400000.5"]]
+    document.load(Table.from_rows(["x", "price"], rows))
+    settle(document)
+    assert (columns.sort.text(), remarks(columns)[0]) == ("EXPLAINS", "80.0%")
+
+
+def test_a_presentation_hides_the_gains_until_the_tree_is_whole(columns, document, settle):
+    document.set_presenting(True)
+    assert remarks(columns)[1] == ""
+    document.train()
+    settle(document)
+    assert remarks(columns)[1] == "1.000"

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog
+from PySide6.QtWidgets import QApplication, QDialog, QMenu
 
 from core.table.column import Kind, Role
 from core.table.editing.edits import blank_table
@@ -72,7 +72,8 @@ def current(editor):
 def choose(editor, text):
     press("Alt+Down")
     menu = QApplication.activePopupWidget()
-    next(a for a in menu.actions() if a.text().replace("&", "") == text).trigger()
+    actions = (a for each in (menu, *menu.findChildren(QMenu)) for a in each.actions())
+    next(a for a in actions if a.text().replace("&", "") == text).trigger()
     menu.close()
     return next((d for d in editor.findChildren(QDialog) if d.isVisible()), None)
 
@@ -313,7 +314,8 @@ def test_binning_with_own_cuts_and_labels(editor, document):
     dialog = choose(editor, "Bin into Ranges…")
     assert dialog.cuts.text() == "22, 26"
     dialog.cuts.setText("x")
-    assert not dialog.bin_button.isEnabled()
+    dialog.accept()
+    assert dialog.isVisible() and "“x” is not a number" in dialog.problem.text()
     dialog.cuts.setText("21")
     dialog.preview.item(0, 2).setText("cool")
     dialog.accept()

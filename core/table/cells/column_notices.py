@@ -17,7 +17,7 @@ from core.table.cells.dates import FIRST_SHORT_YEAR
 from core.table.cells.labels import Labels
 from core.table.cells.numbers import CURRENCY
 from core.table.cells.scanning import scan_cells
-from core.table.cells.units import start_like_numbers
+from core.table.cells.units import start_like_numbers, with_units_read
 from core.table.name_words import ID_WORDS, words_in
 from core.table.style import ColumnStyle, Kind, Notice
 from core.table.text_arrays import (
@@ -200,8 +200,9 @@ def _two_readings(
     taken: int,
 ) -> Notice:
     example = _first_cell_of(column, types)
-    values = [read_contents(as_text([example]), style).values[0] for style in styles]
-    readings = [format_value(column.contents.kind, value) for value in values]
+    kind, units, cell = column.contents.kind, column.contents.units, as_text([example])
+    read = [read_contents(cell, replace(style, kind=kind, units=units)) for style in styles]
+    readings = [format_value(kind, each.values[0]) for each in read]
     return _notice(
         column,
         f"{quoted(example)} is ambiguous: it is read as {readings[taken]} "
@@ -214,8 +215,13 @@ def _two_readings(
 def _first_cell_of(column: ReadCells, types: tuple[CellType, ...]) -> str:
     bounds = [0, *range(64, len(column.cells), PIECE_ROWS), len(column.cells)]
     parts = (column.text_at(slice(*ends)) for ends in pairwise(bounds))
-    found = (part.filter(np.isin(scan_cells(part).types, types)) for part in parts)
-    return next(filter(len, found))[0].as_py().strip()
+    for part in parts:
+        scan = scan_cells(part)
+        if column.contents.units:
+            scan = with_units_read(part, scan, column.contents.units)
+        if len(found := part.filter(np.isin(scan.types, types))):
+            break
+    return found[0].as_py().strip()
 
 
 def _flagged_cells(column: ReadCells) -> Notice:

@@ -67,7 +67,7 @@ class DeleteColumns:
         kept = tuple(column for column in table.columns if column not in gone)
         places = {at: column for at, column in enumerate(table.columns) if column in gone}
         orphans = {c.name: c.style for c in kept if c.derivation and set(c.sources) & gone}
-        undo = [InsertColumns(self.title, places), SetStyles(self.title, orphans)]
+        undo: list[Edit] = [InsertColumns(self.title, places), SetStyles(self.title, orphans)]
         return Table(kept), Steps(self.title, undo)
 
 

@@ -45,9 +45,7 @@ class Derive:
         if unfit := unfit_source(self.derivation, sources):
             column, kind = unfit
             raise GainwoodError(f"“{self.name}” needs a {kind}, and “{column.name}” is not one.")
-        derivation = self.derivation
-        if derivation.operation in SIGNS and derivation.decimals is None:
-            derivation = replace(derivation, decimals=_decimals(derivation.operation, sources))
+        derivation = with_decimals(self.derivation, sources)
         style = ColumnStyle(derivation=derivation, order=_order_of_groups(derivation, sources[0]))
         if self.former:
             column = table.column(self.former)
@@ -69,8 +67,11 @@ class Derive:
         return edited, Steps(self.title, [undo_rest, undo])
 
 
-def _decimals(operation: Operation, sources: list[Column]) -> int | None:
+def with_decimals(derivation: Derivation, sources: list[Column]) -> Derivation:
     """Enough to keep a typical result's leading digits, and few enough to drop a float's noise."""
+    operation = derivation.operation
+    if operation not in SIGNS or derivation.decimals is not None:
+        return derivation
     powers = []
     for column in sources:
         sizes = np.abs(column.values[:: len(column) // _SAMPLE_ROWS + 1])
@@ -79,7 +80,8 @@ def _decimals(operation: Operation, sources: list[Column]) -> int | None:
     power = {Operation.RATIO: first - second, Operation.PRODUCT: first + second}
     leading = math.floor(power.get(operation, max(powers))) + 1
     decimals = max(2, (_RATIO_DIGITS if operation is Operation.RATIO else _OTHER_DIGITS) - leading)
-    return decimals if decimals <= MOST_DECIMALS and leading <= _OTHER_DIGITS else None
+    is_extreme = decimals > MOST_DECIMALS or leading > _OTHER_DIGITS
+    return derivation if is_extreme else replace(derivation, decimals=decimals)
 
 
 def _order_of_groups(derivation: Derivation, source: Column) -> tuple[str, ...] | None:

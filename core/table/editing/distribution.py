@@ -1,4 +1,4 @@
-"""The few bars that sum a column up in its header."""
+"""How a column's values are spread: for the bars in its header, and for dialogs."""
 
 import numpy as np
 
@@ -24,6 +24,11 @@ def bars(column: Column) -> np.ndarray:
     else:
         counts = np.sort(np.unique(values[values >= 0], return_counts=True)[1])[::-1][:MOST_BARS]
     return counts / max(1, counts.max(initial=0))
+
+
+def label_counts(column: Column) -> np.ndarray:
+    """How many rows have each label."""
+    return np.bincount(column.values + 1, minlength=column.label_count + 1)[1:]
 
 
 def _histogram(values: np.ndarray) -> np.ndarray:

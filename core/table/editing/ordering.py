@@ -18,9 +18,16 @@ def sorted_rows(column: Column, descending: bool = False) -> np.ndarray:
         return np.argsort(-column.values if descending else column.values, kind="stable")
     count = column.label_count
     ranks = np.full(count + 1, count, np.min_scalar_type(count))  # a blank's code is -1
-    codes = np.arange(count) if column.is_ordered else sorted_labels(column.contents.labels.shown)
+    codes = listed_codes(column)
     ranks[codes[::-1] if descending else codes] = np.arange(count)
     return np.argsort(ranks[column.values], kind="stable")
+
+
+def listed_codes(column: Column) -> np.ndarray:
+    """A category's codes in its own order if it has one, or else by the alphabet."""
+    assert column.contents.labels
+    labels = column.contents.labels.shown
+    return np.arange(len(labels)) if column.is_ordered else sorted_labels(labels)
 
 
 def sorted_labels(labels: pa.Array) -> np.ndarray:
