@@ -12,16 +12,17 @@ from core.id3.cuts import Basis, Cuts
 from core.id3.losses import Loss
 from core.id3.pessimistic import estimated_errors
 from core.model.model import Model
-from core.model.pruned import cuts_of
 from core.support.progress import Progress, silent
 from core.support.wording import counted, percent
+from core.tree.tree import Tree
 
 _LOSSES = {
-    Loss.ERRORS: "the training rows that it gets wrong",
-    Loss.ENTROPY: "rows × entropy",
-    Loss.GINI: "rows × Gini index",
-    Loss.RANKING: "the bits that more questions would save, each weighted by its reach",
+    Loss.ERRORS: ("errors", "The training rows that the leaves get wrong."),
+    Loss.ENTROPY: ("bits", "Each leaf's rows × its entropy, added up."),
+    Loss.GINI: ("Gini", "Each leaf's rows × its Gini index, added up."),
+    Loss.RANKING: ("bits", "What the cut questions saved, each × √(its share of the rows)."),
 }
+_SQUARED_ERROR = "squared error", "Each training row's miss, squared, and all added up."
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class _Comparison(NamedTuple):
 
 def worked_pruning(model: Model, node: int, progress: Progress = silent) -> WorkedPruning | None:
     """For a pruned leaf or a kept question. None where pruning had nothing to decide."""
+    from core.model.pruned import cuts_of  # here, or launch would wait for the learner
+
     cuts = cuts_of(model, progress)
     if cuts is None:
         return None
@@ -66,6 +69,11 @@ def worked_pruning(model: Model, node: int, progress: Progress = silent) -> Work
     )
 
 
+def loss_in_words(tree: Tree, loss: Loss) -> tuple[str, str]:
+    """The name of the loss in cost-complexity pruning, and a sentence that defines it."""
+    return _SQUARED_ERROR if tree.schema.is_regression else _LOSSES[loss]
+
+
 def _cost_complexity(cuts: Cuts, node: int) -> _Comparison:
     """R(T) + α·|T|, for the subtree and for the leaf."""
     sides = (cuts.as_subtree.item(node), cuts.leaves.item(node)), (cuts.as_leaf.item(node), 1)
@@ -89,13 +97,13 @@ def _cost_complexity(cuts: Cuts, node: int) -> _Comparison:
         more, total = digits(loss, leaves), write(loss + cuts.alpha * leaves)
         return f"{write(loss, more)} + {write(cuts.alpha, more)} × {leaves:,} = {total}"
 
-    loss = "its squared error" if cuts.unpruned.schema.is_regression else _LOSSES[cuts.loss]
+    _, loss = loss_in_words(cuts.unpruned, cuts.loss)
     if not cuts.is_cut[node]:
         verdict = "The questions save more than their leaves cost, so they stay."
     else:
         verdict = f"The leaf costs {'no more' if is_tie else 'less'}, so the question was cut."
     return _Comparison(
-        f"Cost = loss + α × leaves, where the loss is {loss}.",
+        f"Cost = loss + α × leaves, where the loss is {loss[0].lower()}{loss[1:]}",
         *(cost(*side) for side in sides),
         verdict,
     )

@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, QPointF, QTimer, Signal
 from core.drawing.folding import Folding
 from core.drawing.layout import Direction
 from core.model.model import Model
-from core.model.pruned import cuts_of
 from core.support.progress import Progress, silent
 from core.tree.tree import Stop, Tree
 from gui.canvas.camera import fitting_zoom
@@ -42,6 +41,7 @@ class Arranger(QObject):
         view.handle_clicked.connect(self.toggle)
         document.opened.connect(self._start_afresh)
         document.shows_pruned_changed.connect(self._follow_model)
+        document.compared_changed.connect(self._resize_pause.start)  # to open at the differences
         document.presenting_changed.connect(self._magnify)
         theme().changed.connect(self._magnify)
         changed = document.compared_changed if of_compared else document.model_changed
@@ -185,6 +185,8 @@ class Arranger(QObject):
         reopen = old is None or (self._as_opened and self.view.fitted and not steered)
 
         def work(progress: Progress) -> Diagram:
+            from core.model.pruned import cuts_of  # here, or launch would wait for the learner
+
             cuts = cuts_of(model, progress) if has_ghosts else None
             cards = CardFactory(tree, options._replace(unpruned=cuts.unpruned if cuts else None))
             if old is None or reopen:

@@ -24,7 +24,10 @@ _LONGEST_TIP = 2000  # characters of one condition, which is about a screenful
 _VERDICTS = {"yes", "no", "y", "n", "true", "false"}
 _SCORES = {  # each criterion's name on a card, and its meaning
     Criterion.GAIN: ("gain", "the entropy that the question removes"),
-    Criterion.GAIN_RATIO: ("gain ratio", "the gain, divided by the entropy of the branch sizes"),
+    Criterion.GAIN_RATIO: (
+        "gain ratio",
+        "the gain before any charge, over the branch sizes' entropy",
+    ),
     Criterion.GINI: ("decrease", "how much the question lowers the Gini index"),
 }
 
@@ -61,12 +64,14 @@ def caption(
 ) -> Caption:
     """The title is the question or a leaf's prediction, but a focus's rate comes first."""
     rows = _rows(data)
-    parts = [_figure(tree, node, data, each, criterion) for each in figures]
+    parts = [
+        _figure(tree, node, data, each, criterion) for each in figures if each is not Figure.GAIN
+    ]
     line = " · ".join(filter(None, parts)) if data["rows"] else rows
     if data["question"] is None:
         question, note = "", _leaf_note(tree, node)
     else:
-        question = f"{data['question'].rstrip('?？')}?"
+        question = asking(data["question"])
         note = _score(tree, node, data, criterion) if Figure.GAIN in figures else ""
     title = question or _outcome(data)
     if look is Look.TEXTBOOK:
@@ -81,6 +86,10 @@ def caption(
         question = "" if look is Look.SUMMARY else question
         return Caption(outcome_in_figures(tree, node), "", line, note, question, rows)
     return Caption(title, "", line, note, "", rows)
+
+
+def asking(column: str) -> str:
+    return f"{column.rstrip('?？')}?"
 
 
 def more_branches(count: int) -> str:
@@ -111,14 +120,13 @@ def _rows(data: NodeData) -> str:
 
 
 def _figure(tree: Tree, node: int, data: NodeData, figure: Figure, criterion: Criterion) -> str:
-    """Empty for the gain, which has a line of its own."""
     if figure is Figure.ROWS:
         return _rows(data)
     if figure is Figure.SHARE:
         return f"{percent(data['rows'] / tree.rows[0])} of all"
     if figure is Figure.ENTROPY:
         return _impurity(tree, node, data, criterion)
-    if figure is Figure.GAIN or tree.schema.is_regression:
+    if tree.schema.is_regression:
         return ""
     if figure is Figure.COUNTS:
         return class_counts(tree, node)

@@ -62,7 +62,8 @@ class ComparedTree(QWidget):
             self.first_name.setText(_title(comparison.shown_name, shown))
         self.name.setText(_title(comparison.name, comparison.model))
         count = len(comparison.differences)
-        self.next_difference.setText(f"≠ {counted(count, 'place')}" if count else "Same questions")
+        none = "No difference" if comparison.is_marked else "Comparing…"
+        self.next_difference.setText(f"≠ {counted(count, 'place')}" if count else none)
         self.next_difference.setEnabled(count > 0)
         self.first_name.setFixedHeight(self.close_button.sizeHint().height())
 

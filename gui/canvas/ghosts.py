@@ -58,19 +58,20 @@ class Ghosts:
             self._add_below(leaf, unpruned)
 
     def _add_below(self, leaf: int, unpruned: Tree) -> None:
+        in_full = unpruned.node_count <= _MOST_IN_FULL
         waiting = [(leaf, unpruned.counterpart(self._tree, leaf), 1)]
         for parent, node, level in waiting:
             children = unpruned.children(node)
-            if level > 1 and unpruned.node_count > _MOST_IN_FULL:
-                break
             kept = list(children)
             if len(children) > _MOST_BRANCHES:
                 sizes = unpruned.rows[children.start : children.stop]
                 largest = np.argsort(-sizes, kind="stable")[: _MOST_BRANCHES - 1]
                 kept = sorted((children.start + largest).tolist())
             for child in kept:
-                ghost = Ghost(leaf, level, _words(unpruned, child), not unpruned.is_leaf(child))
-                waiting.append((self._add(parent, ghost), child, level + 1))
+                words = _words(unpruned, child, in_full)
+                key = self._add(parent, Ghost(leaf, level, words, not unpruned.is_leaf(child)))
+                if in_full:
+                    waiting.append((key, child, level + 1))
             if rest := len(children) - len(kept):
                 self._add(parent, Ghost(leaf, level, (captions.more_branches(rest),)))
 
@@ -81,9 +82,13 @@ class Ghosts:
         return key
 
 
-def _words(tree: Tree, node: int) -> tuple[str, str]:
+def _words(tree: Tree, node: int, in_full: bool) -> tuple[str, str]:
     condition = tree.condition(node)
     assert condition is not None
-    below = int(tree.subtree_size[node]) - 1
-    end = f"+{counted(below, 'node')}" if below else tree.outcome(node)
+    if (question := tree.question(node)) is None:
+        end = tree.outcome(node)
+    elif in_full:
+        end = captions.asking(question.name)
+    else:
+        end = f"+{counted(tree.subtree_size.item(node) - 1, 'node')}"
     return one_line(describe(condition)), one_line(end)

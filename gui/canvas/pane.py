@@ -95,7 +95,6 @@ class CanvasPane(QWidget):
         train = push_button("Train again", self.document.train, "link")
         hbox(warning, train, parent=notice, margins=(10, 3, 4, 3))
         notice.setToolTip("The table or the settings changed after this tree was trained.")
-        notice.move(14, 6)
         return notice
 
     def _show_tally(self) -> None:
@@ -118,6 +117,7 @@ class CanvasPane(QWidget):
             self.empty.set_text("No tree yet", "Choose the column to predict, then click Train.")
         self.stale_notice.setVisible(document.stale and not document.training)
         self.stale_notice.adjustSize()
+        self.stale_notice.move(14, self.view.height() - self.stale_notice.height() - 6)
 
     def _copy_image(self) -> None:
         model = self.document.model

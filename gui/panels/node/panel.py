@@ -60,6 +60,7 @@ class NodePanel(QWidget):
         document.model_changed.connect(self._follow_selection)
         document.selection_changed.connect(self._follow_selection)
         document.presenting_changed.connect(self._start_over)
+        document.opened.connect(self._scroll_to_top)
         document.colours_changed.connect(self._recolour)
         self._follow_selection()
 
@@ -118,14 +119,20 @@ class NodePanel(QWidget):
         self._patience.stop()
         self.explanation = explanation
         self._pages.setCurrentWidget(self._scroll)
-        self.summary.show_node(explanation, self._document.class_colours)
         self.ranking.show_node(explanation)
+        self.summary.show_node(explanation, self._document.class_colours, self.ranking.is_asking)
         self.worked.show_split(None if self.ranking.is_asking else worked)
-        if self._document.presenting and explanation.model.stepping:
+        if self._document.presenting:
             QTimer.singleShot(0, self, self._show_ranking)  # once the page is laid out
 
     def _show_ranking(self) -> None:
-        self._scroll.ensureWidgetVisible(self.ranking, 0, 0)
+        """An audience sees each node from its title down, or in a step at least its candidates."""
+        self._scroll_to_top()
+        if self.explanation and self.explanation.model.stepping:
+            self._scroll.ensureWidgetVisible(self.candidates, 0, 0)
+
+    def _scroll_to_top(self) -> None:
+        self._scroll.verticalScrollBar().setValue(0)
 
     @property
     def _is_current(self) -> bool:
@@ -138,7 +145,8 @@ class NodePanel(QWidget):
 
     def _recolour(self) -> None:
         if self.explanation and self._is_current:
-            self.summary.show_node(self.explanation, self._document.class_colours)
+            colours = self._document.class_colours
+            self.summary.show_node(self.explanation, colours, self.ranking.is_asking)
             self.worked.show_split(self.worked.shown)
 
     def _follow_worked_split(self) -> None:

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QSizePolicy, QToolButton, QWid
 
 from core.explanation.node import Explanation
 from core.id3.candidates import Candidate
-from core.model.steering import next_waiting, split_node
 from gui.controls.action import make_action
 from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
@@ -108,25 +107,32 @@ class SteeringBar(QWidget):
             button.setEnabled(action.isEnabled())
         start, step = self._buttons[self.start_steps], self._buttons[self.next_split]
         step.setVisible(stepping)
-        lecturing = "Reveal" if stepping and self._is_at_next_node() else "Ask next"
+        lecturing = "Reveal" if self._node_to_ask_about() is None else "Ask next"
         step.setText(lecturing if self._document.presenting else "Next split")
         if stepping and start.hasFocus():
             step.setFocus()  # so that the space bar goes on
         start.setVisible(not stepping)
 
-    def _is_at_next_node(self) -> bool:
-        model = self._document.model
-        return model is not None and next_waiting(model) == self._document.selected_node
+    def _node_to_ask_about(self) -> int | None:
+        """In a presentation, the node whose turn it is, unless the class has it before them."""
+        document, model = self._document, self._document.model
+        if not (document.presenting and model and model.stepping):
+            return None
+        from core.model.steering import next_waiting
+
+        node = next_waiting(model)
+        return None if node == document.selected_node else node
 
     def _step(self) -> None:
         """In a presentation, one press puts the question to the class and the next answers it."""
-        document = self._document
-        if not document.presenting or self._is_at_next_node():
-            document.step()
-        elif document.model is not None and not document.training:
-            document.select_node(next_waiting(document.model))
+        if (node := self._node_to_ask_about()) is not None:
+            self._document.select_node(node)
+        elif not (self._document.presenting and self._document.training):
+            self._document.step()  # a second press that waited its turn would give a winner away
 
     def _split(self) -> None:
+        from core.model.steering import split_node
+
         if (shown := self._explanation) and (candidate := self._candidate):
             title, node = f"Split on {candidate.column.name}", shown.node
             self._document.steer(title, lambda model, _: split_node(model, node, candidate.split))

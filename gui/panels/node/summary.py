@@ -41,7 +41,10 @@ class NodeSummary(Section):
         self._stop_title = self.add(Paragraph("section"), gap=10)
         self.stop_reason = self.add(Paragraph())
 
-    def show_node(self, explanation: Explanation, class_colours: Sequence[str]) -> None:
+    def show_node(
+        self, explanation: Explanation, class_colours: Sequence[str], brief: bool
+    ) -> None:
+        """`brief` leaves out why it is a leaf, to make room for a question to the class."""
         tree, node, classes = explanation.model.tree, explanation.node, explanation.classes
         title, focus = shortened(explanation.title, _MOST_TITLE_LETTERS), tree.focus
         self.title.say(title)
@@ -75,5 +78,6 @@ class NodeSummary(Section):
         self._impurity_title.say(name.upper() if lines else "")
         self.impurity.show_lines(lines)
         self._weights.say(explanation.weights_note)
-        self._stop_title.say(explanation.stop_reason and "WHY IT IS A LEAF")
-        self.stop_reason.say(explanation.stop_reason)
+        reason = "" if brief else explanation.stop_reason
+        self._stop_title.say(reason and "WHY IT IS A LEAF")
+        self.stop_reason.say(reason)

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from core.explanation.node import Explanation
 from core.explanation.ties import with_winner
 from core.model.model import Model
-from core.model.steering import next_step, start_steps
 from core.support.progress import Progress
 from core.support.wording import shortened
 from gui.controls.action import make_action
@@ -56,7 +55,7 @@ class TieButton(QPushButton):
         if shown.model.stepping:
             document.steer("Choose the winner", partial(self._step_again, order, shown.node))
             return
-        document.set_settings(replace(document.settings, tie_order=order))
+        document.set_settings(replace(document.settings, tie_order=order), "Choose the winner")
         if document.stale and not document.training:
             document.train()
 
@@ -64,6 +63,8 @@ class TieButton(QPushButton):
         self, order: tuple[str, ...], node: int, model: Model, progress: Progress
     ) -> Model:
         """The steps as far as the node, taken again with the new order."""
+        from core.model.steering import next_step, start_steps
+
         assert model.table is not None
         ranks = model.tree.shape.preorder_rank
         questions = np.count_nonzero((model.tree.column >= 0) & (ranks <= ranks[node]))
