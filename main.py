@@ -11,6 +11,7 @@ from core.commands.options import Options
 from core.support.errors import GainwoodError
 
 _FAILED, _INTERRUPTED = 1, 130
+_STOP_SIGN = 0x10  # Windows' MB_ICONERROR
 
 
 def main(argv: list[str]) -> int:
@@ -31,15 +32,17 @@ def main(argv: list[str]) -> int:
     except Exception as error:
         if sys.flags.dev_mode:
             raise
-        tell([_sentence(error)])
+        _report(_sentence(error))
         return _FAILED
     return 0
 
 
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a letter that the console lacks is spelled out
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a pipe or a file its old code page, which lacks most letters.
+            is_legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if is_legacy else None, errors="backslashreplace")
     status = main(sys.argv[1:])
     try:
         print(end="", flush=True)
@@ -55,6 +58,11 @@ def _open_window(path: Path | None) -> int:
             "There is no display to open the window on. "
             "The commands, such as train and predict, need none: see gainwood --help."
         )
+    if sys.platform == "win32":
+        import ctypes
+
+        # Or the taskbar would take the window for Python's, and show that icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("Gainwood")
     from gui.shell.app import run_window
 
     return run_window(path)
@@ -80,6 +88,16 @@ def _run_command(options: Options) -> None:
         from gainwood.images import render_image
 
         projects.run(options, render_image)
+
+
+def _report(message: str) -> None:
+    tell([message])
+    if (
+        sys.platform == "win32" and sys.stderr is None
+    ):  # there is no console, and Qt may be at fault
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "Gainwood cannot start", _STOP_SIGN)
 
 
 def _sentence(error: Exception) -> str:

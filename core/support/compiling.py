@@ -7,6 +7,7 @@ and give Python numbers that cannot overflow.
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -32,6 +33,8 @@ _SECONDS_TO_LOAD = 0.3
 _SECONDS_TO_COMPILE = 4.0
 INDEX_MASK = (1 << 40) - 1
 """`index & INDEX_MASK` spares the compiler its check for a negative index."""
+_SHIPPED = Path(sys.prefix) / "gainwood-kernels"
+"""Where an installer's package has the kernels already compiled."""
 _OPTIONS: dict[str, Any] = {"error_model": "numpy"}
 
 _unregistered: list[Callable[..., Any]] = []
@@ -123,6 +126,11 @@ def load_in_background(load: Callable[[], None]) -> None:
         _warming.start()
 
 
+def ship() -> None:
+    """Put the kernels compiled so far beside this Python, for the users of its package."""
+    shutil.copytree(_cache_folder(), _SHIPPED)
+
+
 def _call_in_child(function: Callable[[], None]) -> None:
     """A plain subprocess, since `multiprocessing` would run the main script again."""
     code = f"from {function.__module__} import {function.__name__} as run; run()"
@@ -171,13 +179,19 @@ def _is_cached() -> bool:
 
 @cache
 def _cache_folder() -> Path:
+    """The user's own, since Numba must be able to write there. Shipped kernels are copied in."""
     # Numba notices changes to a kernel's own file, but not to the functions inlined into it.
     sources = (path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
     digest = hashlib.sha256(f"{__file__}{sys.version}{metadata.version('numba')}".encode())
     for source in sources:
         if b"@inlined" in source or b"@Kernel" in source:
             digest.update(source)
-    return platformdirs.user_cache_path("gainwood") / "kernels" / digest.hexdigest()[:16]
+    kernels = platformdirs.user_cache_path("gainwood", appauthor=False) / "kernels"
+    folder = kernels / digest.hexdigest()[:16]
+    if _SHIPPED.is_dir() and not folder.exists():
+        with suppress(OSError):  # another Gainwood may have got there first
+            Path(shutil.copytree(_SHIPPED, kernels / f"part-{os.getpid()}")).rename(folder)
+    return folder
 
 
 def _plain(argument: Any) -> Any:
