@@ -21,7 +21,7 @@ _UNUSED_LIBRARIES = """
     bin **/tests **/__pycache__ **/*.pyi **/*.pyx **/*.pxd **/*.pxi **/*.h **/*.lib **/*.a
     *.dist-info/RECORD *.dist-info/direct_url.json numpy/f2py numpy/_core/include
     pyarrow/include pyarrow/src pyarrow/includes pyarrow/*flight* pyqtgraph/examples
-    PIL/_avif* pillow.libs/libavif* lxml/includes lxml/objectify.*
+    PIL/_avif* pillow.libs/libavif* lxml/includes lxml/objectify.* olefile/olefile2.py
 """
 _QT_MODULES = "Core|Gui|Widgets|Svg|SvgWidgets|OpenGL|OpenGLWidgets|Test|DBus|XcbQpa|WaylandClient"
 _QT_KEPT = re.compile(
@@ -43,14 +43,14 @@ class Platform:
     wheel_name: str
     standard_library: str
     unused: str
-    """The parts of conda-forge's Python that are for building, or for Tk."""
+    """The parts of conda-forge's Python that are for building, for Tk or for a prompt."""
 
 
 WINDOWS = Platform(
     "win-64",
     "x86_64-pc-windows-msvc",
     "Lib",
-    """conda-meta etc include libs share Scripts Tools **/*.pdb DLLs/_tkinter* DLLs/_test*
+    """etc include libs share Scripts Tools **/*.pdb DLLs/_tkinter* DLLs/_test*
     Library/include Library/lib Library/share Library/ssl Library/bin/*.exe Library/bin/tcl*
     Library/bin/tk* Library/bin/*.pl""",
 )
@@ -58,9 +58,11 @@ LINUX = Platform(
     "linux-64",
     "x86_64-manylinux_2_35",
     f"lib/python{PYTHON}",
-    """conda-meta include man share ssl sbin x86_64* compiler_compat bin/[!p]* bin/p[!y]*
+    """etc include man share ssl sbin x86_64* compiler_compat bin/[!p]* bin/p[!y]*
     bin/pydoc* bin/*-config lib/*.a lib/pkgconfig lib/tcl* lib/tk* lib/libtcl* lib/libtk*
-    lib/itcl* lib/tdbc* lib/terminfo lib/libpython* lib/python*/lib-dynload/_tkinter*""",
+    lib/itcl* lib/tdbc* lib/terminfo lib/libpython* lib/libreadline* lib/libhistory*
+    lib/lib*curses* lib/libtinfo* lib/libform* lib/libmenu* lib/libpanel* lib/libgomp*
+    **/lib-dynload/_t[ke]* **/lib-dynload/readline* **/lib-dynload/_curses*""",
 )
 
 
@@ -86,9 +88,10 @@ def make_bundle(folder: Path, platform: Platform) -> None:
     """The last commit, without what it never loads. Its kernels are still to be compiled."""
     make_python(folder, platform, f"git+{ROOT.as_uri()}")
     site = site_packages(folder, platform)
-    (folder / "NOTICES.txt").write_text(_notices(folder, site), "utf-8")
     remove(folder, platform.unused)
     remove(folder / platform.standard_library, f"{_UNUSED_STANDARD} **/__pycache__")
+    (folder / "NOTICES.txt").write_text(_notices(folder, site), "utf-8")
+    remove(folder, "conda-meta")
     remove(site, _UNUSED_LIBRARIES)
     qt = site / "PySide6" / ("" if platform is WINDOWS else "Qt")
     for part in (site / "PySide6", qt, qt / "lib"):
@@ -133,8 +136,9 @@ def _notices(folder: Path, site: Path) -> str:
     common = Path("/usr/share/common-licenses")
     parts = {"Qt and PySide6": [HERE / "qt_notice.txt", common / "LGPL-3", common / "GPL-3"]}
     for record in (json.loads(path.read_bytes()) for path in folder.glob("conda-meta/*.json")):
-        texts = Path(record["extracted_package_dir"], "info", "licenses").rglob("*")
-        parts[f"{record['name']} {record['version']} ({record['license']})"] = list(texts)
+        if any((folder / file).exists() for file in record["files"]):
+            texts = Path(record["extracted_package_dir"], "info", "licenses").rglob("*")
+            parts[f"{record['name']} {record['version']} ({record['license']})"] = list(texts)
     for wheel in distributions(path=[str(site)]):
         files = [site / file for file in wheel.files or () if _LICENCE_FILE.fullmatch(str(file))]
         if wheel.name != "gainwood":

@@ -23,15 +23,14 @@ _RANDOM_BYTES = """#include <windows.h>
 BOOLEAN NTAPI SystemFunction036(PVOID, ULONG);
 BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { return SystemFunction036(bytes, count); }
 """
-_COLOUR_FUNCTIONS = (
-    "GetColorProfileFromHandle CloseColorProfile WcsCreateIccProfile OpenColorProfileW"
-)
+_COLOUR_FUNCTIONS = """GetColorProfileFromHandle CloseColorProfile WcsCreateIccProfile
+    OpenColorProfileW"""
 _ICU = 78
-_ICU_FUNCTIONS = """UCNV_FROM_U_CALLBACK_SUBSTITUTE UCNV_TO_U_CALLBACK_SUBSTITUTE ucnv_open ucnv_close
-    ucnv_reset ucnv_getMaxCharSize ucnv_getName ucnv_getStandardName ucnv_getAvailableName
-    ucnv_countAvailable ucnv_getToUCallBack ucnv_setToUCallBack ucnv_getFromUCallBack
-    ucnv_setFromUCallBack ucnv_cbToUWriteUChars ucnv_cbFromUWriteUChars ucnv_toUnicode
-    ucnv_fromUnicode ucnv_toUCountPending ucnv_fromUCountPending"""
+_ICU_FUNCTIONS = """UCNV_FROM_U_CALLBACK_SUBSTITUTE UCNV_TO_U_CALLBACK_SUBSTITUTE ucnv_open
+    ucnv_close ucnv_reset ucnv_getMaxCharSize ucnv_getName ucnv_getStandardName
+    ucnv_getAvailableName ucnv_countAvailable ucnv_getToUCallBack ucnv_setToUCallBack
+    ucnv_getFromUCallBack ucnv_setFromUCallBack ucnv_cbToUWriteUChars ucnv_cbFromUWriteUChars
+    ucnv_toUnicode ucnv_fromUnicode ucnv_toUCountPending ucnv_fromUCountPending"""
 _FONTS = "**/LiberationSans-*.ttf", "**/DejaVuSans.ttf", "**/wqy-microhei.ttc"
 
 

@@ -128,7 +128,7 @@ def load_in_background(load: Callable[[], None]) -> None:
 
 def ship() -> None:
     """Put the kernels compiled so far beside this Python, for the users of its package."""
-    shutil.copytree(_cache_folder(), _SHIPPED)
+    _copy_folder(_cache_folder(), _SHIPPED)
 
 
 def _call_in_child(function: Callable[[], None]) -> None:
@@ -190,8 +190,14 @@ def _cache_folder() -> Path:
     folder = kernels / digest.hexdigest()[:16]
     if _SHIPPED.is_dir() and not folder.exists():
         with suppress(OSError):  # another Gainwood may have got there first
-            Path(shutil.copytree(_SHIPPED, kernels / f"part-{os.getpid()}")).rename(folder)
+            _copy_folder(_SHIPPED, folder)
     return folder
+
+
+def _copy_folder(source: Path, target: Path) -> None:
+    """Whole or not at all, and without the files' modes, which may forbid writing."""
+    part = target.with_suffix(f".{os.getpid()}")
+    shutil.copytree(source, part, copy_function=shutil.copyfile).rename(target)
 
 
 def _plain(argument: Any) -> Any:
