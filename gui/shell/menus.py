@@ -39,6 +39,7 @@ class Menus(QMenuBar):
             [
                 *(commands.new, commands.paste_table, commands.open),
                 *(self._recent.menuAction(), examples.menuAction(), None),
+                *(*files.reloading.menu_actions, None),
                 *(commands.save, commands.save_as, commands.save_table, export.save_rows),
                 *(export.menuAction(), None),
                 *(commands.close, commands.quit),
@@ -61,6 +62,7 @@ class Menus(QMenuBar):
 
     def add_commands_of(self, workspace: Workspace) -> None:
         fill_menu(self._edit, [None, *workspace.editor.menu_actions])
+        fill_menu(self._tree, workspace.compare_tab.menu_actions)
         fill_menu(self._tree, [None, *workspace.node_panel.menu_actions])
         last = self._view.actions()
         tabs = fill_menu(QMenu("&Go to Tab", self), workspace.menu_actions).menuAction()

@@ -54,12 +54,14 @@ class Workspace(QWidget):
         self.rules_tab = RulesTab(document, self)
         self.evaluation_tab = EvaluationTab(document, self)
         yield
+        from gui.panels.compare.tab import CompareTab
         from gui.panels.node.panel import NodePanel
         from gui.panels.partition.tab import PartitionTab
         from gui.panels.predict.tab import PredictTab
 
         self.predict_tab = PredictTab(document, self)
         self.partition_tab = PartitionTab(document, self)
+        self.compare_tab = CompareTab(document, self)
         self.node_panel = NodePanel(document, self)
         yield
         self._arrange()
@@ -80,6 +82,7 @@ class Workspace(QWidget):
             (self.evaluation_tab, "Evaluation", "How well the tree does on rows it has not seen"),
             (self.predict_tab, "Predict", "Apply the tree to one case or to a whole file"),
             (self.partition_tab, "Partition", "The rows and the tree’s regions, on two columns"),
+            (self.compare_tab, "Compare", "Trees that you kept, scored on the same rows"),
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
         self.panes = Panes(
