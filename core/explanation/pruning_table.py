@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.explanation.pruning import loss_in_words
 from core.id3.cuts import Basis, Cuts
 from core.id3.losses import Loss, training_losses
 from core.model.estimate import score_of
@@ -15,14 +16,6 @@ from core.support.wording import amount, counted, measurement, percent
 from core.tree.conditions import branch_label, describe
 from core.tree.impurity import largest
 from core.tree.tree import Tree
-
-_LOSSES = {
-    Loss.ERRORS: ("errors", "The training rows that the tree gets wrong."),
-    Loss.ENTROPY: ("bits", "Each leaf's rows × its entropy, added up."),
-    Loss.GINI: ("Gini", "Each leaf's rows × its Gini index, added up."),
-    Loss.RANKING: ("bits", "What the cut questions saved, each × √(its share of the rows)."),
-}
-_SQUARED_ERROR = "squared error", "Each training row's miss, squared, and all added up."
 
 
 @dataclass(frozen=True)
@@ -63,23 +56,30 @@ def _by_cost(model: Model) -> PruningTable:
     assert curve is not None
     full, sizes, validated = sequence.tree, sequence.sizes, curve.validated
     is_regression = full.schema.is_regression
-    name, about = _SQUARED_ERROR if is_regression else _LOSSES[sequence.loss]
+    name, about = loss_in_words(full, sequence.loss)
     by_node = training_losses(full, sequence.loss)
     if sequence.loss is Loss.ERRORS and not is_regression:  # without what breaks their ties
         by_node = full.weighted_rows - largest(full.weighted_counts)
     losses = sequence.curve(by_node, by_node * (full.column < 0), sequence.typical_alphas)
-    losses[losses < 1e-9 * losses[0]] = 0  # what rounding left
-    starts = np.append(np.maximum(-np.diff(losses) / np.diff(sizes), 0), 0)
+    starts = np.append(-np.diff(losses) / np.diff(sizes), 0)
+    for values in starts, losses:
+        values[values < 1e-12 * losses[0]] = 0  # what rounding left
     steps, now = sizes.searchsorted(curve.rules), int(sizes.searchsorted(model.tree.leaf_count))
+    # Of the trees that tie at one α the books list the smallest, though the slider has them all.
+    is_first = np.append(True, starts[steps[1:]] < starts[steps[:-1]] * (1 - 1e-9))
+    places = np.flatnonzero(is_first | (steps == now) | (steps == steps[-1]))
     alpha = float(starts[0] if model.alpha == np.inf else max(model.alpha, 0))
+    rounded = float(f"{alpha:.2g}")
+    if alpha != model.settings.alpha and starts[now] <= rounded <= np.append(np.inf, starts)[now]:
+        alpha = rounded  # any α in the tree's range gives it
 
     def cost(label: str, step: int) -> str:
         terms = f"{amount(losses[step])} + {measurement(alpha)} × {sizes[step]:,}"
         return f"{label}: {terms} = {measurement(losses[step] + alpha * sizes[step])}"
 
     def line(place: int) -> Line:
-        step = steps[place]
-        score = "–" if validated is None else _score_text(full, validated[place])
+        step = steps[places[place]]
+        score = "–" if validated is None else _score_text(full, validated[places[place]])
         figures = measurement(starts[step]), amount(losses[step]), score
         return Line(f"{sizes[step]:,}", figures, leaves=int(sizes[step]))
 
@@ -95,7 +95,7 @@ def _by_cost(model: Model) -> PruningTable:
         "Leaves",
         (
             (
-                "From alpha",
+                "Alpha",
                 "This tree is the cheapest from this α up to the one on the line above.",
             ),
             ("Loss" if is_regression else name, about),
@@ -105,9 +105,9 @@ def _by_cost(model: Model) -> PruningTable:
                 "The best of these is a little lucky.",
             ),
         ),
-        len(steps),
+        len(places),
         line,
-        int(steps.searchsorted(now)),
+        int(steps[places].searchsorted(now)),
     )
 
 
@@ -144,8 +144,8 @@ def _by_question(model: Model, cuts: Cuts) -> PruningTable:
     if is_early:
         loss = cuts.as_leaf[0] + (cuts.as_subtree - cuts.as_leaf)[cuts.kept & ~is_leaf].sum()
     sums = (
-        f"Pruned: {score(loss)}, with {counted(model.tree.leaf_count, 'leaf', 'leaves')}",
-        f"Unpruned: {score(cuts.grown_loss)}, with {counted(cuts.grown_leaves, 'leaf', 'leaves')}",
+        f"Pruned: {score(loss)}, {counted(model.tree.leaf_count, 'leaf', 'leaves')}",
+        f"Unpruned: {score(cuts.grown_loss)}, {counted(cuts.grown_leaves, 'leaf', 'leaves')}",
     )
     title, words, headings = _wording(model, cuts)
     return PruningTable(title, sums, words, "Question", headings, len(nodes), line)

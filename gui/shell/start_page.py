@@ -6,13 +6,23 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QLayout, QPushButton, QScrollArea, QWidget
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from gui.controls.buttons import push_button
 from gui.controls.layouts import Gap, Stretch, hbox, scrolling, vbox
 from gui.controls.widgets import ElidedLabel, plain_label, plain_tip, with_role
 from gui.runtime.preferences import recent_files
 from gui.shell.files import Files
+from gui.style.theme import follow_theme, scaled
 from resources import EXAMPLES, ICON, Example
 
 _WIDTH, _HEIGHT = 920, 560
@@ -45,7 +55,7 @@ class StartPage(QScrollArea):
         links = [button for example, button in buttons if not example.is_featured]
         examples = _section("OR SEE A TREE IN ONE CLICK", *cards)
         examples.addLayout(hbox(plain_label("More examples", "muted"), *links, Stretch()))
-        column = QWidget(maximumWidth=_WIDTH, maximumHeight=_HEIGHT)
+        column = self._column = QWidget()
         gap = Gap(10), Stretch(1)  # roomy where the window is tall enough
         vbox(_heading(), *gap, (top, 14), *gap, examples, parent=column, spacing=0)
         page = with_role(QWidget(), "backdrop")
@@ -54,6 +64,10 @@ class StartPage(QScrollArea):
         self.setWidget(page)
         files.changed.connect(self._list_recent_files)
         self._list_recent_files()
+        follow_theme(self._fit_text)
+
+    def _fit_text(self) -> None:
+        self._column.setMaximumSize(scaled(_WIDTH), scaled(_HEIGHT))
 
     def show_dragging(self, dragging: bool) -> None:
         with_role(self._drop_zone, "drop-here" if dragging else "drop")
@@ -85,10 +99,10 @@ class StartPage(QScrollArea):
             return link
         button = _button_of_labels("card", run, example.title, example.credit)
         button.setAccessibleDescription(example.description)
-        button.setMinimumHeight(80)
+        button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # all alike
         title = plain_label(example.title, "strong")
         description = plain_label(example.description, "muted", wrap=True)
-        vbox(title, description, Stretch(), parent=button, margins=(14, 11, 12, 6), spacing=4)
+        vbox(title, description, Stretch(), parent=button, margins=(14, 12, 12, 8), spacing=4)
         return button
 
     def _list_recent_files(self) -> None:
@@ -102,12 +116,12 @@ class StartPage(QScrollArea):
         if self.recent_buttons:
             self._recent_rows.addStretch()
         else:
-            hint = plain_label("Files that you open will be listed here.", "muted")
-            self._recent_rows.addWidget(hint, alignment=_CENTRE)
+            hint = plain_label("Files that you open will be listed here.", "muted", wrap=True)
+            hint.setAlignment(_CENTRE)
+            self._recent_rows.addWidget(hint)
 
     def _make_recent(self, path: Path) -> QPushButton:
         button = _button_of_labels("row", partial(self._files.open, path), path.name, str(path))
-        button.setFixedHeight(42)
         name, folder = ElidedLabel(path.name, "strong"), ElidedLabel(str(path.parent), "muted")
         vbox(name, folder, parent=button, margins=(10, 4, 10, 4), spacing=0)
         return button
@@ -126,8 +140,20 @@ def _section(title: str, *cards: QWidget) -> QBoxLayout:
     return vbox(plain_label(title, "section"), (row, 1), spacing=8)
 
 
+class _LabelledButton(QPushButton):
+    """A button that is as large as the labels in its layout need, and not as its own text."""
+
+    def sizeHint(self) -> QSize:
+        return QWidget.sizeHint(self)
+
+    def minimumSizeHint(self) -> QSize:
+        return QWidget.minimumSizeHint(self)
+
+
 def _button_of_labels(role: str, run: Callable[[], object], name: str, tip: str) -> QPushButton:
-    button = push_button("", run, role, plain_tip(tip))
+    button = with_role(_LabelledButton(), role)
+    button.setToolTip(plain_tip(tip))
+    button.clicked.connect(lambda: run())
     button.setAccessibleName(name)
     button.setCursor(Qt.CursorShape.PointingHandCursor)
     button.setAutoDefault(True)

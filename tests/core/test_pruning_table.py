@@ -26,9 +26,9 @@ def test_the_sum_has_this_trees_errors_and_leaves():
     table = pruning_table(model)
     assert table.title == "Cost = errors + α × leaves"
     assert table.sums == (
-        "This tree: 6 + 9.379 × 3 = 34.14",
-        "All leaves: 0 + 9.379 × 9 = 84.41",
-        "One leaf: 100 + 9.379 × 1 = 109.4",
+        "This tree: 6 + 9.4 × 3 = 34.2",
+        "All leaves: 0 + 9.4 × 9 = 84.6",
+        "One leaf: 100 + 9.4 × 1 = 109.4",
     )
     lines = lines_of(table)
     assert [(line.leaves, *line.figures[:2]) for line in lines[:4]] == [
@@ -86,11 +86,17 @@ def test_the_watermelons_are_pruned_step_by_step_as_in_the_book(pruning, steps):
     table = pruning_table(model)
     assert table.title == "Accuracy on 7 held-out rows"
     assert table.sums[0].startswith("Pruned: 71.4%")
-    assert table.sums[1] == "Unpruned: 42.9%, with 11 leaves"
+    assert table.sums[1] == "Unpruned: 42.9%, 11 leaves"
     lines = lines_of(table)
     assert [(line.name, *line.figures, line.verdict) for line in lines] == steps
     for line in lines:
         assert model.tree.is_leaf(line.node) == (line.verdict in ("cut", "refused"))
+
+
+def test_of_the_trees_that_tie_at_one_alpha_only_the_smallest_is_listed():
+    model = train(noisy_table(300), Settings(Method.ID3))
+    alphas = [line.figures[0] for line in lines_of(pruning_table(model))[:-1]]
+    assert len(set(alphas)) == len(alphas) < len(model.sizes) - 1
 
 
 def test_pessimistic_pruning_cuts_where_a_leaf_is_estimated_to_err_no_more():

@@ -158,11 +158,12 @@ def test_a_line_of_the_pruning_table_shows_that_tree(tab, open_example, settle):
     document = open_example("watermelon")
     open_view(tab, "Pruning")
     lines = tab.pruning.lines
-    assert lines.view.currentIndex().row() == lines.count - 1
+    assert lines.row(lines.count - 1).strong
     lines.view.selectRow(1)
     settle(document)
     assert str(document.model.tree.leaf_count) == lines.row(1).name == "3"
     assert tab.pruning.sums.text().startswith("This tree: 3 + ")
+    assert tab.pruning.ghosts.isVisible()
     tab.pruning.ghosts.click()
     assert document.shows_pruned
     document.set_shows_pruned(False)

@@ -25,12 +25,18 @@ class FocusChooser(QWidget):
         document.model_changed.connect(self._show_focus)
         self._show_focus()
 
+    @property
+    def is_of_use(self) -> bool:
+        """A book's table is too small for rates. The target's menu still offers it a focus."""
+        model = self._document.model
+        if model is None or model.tree.schema.is_regression:
+            return False
+        is_large = bool(model.tree.rows[0] >= LEAST_ROWS_TO_TUNE)
+        return is_large or self._document.settings.focus is not None
+
     def _show_focus(self) -> None:
         model = self._document.model
         classes = model.tree.schema.classes if model else ()
-        # A book's table is too small for rates. The target's menu still offers it a focus.
-        is_large = model is not None and model.tree.rows[0] >= LEAST_ROWS_TO_TUNE
-        self.setVisible(bool(classes and (is_large or self._document.settings.focus is not None)))
         if self._choices != (None, *classes):
             self._choices = (None, *classes)
             self.box.clear()

@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from core.explanation.formulas import quantity, score
 from core.model.evaluation import NumberEvaluation
 from core.model.model import Model, SizeCurve
 from core.support.wording import counted, percent
-from gui.controls.layouts import hbox
+from gui.controls.layouts import hbox, scrolling
 from gui.document.document import Document
 from gui.panels.chart import Chart, Ticks
 from gui.panels.figure_list import FigureList, Heading, Row
@@ -79,7 +79,7 @@ class SizePage(QWidget):
             "At the left it is too simple; where the lines part, it memorises."
         )
         side.add_stretch()
-        hbox((self.chart, 2), (side, 1), parent=self)
+        hbox((self.chart, 2), (scrolling(QScrollArea(), side), 1), parent=self)
         theme().changed.connect(self._show_legend)
 
     def clear(self) -> None:

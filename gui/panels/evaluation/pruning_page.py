@@ -16,13 +16,13 @@ class PruningPage(QWidget):
         self._document = document
         self._shown: tuple[PruningTable, Model] | None = None
         self.title, self.sums, self.words = Paragraph("strong"), Paragraph(), Paragraph("muted")
-        self.ghosts = QCheckBox("Show pruned branches")
+        self.ghosts = QCheckBox("Pruned branches")  # for the tab to place, above the page
         self.ghosts.setToolTip("Draw what was cut, faintly, below the tree's leaves.")
         self.ghosts.clicked.connect(document.set_shows_pruned)
         self.lines = FigureList("Steps of pruning", None, True, row_height=22)
         self.lines.picked.connect(self._pick)
         side = QWidget()
-        parts = self.title, self.sums, Gap(2), self.ghosts, Gap(2), self.words, Stretch()
+        parts = self.title, self.sums, Gap(2), self.words, Stretch()
         vbox(*parts, parent=side, spacing=3)
         hbox((scrolling(QScrollArea(), side), 5), (self.lines, 6), parent=self, spacing=8)
         document.shows_pruned_changed.connect(self._follow_ghosts)
@@ -45,10 +45,11 @@ class PruningPage(QWidget):
         self.words.say(table.words)
         view = self.lines.view
         scrolled, headings = view.verticalScrollBar().value(), [Heading(*h) for h in table.headings]
-        self.lines.show_rows(table.subject.upper(), headings, table.count, row, table.current)
-        if table.current is not None:  # a line that was just clicked stays under the pointer
-            view.verticalScrollBar().setValue(scrolled)
-            view.scrollTo(view.currentIndex())
+        # An unpruned tree is the last line, and it is the first lines that matter.
+        current = table.current if model.alpha >= 0 else None
+        self.lines.show_rows(table.subject.upper(), headings, table.count, row, current)
+        view.verticalScrollBar().setValue(scrolled)  # a clicked line stays under the pointer
+        view.scrollTo(view.currentIndex())
 
     def _follow_ghosts(self) -> None:
         self.ghosts.setChecked(self._document.shows_pruned)

@@ -86,7 +86,15 @@ class EvaluationTab(QWidget):
         self.view_box.textActivated.connect(self._open)
         self.views.currentTextChanged.connect(self.view_box.setCurrentText)
 
-        top = Flow(self.view_box, self.chooser, self.focus, self.headline, across=12, down=0)
+        top = Flow(
+            self.view_box,
+            self.chooser,
+            self.focus,
+            self.pruning.ghosts,
+            self.headline,
+            across=12,
+            down=0,
+        )
         body = vbox(top, (self._stack, 1), spacing=4)
         hbox(self.views, (body, 1), parent=self, margins=(12, 4, 12, 4), spacing=12)
         document.model_changed.connect(self._model_changed)
@@ -94,6 +102,7 @@ class EvaluationTab(QWidget):
         document.presenting_changed.connect(self._show_page)
         document.stale_changed.connect(self._show_headline)
         follow_theme(self._place_views)
+        self._show_page()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._evaluate()
@@ -186,6 +195,9 @@ class EvaluationTab(QWidget):
         self._place_views()
         # Pages of other figures would seem to contradict it; large text needs its room.
         self.headline.setHidden(self._document.presenting or page in (self.sizes, self.pruning))
+        self.pruning.ghosts.setVisible(model is not None and page is self.pruning)
+        self.chooser.setVisible(self.pruning.ghosts.isHidden())
+        self.focus.setVisible(self.pruning.ghosts.isHidden() and self.focus.is_of_use)
         if model is None:
             self._say("Nothing to evaluate yet", "Click Train to see how good the tree is.")
         elif findings is None:

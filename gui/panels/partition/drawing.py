@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPen, QRegion
+from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter, QPen
 
 from core.explanation.axis import Axis
 from core.explanation.partition import Partition
@@ -39,7 +39,7 @@ class Drawing:
         )
         dots, room = partition.dots, self.frame.width() * self.frame.height()
         self.dot_x, self.dot_y = self._x(dots.x), self._y(dots.y)
-        radius = np.clip(math.sqrt(room / (len(dots.x) + 1)) / 7, 1.7, 4.5 * theme().scale)
+        radius = np.clip(math.sqrt(room / (len(dots.x) + 1)) / 7, 1.3, 4.5 * theme().scale)
         self.radii = radius * np.sqrt(dots.weights.clip(0.2, 9))
 
     def paint(self, painter: QPainter, selected: int = 0) -> None:
@@ -62,13 +62,14 @@ class Drawing:
     def outline(self, painter: QPainter, node: int, colour: QColor) -> None:
         """Around the part of the plane that can reach a node."""
         across, up = self.partition.extent(node)
-        covered = QRegion()
-        for left, right in np.rint(self._x(_runs(self.partition.across, across))).astype(int):
-            for low, high in np.rint(self._y(_runs(self.partition.up, up))).astype(int):
-                covered += QRect(left, high, max(right - left, 1), max(low - high, 1))
+        boxes = [
+            QRectF(left, high, right - left, low - high)
+            for left, right in self._x(_runs(self.partition.across, across)).tolist()
+            for low, high in self._y(_runs(self.partition.up, up)).tolist()
+        ]
         painter.setPen(QPen(colour, scaled(2), j=Qt.PenJoinStyle.MiterJoin))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRects(list(covered))
+        painter.drawRects(boxes)
 
     def place(self, point: QPointF) -> tuple[float, float]:
         frame = QRectF(self.frame)

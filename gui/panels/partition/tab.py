@@ -46,7 +46,7 @@ class PartitionTab(QWidget):
             spacing=3,
         )
         self._page, self.empty = QWidget(), EmptyState("", "")
-        parts = (self.plot, 1), scrolling(self._side, side)
+        parts = (self.plot, 7), (scrolling(self._side, side), 3)
         hbox(*parts, parent=self._page, margins=(8, 4, 12, 4), spacing=12)
         self._stack = stacked(self.empty, self._page)
         self.setLayout(self._stack)
@@ -67,7 +67,7 @@ class PartitionTab(QWidget):
         return box
 
     def _fit_text(self) -> None:
-        self._side.setFixedWidth(scaled(180))
+        self._side.setMaximumWidth(scaled(190))
 
     def _start_afresh(self) -> None:
         self._chosen = ()
