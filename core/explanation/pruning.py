@@ -104,7 +104,8 @@ def _cost_complexity(cuts: Cuts, node: int) -> _Comparison:
         verdict = f"The leaf costs {'no more' if is_tie else 'less'}, so the question was cut."
     return _Comparison(
         f"Cost = loss + α × leaves, where the loss is {loss[0].lower()}{loss[1:]}",
-        *(cost(*side) for side in sides),
+        cost(*sides[0]),
+        cost(*sides[1]),
         verdict,
     )
 

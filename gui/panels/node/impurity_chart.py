@@ -74,7 +74,7 @@ def _draw(curve: ImpurityCurve, chart: Chart) -> None:
         for x, y in curve.branches:
             chart.line(np.array([x, share]), np.array([y, curve.after]), scheme.muted, dashed=True)
         chart.line(np.array([share, share]), np.array([curve.after, impurity]), scheme.accent)
-        chart.points(*curve.branches.T, scheme.text, size=scaled(7))
+        chart.points(curve.branches[:, 0], curve.branches[:, 1], scheme.text, size=scaled(7))
     chart.points(np.array([share]), np.array([impurity]), scheme.accent, size=scaled(12))
     top = float(curve.highest.max())
     chart.frame((-0.03, 1.06), (0, top), _SHARES, [(0, "0"), (top, f"{top:.3g}")])
