@@ -35,8 +35,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def check_writable(path: Path) -> None:
     """Raise now what `replacing(path)` would raise after the slow work."""
-    with _draft_of(path):
-        pass
+    with _draft_of(path) as (_, destination):
+        if not destination.exists():  # Windows objects to a name only when it is given to a file
+            destination.touch(exist_ok=False)
+            destination.unlink()
 
 
 @contextmanager
