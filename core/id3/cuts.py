@@ -71,6 +71,8 @@ class Cuts:
 def cuts_at(sequence: PruningSequence, alpha: float) -> Cuts:
     """Cost-complexity pruning: a question stays if it saves more than alpha per added leaf."""
     tree, as_leaf = sequence.tree, training_losses(sequence.tree, sequence.loss)
+    if alpha == np.inf:  # the least alpha that leaves the bare root says more
+        alpha = max(sequence.alphas.item(0), 0.0)
     ending = as_leaf * (tree.column < 0)
     cuts = _from_the_bottom(Basis.COST_COMPLEXITY, tree, as_leaf, ending, alpha, TIE * as_leaf[0])
     # The sequence has the last word, since rounding could tip a tie the other way.

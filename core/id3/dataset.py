@@ -1,6 +1,5 @@
 """A learning problem as typed arrays."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -53,16 +52,25 @@ class Dataset:
     def has_sampling_weights(self) -> bool:
         """Whether each row is one observation, as in a survey, and not a count of several.
 
-        Counts are whole. They are large only where the rows are few, or are the cells of a table
-        that crosses a few categories.
+        Counts are whole. They are large only in a table that crosses a few categories, and lists
+        each combination once. A small one may list it again for a category that is not in use.
         """
         weights = self.weights_of(self.rows)
         if weights is None or weights.dtype.kind == "f":
             return weights is not None
-        if self.are_counts or len(weights) < _MANY_ROWS or weights.mean() <= _SMALL_COUNT:
+        if self.are_counts or weights.mean() <= _SMALL_COUNT:
             return False
-        cells = math.prod(len(np.unique(each[self.rows])) for each in self.columns)
-        return not cells / 2 <= len(weights) <= cells * max(len(self.schema.classes), 1)
+        rows, cells, codes = len(weights), 1, np.zeros(len(weights), np.int64)
+        for values in self.columns:
+            found, places = np.unique(values[self.rows], return_inverse=True)
+            cells, codes = cells * len(found), codes * len(found) + places
+            if cells > 2 * rows or len(found) > max(rows / 2, 2):
+                return True
+        if rows < _MANY_ROWS:
+            return False
+        if not self.schema.is_regression:
+            codes = codes * len(self.schema.classes) + self.outcomes[self.rows]
+        return len(np.unique(codes)) < rows
 
     @cached_property
     def observation_weight(self) -> float:
