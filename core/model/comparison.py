@@ -11,7 +11,7 @@ from core.model.estimate import score_of
 from core.model.figures import BETTER, SAME, WITHIN_NOISE, WORSE, Figures, Series
 from core.model.model import Model
 from core.model.paired_test import differs_beyond_noise
-from core.model.settings import Task
+from core.model.settings import Task, Validation
 from core.model.splitting import Splitter
 from core.model.unseen_rows import answers_for, in_table, seen_rows_of
 from core.support.errors import GainwoodError
@@ -235,7 +235,8 @@ def _why_unlike(schema: Schema, first: Schema) -> str:
 def _why_no_rows(model: Model) -> str:
     if model.hand_edited or model.stepping:
         return "It was made by hand on these rows, so only new rows or a test file can score it."
-    if (estimate := model.estimate) is None:
+    estimate = model.estimate
+    if estimate is None or model.settings.validation is Validation.TEST_FILE:
         return "It learnt from all these rows, so only new rows or a test file can score it."
     is_regression = model.tree.schema.is_regression
     score = (

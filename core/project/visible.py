@@ -32,6 +32,8 @@ def visible_part(project: Project, progress: Progress = silent) -> Project:
     def visible(model: Model, is_kept: bool) -> Model:
         if model.folds and model.folds.test_table not in (None, test_table):
             model = replace(model, folds=None)
+        if model.settings.validation is Validation.TEST_FILE and test_table is None:
+            model = replace(model, saved_estimate=None)
         own, rebound = set_up_for(model, table)
         if rebound.table is own and (is_kept or model.table is table):
             model = rebound

@@ -12,13 +12,16 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from core.files.read_options import ReadOptions
 from core.files.reading import read_table
 from core.model.datasets import route_table
-from core.model.settings import Method, Settings, Validation, Weighting
+from core.model.settings import Method, Requirement, Settings, Validation, Weighting
 from core.model.steering import make_leaf, next_step, start_steps
 from core.model.training import resize, train
 from core.project import Project, load_project, load_tree, save_project
 from core.project import blocks as project_blocks
+from core.project.keeping import compare_kept, keep, switch_to
+from core.project.origin import Origin
 from core.support.errors import GainwoodError
 from core.support.progress import Cancelled
 from core.table.column import Column, ColumnStyle, Kind, Role
@@ -26,6 +29,7 @@ from core.table.table import Table
 from core.tree.conditions import describe
 from core.tree.rules import rule_numbers
 from resources import EXAMPLES
+from tests.core.house_tables import houses
 
 ROOT = Path(__file__).parents[2]
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 150))
@@ -51,6 +55,23 @@ def saved(melons, path):
     model = train(melons, Settings(folds=2))
     save_project(Project(melons, model=model, colours={"yes": "#112233"}), path)
     return path
+
+
+@pytest.fixture(params=["plain", "with everything"])
+def varied(request, saved, tmp_path):
+    """Also with weights, orders, derived columns, a filter, its file, and two kept trees."""
+    if request.param != "plain":
+        table = houses(np.random.default_rng(0), "counts", rows=25)
+        settings = Settings(
+            Method.CART, folds=2, where=(Requirement("area", above=25),), tie_order=("state",)
+        )
+        origin = Origin(tmp_path / "a.csv", ReadOptions(header_row=1), ((1, "area"), (2, None)))
+        project = Project(table, settings, origin=origin)
+        older, other = table.take(np.arange(20)), table.with_role("price", Role.IGNORED)
+        project = keep(replace(project, model=train(older, Settings(Method.ID3, folds=2))), "old")
+        project = keep(replace(project, model=train(other, settings)), "other")
+        save_project(replace(project, model=train(table, settings)), saved)
+    return saved
 
 
 def reopened(project, path):
@@ -236,7 +257,7 @@ def test_damaged_bytes_are_refused_or_change_nothing(saved, tmp_path):
     assert refused > ROUNDS / 3
 
 
-def test_any_value_in_the_manifest_gives_a_project_or_a_message(saved):
+def test_any_value_in_the_manifest_gives_a_project_or_a_message(varied):
     def places(node):
         for key in node if isinstance(node, dict) else range(len(node)):
             yield node, key
@@ -248,25 +269,25 @@ def test_any_value_in_the_manifest_gives_a_project_or_a_message(saved):
         node[key] = chance.choice(values)
 
     values = [None, True, -1, 0, 1, 7, 2**63, 0.5, float("nan"), "", "x", "\ud800", [], [0], {}]
-    whole, chance = saved.read_bytes(), random.Random(1)
+    whole, chance = varied.read_bytes(), random.Random(1)
     outcomes = set()
-    for _ in range(ROUNDS):
-        saved.write_bytes(whole)
-        change_manifest(saved, change)
-        outcomes.add(_outcome_of_using(saved))
+    for _ in range(ROUNDS // 2):
+        varied.write_bytes(whole)
+        change_manifest(varied, change)
+        outcomes.add(_outcome_of_using(varied))
     assert outcomes == {"used", "refused"}
 
 
-def test_any_number_in_a_block_gives_a_project_or_a_message(saved):
-    whole, chance = entries(saved), random.Random(2)
+def test_any_number_in_a_block_gives_a_project_or_a_message(varied):
+    whole, chance = entries(varied), random.Random(2)
     outcomes = set()
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS // 2):
         name = chance.choice([name for name in whole if name.endswith(".zst")])
         block = bytearray(pa.input_stream(pa.py_buffer(whole[name]), "zstd").read())
         if block:
             block[chance.randrange(len(block))] = chance.choice([0, 1, 2, 3, 9, 127, 128, 255])
-        rewrite(saved, whole | {name: pa.compress(block, "zstd", asbytes=True)})
-        outcomes.add(_outcome_of_using(saved))
+        rewrite(varied, whole | {name: pa.compress(block, "zstd", asbytes=True)})
+        outcomes.add(_outcome_of_using(varied))
     assert outcomes == {"used", "refused"}
 
 
@@ -275,6 +296,8 @@ def _outcome_of_using(path):
         project, (bare, _) = load_project(path), load_tree(path)
         if bare:
             assert all(map(bare.tree.outcome, route_table(bare.tree, project.table).tolist()))
+        for kept in project.kept:
+            compare_kept(switch_to(project, kept.name))
     except GainwoodError:
         return "refused"
     if project.model:
