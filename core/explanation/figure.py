@@ -35,7 +35,7 @@ def boxes(drawing: Drawing) -> dict[int, Box]:
     """By node, parents first."""
     folding, tree = drawing.folding, drawing.folding.tree
     graph = to_networkx(tree, np.flatnonzero(folding.shown).tolist())
-    answers = {child: answer for _, child, answer in graph.edges(data="answer")}
+    answers = {child: edge["answer"] for (_, child), edge in graph.edges.items()}
     across = 0 if drawing.direction is Direction.TOP_DOWN else 1
     found, longest_answer = {}, 0.0
     for node in graph:

@@ -1,5 +1,6 @@
 """How the table was prepared for a tree, in sentences that every export repeats."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -8,7 +9,7 @@ from core.tree.conditions import branch_label, ranges_of
 from core.tree.derivation import SIGNS, Operation
 from core.tree.schema import Feature, Schema
 
-_MOST_LABELS = 30
+_MOST_LABELS, _MOST_NAMES = 30, 6
 
 
 def data_notes(schema: Schema, features: Iterable[Feature]) -> Iterator[str]:
@@ -17,11 +18,15 @@ def data_notes(schema: Schema, features: Iterable[Feature]) -> Iterator[str]:
         yield f"It was trained only on the rows where {schema.trained_on}."
     if schema.weight:
         yield f"Each row of the table counts as many rows as its “{schema.weight}” says."
+    by_order = defaultdict(list)  # a survey's questions share theirs
     for feature in with_sources([*features, schema.target]):
         if feature.derivation:
             yield f"“{feature.name}” is {definition(feature)}."
-        elif feature.is_ordered and feature is not schema.target:
-            yield f"“{feature.name}” runs in the order {listed(feature.labels, most=_MOST_LABELS)}."
+        elif feature.is_ordered and feature is not schema.target and len(feature.labels) > 2:
+            by_order[feature.labels].append(f"“{feature.name}”")
+    for labels, names in by_order.items():
+        order = listed(labels, most=_MOST_LABELS)
+        yield f"The order of {listed(names, most=_MOST_NAMES)} is {order}."
 
 
 def with_sources(features: Iterable[Feature]) -> list[Feature]:

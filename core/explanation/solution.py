@@ -26,6 +26,7 @@ from core.table.column import Column
 from core.table.table import Table
 from core.tree.conditions import describe
 from core.tree.kinds import Criterion
+from core.tree.schema import Feature
 from core.tree.tree import Stop, Tree
 from core.tree.values import Kind, format_value
 
@@ -55,7 +56,7 @@ def _parts(model: Model, progress: Progress) -> Iterator[Part]:
     yield Heading(title(tree), 0)
     rules, rows = counted(tree.leaf_count, "leaf", "leaves"), counted(tree.rows[0], "row")
     yield f"A worked solution. {model.description}. The tree has {rules}, and learnt from {rows}."
-    yield from data_notes(tree.schema, tree.schema.inputs)
+    yield from data_notes(tree.schema, _shown_inputs(tree))
     yield Heading("The table", 1)
     yield from _tables(model, model.table) if model.table else [ROWS_ARE_GONE]
 
@@ -85,12 +86,17 @@ def _parts(model: Model, progress: Progress) -> Iterator[Part]:
         yield f"Of its {tree.node_count:,} nodes, the top {shown} are drawn."
 
 
+def _shown_inputs(tree: Tree) -> list[Feature]:
+    """Of too many, those that the tree asks about come before the others."""
+    inputs = tree.schema.inputs
+    indices = list(dict.fromkeys([*tree.column[tree.column >= 0].tolist(), *range(len(inputs))]))
+    return [inputs[index] for index in sorted(indices[:_MOST_COLUMNS])]
+
+
 def _tables(model: Model, table: Table) -> Iterator[Part]:
     """Only the columns that the tree could ask about, and the rows that shaped it."""
     schema = model.tree.schema
-    inputs = [feature.name for feature in schema.inputs]
-    first = list(dict.fromkeys([*(each.name for each in model.tree.asked), *inputs]))
-    names = sorted(first[:_MOST_COLUMNS], key=inputs.index)
+    inputs, names = schema.inputs, [feature.name for feature in _shown_inputs(model.tree)]
     columns = list(map(table.column, [*names, *filter(None, [schema.weight]), schema.target.name]))
     grown_on, held_out = np.sort(model.rows_at(0)), model.held_out_rows
     yield from _rows(columns, grown_on)

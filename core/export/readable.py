@@ -9,7 +9,7 @@ import numpy as np
 from core.explanation.provenance import data_notes
 from core.export.options import ExportOptions
 from core.model.model import Model
-from core.model.splitting import NEW_ROWS
+from core.model.validation import NEW_ROWS
 from core.support.progress import Progress, portion
 from core.support.wording import amount, counted, listed, measurement, percent
 from core.table.column import Role

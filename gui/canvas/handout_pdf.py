@@ -152,7 +152,7 @@ def _formula_line(placed: list[tuple[float, str | Fraction]], face: Face) -> _St
 
 
 def _grid(grid: Grid, room: float) -> _Strip:
-    rows = [list(map(Strong, grid.rows[0])), *grid.rows[1:]]
+    rows: list[list[str]] = [list(map(Strong, grid.rows[0])), *grid.rows[1:]]
     widths = [
         max(text_width(cell, _face(cell, _SMALL)) for cell in column) + 2 * _CELL_PADDING
         for column in zip(*rows, strict=True)

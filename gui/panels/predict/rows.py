@@ -61,7 +61,8 @@ class PredictedRows(QAbstractTableModel):
             cell = self._columns[place].cell(index.row())
             if holds == "prediction" and self._are_means:
                 return measurement(float(cell))
-            return percent(float(cell), 1) if holds == "probability" else _brief(cell)
+            is_share = cell and holds in ("probability", "confidence")
+            return percent(float(cell), 1) if is_share else _brief(cell)
         if role == _ROLE.ToolTipRole:
             return plain_tip(shortened(self._columns[place].cell(index.row()), 1000))
         if role == _ROLE.FontRole:
