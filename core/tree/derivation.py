@@ -140,7 +140,7 @@ class Derivation:
         if self.operation is Operation.RANGES:
             whole = np.searchsorted(self.cuts, first)
         else:
-            whole = _date_part(self.operation, np.floor(np.where(is_blank, 0, first)).astype(int))
+            whole = _date_part(self.operation, np.floor(np.where(is_blank, 0, first)).astype(np.int64))
         return np.where(is_blank, BLANK if self.order else np.nan, whole)
 
 
@@ -150,5 +150,5 @@ def _date_part(operation: Operation, seconds: np.ndarray) -> np.ndarray:
         return seconds // _HOUR % 24
     if operation is Operation.WEEKDAY:
         return (seconds // _DAY + 3) % 7  # 1970 began on a Thursday
-    months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(int)
+    months = seconds.astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
     return months % 12 if operation is Operation.MONTH else months // 12 + 1970

@@ -31,6 +31,7 @@ def steered(window, open_example, settle):
 
 def test_a_guessed_group_is_shown_and_one_click_undoes_it(window, bar, document, settle, qtbot):
     document.load(trap_tables.visits(1).table)
+    document.set_retrain_on_edit(True)  # however slow the machine is
     document.train()
     settle(document)
     assert bar.expected.caption.text() == "on customers it has not seen"
