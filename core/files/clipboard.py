@@ -18,7 +18,7 @@ from core.table.table import Table
 from core.table.text_arrays import Text, as_text, bytes_of, joined
 
 MOST_COPIED_CELLS = 5_000_000
-"""The system takes the text in one go, and would keep the window waiting on more."""
+"""The clipboard takes its text in one call, so more cells would freeze the window."""
 
 
 def copied_text(

@@ -50,7 +50,7 @@ def column_record(column: Column) -> dict[str, Any]:
 
 
 def _style_record(column: Column) -> dict[str, Any]:
-    """It names no label that the cells no longer hold."""
+    """The style as plain data, without any label that has gone from the cells."""
     style, labels = column.style, column.contents.labels
     if style.order:
         codes = labels.codes_of(as_text(style.order)).tolist() if labels else []
@@ -62,7 +62,7 @@ def _style_record(column: Column) -> dict[str, Any]:
 
 
 def saved_choices(columns: Iterable[Column]) -> str:
-    """What `choices_for` reads."""
+    """The columns' records as JSON, which `choices_for` reads back."""
     return json.dumps([column_record(column) for column in columns])
 
 

@@ -121,7 +121,7 @@ def _name_of(column: Column) -> _Name | None:
 
 
 def _holds_groups(column: Column, name: _Name, columns: Sequence[Column], rows: np.ndarray) -> bool:
-    """The less the name says, the more signs the values must give."""
+    """Whether it holds groups. A name that says little needs more evidence from the values."""
     is_number, share = column.kind is Kind.NUMBER, len(rows) / len(column)
     words = _words(column.name)
     is_tagged = not _TAGS.isdisjoint(words)

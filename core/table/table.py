@@ -101,7 +101,8 @@ class Table:
             return column.with_role(Role.INPUT) if displaced else column
 
         columns = tuple(map(changed, self.columns))
-        roles = role_changes(self.columns, columns) if role is Role.TARGET else {}
+        roles = role_changes(self.columns, columns) if Role.TARGET in (role, chosen.role) else {}
+        roles.pop(name, None)
         return Table(tuple(c.with_role(*roles[c.name]) if c.name in roles else c for c in columns))
 
     def take(self, rows: np.ndarray) -> Table:

@@ -29,10 +29,12 @@ _MOST_LISTED_CLASSES = 30  # the Evaluation tab lists any number
 
 def set_role(document: Document, columns: Sequence[Column], role: Role) -> None:
     """Use or ignore columns. Among several, those with any other role keep it."""
-    names = [c.name for c in columns if len(columns) == 1 or c.role in (Role.INPUT, Role.IGNORED)]
-    what = names[0] if len(names) == 1 else counted(len(names), "column")
-    title = f"{'Use' if role is Role.INPUT else 'Ignore'} {what}"
-    document.edit(SetRoles(title, dict.fromkeys(names, (role, ""))))
+    verb = "Use" if role is Role.INPUT else "Ignore"
+    if len(columns) == 1:
+        document.edit(GiveRole(f"{verb} {columns[0].name}", columns[0].name, role))
+        return
+    roles = {c.name: (role, "") for c in columns if c.role in (Role.INPUT, Role.IGNORED)}
+    document.edit(SetRoles(f"{verb} {counted(len(roles), 'column')}", roles))
 
 
 class ColumnCommands:

@@ -125,6 +125,7 @@ def test_ranges_replace_their_source_until_they_are_deleted(homes):
 def test_nothing_that_shares_a_source_with_the_target_stays_an_input(homes):
     table = after(homes, SetTarget("price"), Derive("each", RATIO))
     assert table.column("each").ignored_reason == "gives the target away"
+    assert "each" in inputs(table.with_role("price", Role.IGNORED))
     table = after(table, Derive("band", BANDS))
     assert (table.target.name, inputs(table)) == ("band", ["area", "town", "sold"])
     assert inputs(table.with_target("each")) == ["town", "sold"]

@@ -17,7 +17,7 @@ from core.table.cells.column_notices import quoted
 _BLOCK_BYTES = 1 << 20
 """Working on a large file in one go would hold up the window."""
 _SAMPLE_BYTES = 1 << 14
-"""As much as chardet scores."""
+"""chardet looks at no more bytes than this."""
 
 _DISTINCT_ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -31,7 +31,7 @@ _REGIONAL_ENCODINGS = {
     "cp1258": ("vi",),
     "cp874": ("th",),
 }
-"""A Western table with a £ or an ñ passes for these, so each is tried only where it is at home."""
+"""Each is tried only in its own region, since a Western table with a £ or an ñ fits it too."""
 
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _MOST_KINDS_OF_CONTROL = 3
@@ -92,7 +92,7 @@ def _candidates() -> list[str]:
 
 
 def _is_binary(head: str, encoding: str) -> bool:
-    """Text may hold a stray control character or two. A byte order mark vouches for any number."""
+    """Text may hold a control character or two, or any number after a byte order mark."""
     if encoding.endswith(("-le", "-be")) and not re.search("[\r\n]", head):
         return True  # nearly any two bytes spell a letter
     kinds = set(_CONTROL.findall(head))

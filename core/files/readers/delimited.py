@@ -116,7 +116,7 @@ class _Splitter:
         self._progress(self._position / len(self._data), "Reading the file")
 
     def _refuse_early_if_too_long(self) -> None:
-        """Lines are only counted when the first ones foretell too many."""
+        """Refuses too many rows. It counts them all only if the first lines suggest that many."""
         data, position = self._data, self._position
         try:
             self.stack.check_room(self.stack.row_count * len(data) // max(position, 1), 0)

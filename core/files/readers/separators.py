@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", re.IGNORECASE)
 
 
 def find_separator(sample: str, may_be_spaces: bool) -> str:
-    """For a single column, one that doesn't split it."""
+    """The likeliest separator. For a file of one column, it is one that does not split it."""
     lines = [line for line in re.split("[\r\n]+", _QUOTED.sub("q", sample)) if line.strip()]
     lines = lines[:_SAMPLE_LINES]
     shares = {mark: share for mark in _CANDIDATES if (share := _regularity(lines, mark))}

@@ -23,7 +23,7 @@ class Templates:
     """Each digit is a 1, but for a zero that starts a run of digits, which tells a code."""
     of_cell: np.ndarray
     digits: np.ndarray
-    """Those of all cells, end to end."""
+    """The digits of all cells, end to end."""
     first_digit: np.ndarray
 
     @classmethod
