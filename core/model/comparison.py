@@ -1,7 +1,7 @@
 """Several trees, scored on the same rows, of which none learnt from any."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -20,7 +20,9 @@ from core.support.wording import amount, counted, measurement, percent
 from core.table.column import Role
 from core.table.table import Table
 from core.tree.schema import Schema
+from core.tree.tree import Tree
 
+_GONE_VALUES = "Its branches still name labels that are no longer in the table."
 _ENOUGH_ROWS = 30  # a tree that would leave the others fewer to share is set apart
 
 
@@ -105,6 +107,20 @@ def compare(
     training never had the row. Only rows that can score every tree count. With a `test_table`,
     its rows do instead.
     """
+    figures = _compared(models, table, test_table, progress, first)
+    *series, notes = figures.series
+    remarks = (_GONE_VALUES * _names_gone_values(model.tree, table) for model in models.values())
+    joined = [" ".join(filter(None, pair)) for pair in zip(notes.values, remarks, strict=True)]
+    return Figures(figures.summary, [*series, replace(notes, values=joined)])
+
+
+def _compared(
+    models: Mapping[str, Model],
+    table: Table,
+    test_table: Table | None,
+    progress: Progress,
+    first: str | None,
+) -> Figures:
     names = sorted(models, key=lambda name: name != first)
     schema = models[names[0]].tree.schema
     notes = {name: _why_unlike(models[name].tree.schema, schema) for name in names}
@@ -215,9 +231,20 @@ def _figures(
         Series("Rules", [tree.leaf_count for tree in trees], amount),
         Series("Depth", [int(tree.depth[-1]) for tree in trees], amount),
         *scores,
-        Series("Note", [notes[name] for name in models], is_text=True),
+        Series("Note", [notes[name] for name in models], is_text=True, is_note=True),
     ]
     return Figures(summary, series)
+
+
+def _names_gone_values(tree: Tree, table: Table) -> bool:
+    askers = tree.column[tree.parent[tree.shape.member_node]]
+    for index, feature in zip(tree.used_inputs, tree.asked, strict=True):
+        named = {feature.labels[c] for c in np.unique(tree.shape.member_code[askers == index])}
+        column = column_like(feature.name, table)
+        others = table.columns if column is None else [column]  # it may have been renamed
+        if named and not any(named.issubset(each.labels) for each in others):
+            return True
+    return False
 
 
 def _why_unlike(schema: Schema, first: Schema) -> str:

@@ -21,6 +21,7 @@ class Series:
     worded: Callable[[Any], str] = str
     help: str = ""
     is_text: bool = False
+    is_note: bool = False  # not worth showing while all of it is empty
     is_verdict: bool = False  # a word on whether a difference is more than noise
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import partial
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from core.model.datasets import column_like
 from core.model.figures import Figures, Series
-from core.model.metrics import student_95, wilson_interval
+from core.model.metrics import Z_95, student_95, wilson_interval
 from core.model.model import Model
 from core.model.unseen_rows import answers_for, in_table, seen_rows_of
 from core.model.weights import weights_of
@@ -18,6 +19,7 @@ from core.support.wording import amount, counted, measurement, percent
 from core.table.table import Table
 from core.tree.rules import RuleList, confidences, premise, rule_numbers
 
+_LEAST_ROWS = 5  # in a rule, both then and now, for a change to be named
 _share = partial(percent, decimals=1)
 
 
@@ -37,7 +39,7 @@ class _Premises(Sequence[str]):
 def check_on_new_rows(
     model: Model, table: Table, is_new: np.ndarray, progress: Progress = silent
 ) -> Figures:
-    """A line for each rule that a new row reaches, the busiest first.
+    """A line for each rule that a new row reaches: those that changed, then the busiest.
 
     The rows are all those that training never had. `is_new` stands in for a tree that has no
     record of them. Raises GainwoodError if the tree cannot read the table.
@@ -66,7 +68,6 @@ def check_on_new_rows(
     rules = RuleList(tree, progress=progress)
     by_node = np.bincount(ends, weights, tree.node_count)
     places = np.flatnonzero(by_node[rules.nodes])
-    places = places[np.argsort(-by_node[rules.nodes[places]], kind="stable")]
     nodes = rules.nodes[places]
     rows = by_node[nodes]
 
@@ -86,32 +87,43 @@ def check_on_new_rows(
     if not schema.is_regression:
         pooled = (now * observations + then * learnt) / (observations + learnt)
         spread = pooled * (1 - pooled)
-    has_moved = _moved(now - then, spread, observations, learnt) & ~rules.is_fallback[places]
+    is_testable = (np.minimum(observations, learnt) >= _LEAST_ROWS) & ~rules.is_fallback[places]
+    has_moved = _moved(now - then, spread, observations, learnt, is_testable)
     changes = np.where(has_moved, np.where(now > then, "higher", "lower"), "")
 
+    order = np.lexsort((-rows, ~has_moved))
     series = [
-        Series("Rule", rule_numbers(tree)[nodes]),
-        Series("If", _Premises(rules, places), is_text=True),
-        Series("Then", [tree.outcome(node) for node in nodes], is_text=True),
-        Series("New rows", rows, amount),
-        Series(f"{what} now", now, worded, "Among the new rows"),
-        Series("In training", then, worded, "The same among the rows that the tree learnt from"),
-        Series("Change", changes, str, "Where the two differ by more than noise", True, True),
+        Series("Rule", rule_numbers(tree)[nodes[order]]),
+        Series("If", _Premises(rules, places[order]), is_text=True),
+        Series("Then", [tree.outcome(node) for node in nodes[order]], is_text=True),
+        Series("New rows", rows[order], amount),
+        Series(f"{what} now", now[order], worded, "Among the new rows"),
+        Series("In training", then[order], worded, "The same among the rows that it learnt from"),
+        Series("Change", changes[order], str, "Beyond noise", is_text=True, is_verdict=True),
     ]
     count = len(weights) if is_survey else weights.sum().item()
     loss = float(np.average(losses, weights=weights))
-    return Figures(_summary(model, count, loss, weights.sum() ** 2 / squares.sum()), series)
+    summary = _summary(model, count, loss, weights.sum() ** 2 / squares.sum())
+    if moved := int(has_moved.sum()):
+        verb = "differs" if moved == 1 else "differ"
+        summary += f" {counted(moved, 'rule')} {verb} from training by more than noise."
+    return Figures(summary, series)
 
 
 def _moved(
-    differences: np.ndarray, variance: np.ndarray, rows: np.ndarray, learnt: np.ndarray
+    differences: np.ndarray,
+    variance: np.ndarray,
+    rows: np.ndarray,
+    learnt: np.ndarray,
+    is_testable: np.ndarray,
 ) -> np.ndarray:
-    """Whether |difference| > t · √(variance · (1/rows + 1/learnt)), with 5 rows on each side."""
-    fewest = np.minimum(rows, learnt)
-    bars = np.array([student_95(each - 1) for each in fewest.tolist()])
-    return (fewest >= 5) & (
-        np.abs(differences) > bars * np.sqrt(variance * (1 / rows + 1 / learnt))
-    )
+    """Whether |difference| > t · √(variance · (1/rows + 1/learnt)).
+
+    The rules share one 5% chance of a false alarm (Bonferroni), which widens Student's t.
+    """
+    widening = NormalDist().inv_cdf(1 - 0.025 / max(int(is_testable.sum()), 1)) / Z_95
+    bars = widening * np.array([student_95(n - 1) for n in np.minimum(rows, learnt).tolist()])
+    return is_testable & (np.abs(differences) > bars * np.sqrt(variance * (1 / rows + 1 / learnt)))
 
 
 def _summary(model: Model, count: float, loss: float, observations: float) -> str:

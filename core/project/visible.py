@@ -3,20 +3,22 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from core.id3.pruning import UNPRUNED, PruningSequence
 from core.model.datasets import loose_name
 from core.model.model import Model
-from core.model.settings import Settings, Validation
+from core.model.settings import Requirement, Settings, Validation
+from core.model.training_filter import described
 from core.model.unseen_rows import seen_rows_of, visible_in
 from core.model.validation import Fit
 from core.project.keeping import set_up_for
 from core.project.project import Project
 from core.support.progress import Progress, portion, silent
 from core.table.column import Column
-from core.table.features import feature_of
+from core.table.features import feature_of, read_as
 from core.table.table import Table
 from core.tree.schema import Feature
 from core.tree.tree import Tree
@@ -152,11 +154,24 @@ def _label_test(table: Table) -> Callable[[str], bool]:
 def _visible_settings(
     settings: Settings, table: Table, is_seen: Callable[[str], bool], classes: tuple[str, ...]
 ) -> Settings:
-    """The training filter stays whole, since the summary shows it."""
     focus, names = settings.focus, {column.name for column in table.columns}
     return replace(
         settings,
         class_weights=tuple(p for p in settings.class_weights if p[0] in classes or is_seen(p[0])),
         focus=focus if not focus or focus in classes or is_seen(focus) else None,
+        where=tuple(_visible_requirement(each, table) for each in settings.where),
         tie_order=tuple(name for name in settings.tie_order if name in names),
     )
+
+
+def _visible_requirement(requirement: Requirement, table: Table) -> Requirement:
+    """The summary names a filter's labels, unless they are many."""
+    labels, words = requirement.labels, described([requirement], table)
+    if not labels or all(label in words for label in labels):
+        return requirement
+    cells = Column.from_text(requirement.column, labels)
+    is_there = np.zeros(len(labels), bool)
+    for column in (each for each in table.columns if each.name == requirement.column):
+        values = read_as(feature_of(column), cells)
+        is_there = np.isin(values, column.values)
+    return replace(requirement, labels=tuple(compress(labels, is_there)))

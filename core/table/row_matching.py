@@ -146,7 +146,9 @@ def _pair_changed_rows(pairs: list[Pair], earlier: np.ndarray, progress: Progres
             earlier[added[news]], is_free[olds] = gone[olds], False
 
 
-def _places(gone: np.ndarray, added: np.ndarray, earlier: np.ndarray) -> tuple[np.ndarray, ...]:
+def _places(
+    gone: np.ndarray, added: np.ndarray, earlier: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The old rows' numbers, and those that the new rows would have if they had not moved."""
     rows = np.arange(len(earlier))
     last_found = np.maximum.accumulate(np.where(earlier != NO_ROW, rows, -1))[added]

@@ -219,3 +219,19 @@ def test_no_loss_is_saved_that_could_tell_a_deleted_cell(path, regression, name,
     seen = project.kept[0].model.saved_rows
     assert seen.seen.all() and not (seen.losses.any() or seen.briers.any())
     assert "changed or are gone" in standings(project).note["old"]
+
+
+def test_a_long_filter_loses_the_labels_that_are_gone(path):
+    table = patients()
+    names = Requirement("full name", (*table.columns[0].labels[:30], "Zed"))
+    model = train(table, Settings(where=(names,)))
+    save_project(kept_of(without(table, "", [41]), some=model), path)
+    assert b"Zed" not in unpacked(path)
+    assert load_project(path).settings.where[0].labels == names.labels[:30]
+
+
+def test_the_list_says_when_a_branch_names_a_deleted_label():
+    table = patients().with_role("age", Role.IGNORED)
+    project = kept_of(without(table, "", [41]), wards=train(table, ID3))
+    assert "no longer in the table" in standings(project).note["wards"]
+    assert not standings(replace(project, table=table)).note["wards"]

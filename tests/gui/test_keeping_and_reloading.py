@@ -93,7 +93,7 @@ def test_keeping_renaming_and_deleting_are_undone_and_saved(
     act(document.edit, SetRoles("Ignore", {"size": (Role.IGNORED, "")}))
     act(document.set_settings, replace(document.settings, method=Method.CART))
     act(tab.keep.click)
-    tab.select("Automatic, 3 rules")
+    tab.select("Automatic")
     act(tab.rename.click)
     act(tab.rename.click)
     assert problems == ["Another tree is already called “blind”."]

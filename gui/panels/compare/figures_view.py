@@ -11,10 +11,11 @@ from core.model.figures import BETTER, SAME, WITHIN_NOISE, WORSE, Figures
 from core.support.wording import shortened
 from gui.controls.item_views import LEFT, RIGHT, Index, show_as_list
 from gui.controls.widgets import plain_tip
+from gui.panels.rules.cells import PADDING, ROW_HEIGHT, CellPainter
 from gui.style.theme import TEXT_PIXELS, colours, follow_theme, font, scaled
 
 _Role = Qt.ItemDataRole
-_ROW_HEIGHT, _PADDING, _WIDEST, _LEAST_WRAPPED = 27, 20, 190, 170
+_WIDEST, _LEAST_WRAPPED, _AROUND_LINES = 190, 170, 9
 _MEASURED_ROWS = 40
 _MOST_LETTERS = 1000
 _NOTHING = Figures("", ())
@@ -76,6 +77,7 @@ class FiguresView(QTableView):
     def __init__(self, name: str, wrapped: str) -> None:
         super().__init__()
         self._cells, self._wrapped = _Cells(self), wrapped
+        self._place: int | None = None  # of the wrapped column
         show_as_list(self, self._cells, name)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setHighlightSections(False)
@@ -87,7 +89,13 @@ class FiguresView(QTableView):
         return self._cells.figures
 
     def show_figures(self, figures: Figures | None, strong_row: int | None = None) -> None:
-        self._cells.replace(_NOTHING if figures is None else figures, strong_row)
+        figures = _NOTHING if figures is None else figures
+        filled = [s for s in figures.series if not s.is_note or any(s.values)]
+        self._cells.replace(Figures(figures.summary, filled), strong_row)
+        headings = self.figures.headings
+        self._place = headings.index(self._wrapped) if self._wrapped in headings else None
+        self.setItemDelegate(painter := CellPainter(self._place))
+        self._painter = painter  # the view does not own it
         self._fit_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -97,22 +105,24 @@ class FiguresView(QTableView):
     def _fit_columns(self) -> None:
         headings, bold = self.figures.headings, QFontMetrics(font(TEXT_PIXELS, bold=True))
         rows = [self._cells.cells(row) for row in range(min(len(self.figures), _MEASURED_ROWS))]
-        self.verticalHeader().setDefaultSectionSize(scaled(_ROW_HEIGHT))
+        self.verticalHeader().setDefaultSectionSize(scaled(ROW_HEIGHT))
         widths = [
-            min(max(map(bold.horizontalAdvance, texts)) + _PADDING, scaled(_WIDEST))
+            min(max(map(bold.horizontalAdvance, texts)) + 2 * PADDING + 4, scaled(_WIDEST))
             for texts in zip(headings, *rows, strict=True)
         ]
-        if self._wrapped in headings:
-            place = headings.index(self._wrapped)
+        if (place := self._place) is not None:
             room = self.viewport().width() - sum(widths) + widths[place]
-            least = scaled(_LEAST_WRAPPED) if any(row[place] for row in rows) else 0
-            widths[place] = max(room, least)
+            widths[place] = max(room, scaled(_LEAST_WRAPPED))
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
         self._fit_rows_in_view()
 
     def _fit_rows_in_view(self) -> None:
-        row = max(self.rowAt(0), 0)
+        if (place := self._place) is None:
+            return
+        row, width = max(self.rowAt(0), 0), self.columnWidth(place) - 2 * PADDING
         while row < len(self.figures) and self.rowViewportPosition(row) < self.viewport().height():
-            self.setRowHeight(row, max(self.sizeHintForRow(row) + 4, scaled(_ROW_HEIGHT)))
+            text = self._cells.index(row, place).data()
+            room = self.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, text)
+            self.setRowHeight(row, max(room.height() + _AROUND_LINES, scaled(ROW_HEIGHT)))
             row += 1

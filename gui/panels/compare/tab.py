@@ -161,8 +161,7 @@ class CompareTab(QWidget):
             if (model := document.model) is None:
                 return
             method = "By hand" if model.hand_edited else METHOD_TITLES[model.settings.method]
-            wanted = f"{method}, {counted(model.tree.leaf_count, 'rule')}"
-            (offer,) = distinct_names([wanted], [each.name for each in document.kept.trees])
+            (offer,) = distinct_names([method], [each.name for each in document.kept.trees])
             if name := self._ask_name("Keep This Tree", offer):
                 self._change(
                     "Keep the tree", lambda p: keeping.keep(replace(p, model=model), name), name
