@@ -39,13 +39,11 @@ def run(options: Options) -> None:
 
 def _gains(project: Project, progress: Progress) -> dict[str, _Gain]:
     """By name, the largest first."""
-    from core.model.datasets import classes_of  # the learner is slow to import
-    from core.model.training import column_gains
+    from core.model.column_gains import column_gains  # the learner is slow to import
 
-    gains, target = column_gains(project.table, project.settings, progress), project.table.target
-    is_share = target is not None and not classes_of(target, project.settings.task)[0]
+    gains, criterion = column_gains(project.table, project.settings, progress)
     return {
-        name: _Gain(gain, f"{percent(gain, 1)} of the variance" if is_share else f"{gain:.3f}")
+        name: _Gain(gain, f"{gain:.3f}" if criterion else f"{percent(gain, 1)} of the variance")
         for name, gain in sorted(gains.items(), key=lambda pair: -pair[1])
     }
 

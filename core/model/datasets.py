@@ -14,6 +14,7 @@ from core.support.wording import counted, listed
 from core.table.cells.column_notices import quoted
 from core.table.column import Column
 from core.table.contradictions import Choices, read_checked, settled_where_needed
+from core.table.counts import is_named_as_count
 from core.table.features import feature_of
 from core.table.quantity import is_quantity
 from core.table.table import Table
@@ -40,14 +41,11 @@ def dataset_of(table: Table, task: Task = Task.AUTO, where: Sequence[Requirement
         weights = weights_of(table.weight, used)
         used = weights > 0
     classes, outcomes = classes_of(target, task, used)
-    schema = Schema(
-        tuple(map(feature_of, table.inputs)),
-        feature_of(target),
-        classes,
-        None if table.weight is None else table.weight.name,
-        trained_on,
-    )
-    return Dataset(schema, [column.values for column in table.inputs], outcomes, weights)
+    inputs = tuple(map(feature_of, table.inputs))
+    weight = None if table.weight is None else table.weight.name
+    schema = Schema(inputs, feature_of(target), classes, weight, trained_on)
+    columns, are_counts = [each.values for each in table.inputs], is_named_as_count(weight or "")
+    return Dataset(schema, columns, outcomes, weights, are_counts)
 
 
 def classes_of(

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.id3.candidates import gains_at_root
 from core.id3.encoding import Encoding
 from core.model.datasets import dataset_of
 from core.model.fitting import Fitter
@@ -73,12 +72,3 @@ def resize(model: Model, most_rules: int) -> Model:
     as_trained = sequence.sizes[step] == sequence.sizes_at(np.array([model.fit.alpha]))[0]
     alpha = None if as_trained else float(sequence.typical_alphas[step])
     return replace(model, chosen_alpha=alpha).ready()
-
-
-def column_gains(table: Table, settings: Settings, progress: Progress = silent) -> dict[str, float]:
-    """Each input's gain at the root. In regression it is a share of the target's variance."""
-    data = dataset_of(table, settings.task, settings.where)
-    gains = gains_at_root(data, plan_for(data, settings).recipe, progress)
-    return {
-        column.name: gain for column, gain in zip(data.schema.inputs, gains.tolist(), strict=True)
-    }

@@ -16,7 +16,7 @@ from core.table.column import Role
 from core.tree.rules import RuleList, premise
 from tests.core.learning_tables import table_of
 from tests.core.trap_tables import true_score
-from tests.core.weighted_tables import counts, population, repeated, survey, weighted
+from tests.core.weighted_tables import population, repeated, survey, weighted
 
 WAYS = [
     Settings(),
@@ -60,12 +60,13 @@ def test_whole_weights_give_the_tree_and_the_figures_of_repeated_rows(seed):
 
 
 def test_the_ranking_is_that_of_repeated_rows():
-    frame, _ = counts(3, 1.5)
+    people = population(np.random.default_rng(0), 600, 1.5, has_numbers=False)
+    frame = people.value_counts(sort=False).reset_index(name="w")
     ours, theirs = (
         train(table, Settings(focus="yes")).estimate.ranking
         for table in (weighted(frame), repeated(frame))
     )
-    assert ours.rows == theirs.rows > len(frame)
+    assert ours.rows == 600
     for name in "rate", "auc", "brier_skill", "captured":
         assert getattr(ours, name) == pytest.approx(getattr(theirs, name))
     assert [each.rows for each in ours.calibration] == [each.rows for each in theirs.calibration]
@@ -85,6 +86,20 @@ def test_a_survey_of_noise_is_no_better_than_guessing(scale):
     low, high = model.estimate.interval
     assert model.training_score == 1 and not model.estimate.beats_guessing
     assert low <= true_score(model, new) <= high
+
+
+def test_a_few_rows_weighed_by_population_are_held_out_whole():
+    random = np.random.default_rng(0)
+    sizes = random.integers(10**5, 10**7, 40)
+    frame = pd.DataFrame({"x": random.normal(size=40), "y": random.choice([*"ab"], 40), "w": sizes})
+    assert not train(weighted(frame)).estimate.beats_guessing
+
+
+def test_large_counts_are_known_by_their_name():
+    frame = population(np.random.default_rng(0), 200, 1, has_numbers=False).assign(w=100)
+    named = weighted(frame.rename(columns={"w": "count"})).with_role("count", Role.WEIGHT)
+    assert dataset_of(weighted(frame)).has_sampling_weights
+    assert not dataset_of(named).has_sampling_weights
 
 
 def test_a_test_files_rows_count_by_their_own_weights():

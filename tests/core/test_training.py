@@ -3,9 +3,10 @@ import pytest
 
 from core.id3.candidates import candidate_table, candidates, stability, threshold_curve
 from core.model import fitting
+from core.model.column_gains import column_gains
 from core.model.datasets import route_table
 from core.model.settings import Method, Settings, Task, Validation, Weighting
-from core.model.training import column_gains, train
+from core.model.training import train
 from core.support.errors import GainwoodError
 from core.support.progress import Cancelled
 from core.table.table import Table
@@ -165,7 +166,7 @@ def test_the_panel_the_export_and_the_tree_agree(regression):
             gains = dict(zip(names, everything.gain[here], strict=True))
             assert gains == pytest.approx({c.column.name: c.gain for c in found})
             if node == 0:
-                listed = column_gains(table, model.settings)
+                listed, _ = column_gains(table, model.settings)
                 scale = tree.impurity[0] if tree.schema.is_regression else 1
                 listed = {name: gain * scale for name, gain in listed.items()}
                 assert listed == pytest.approx(dict.fromkeys(listed, 0) | gains)
