@@ -111,7 +111,7 @@ def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qt
                 document.steer("Grow", lambda model, progress: grow_from(model, node, progress))
             elif how == 2:
                 document.resize(1 + place % 8)
-            elif offered := candidates(document.model.sample, node):
+            elif document.model.source and (offered := candidates(document.model.sample, node)):
                 split = pick(offered, place).split
                 document.steer("Split", lambda model, _: split_node(model, node, split))
 
