@@ -12,6 +12,8 @@ _LEAST_PAIRS = 5
 _LEAST_DIFFERENT_ROWS = 20
 _TIMES_CHANCE = 3.5  # columns that go together make more pairs than the near misses foretell
 _MOST_ROWS_EACH = 20  # on average; rows that repeat more are the cells of a table of categories
+_LEAST_RESPONDENTS = 50
+_MOST_DIFFERENT_SHARE = 0.9
 
 
 def find_copies(data: Dataset) -> np.ndarray | None:
@@ -38,6 +40,18 @@ def find_copies(data: Dataset) -> np.ndarray | None:
         if pairs < _TIMES_CHANCE * by_chance + _LEAST_PAIRS:
             return None
     return pd.factorize(_row_hashes(columns, data.rows))[0]
+
+
+def may_be_respondents(data: Dataset) -> bool:
+    """Whether weights that pass for counts may be a survey's, since equal rows were not added up.
+
+    A table of counts lists each combination once, or again for a column that is not in use.
+    """
+    weights, rows = data.weights_of(data.rows), data.rows[:_SAMPLE_ROWS]
+    if weights is None or not has_counts(data) or data.are_counts or weights.max() == 1:
+        return False
+    different = len(pd.unique(_row_hashes([*data.columns, data.outcomes], rows)))
+    return len(rows) >= _LEAST_RESPONDENTS and different < _MOST_DIFFERENT_SHARE * len(rows)
 
 
 def _sampled(data: Dataset, total: int) -> np.ndarray:

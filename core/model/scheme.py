@@ -30,7 +30,7 @@ class Scheme:
     def __init__(
         self, splitter: Splitter, data: Dataset, settings: Settings, test_table: Table | None
     ) -> None:
-        validation = settings.validation
+        validation, splitter = settings.validation, splitter.for_estimate()
         if validation is Validation.TEST_FILE and test_table is None:
             raise GainwoodError("Choose a test file, or another way to estimate accuracy.")
         if validation is Validation.AUTO:

@@ -6,6 +6,8 @@ Rows are given as masks over the cases. A case is a row that has an outcome or, 
 count of several, one of those: so counts are divided exactly as repeated rows would be.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from core.id3.dataset import Dataset
-from core.model.copies import find_copies
+from core.model.copies import find_copies, may_be_respondents
 from core.model.validation import NEW_ROWS, PERIODS
 from core.model.weights import has_counts, observation_count
 from core.support.wording import percent
@@ -47,13 +49,14 @@ class Part(NamedTuple):
 class Splitter:
     """A unit is what cannot be divided: a group, a row with its copies, or else a single row."""
 
-    def __init__(self, table: Table, data: Dataset, seed: int) -> None:
+    def __init__(self, table: Table, data: Dataset, seed: int, whole_rows: bool = False) -> None:
         self.table, self._data, self._seed = table, data, seed
         self.group = next((c for c in table.columns if c.role is Role.GROUP), None)
         self.time_columns = [column for column in table.columns if column.role is Role.TIME]
         units = copies = find_copies(data)
         if self.group is not None:
             units = _joined(group_numbers(self.group, data.rows), copies)
+        self._has_copies = copies is not None
         self._starts: np.ndarray | None = None  # each row's first case, unless each row is one
         self._counts: np.ndarray | int = 1  # of each case
         lengths: np.ndarray | int = 1
@@ -61,6 +64,8 @@ class Splitter:
         if weights is not None and has_counts(data) and (units is None or self.time_columns):
             lengths, self._counts = _cases_of_counts(weights)
             self._starts = np.cumsum(lengths) - lengths
+        if whole_rows:
+            units = np.arange(len(data.rows))
         self.is_divided = self._starts is not None
         """Whether a row may have several cases, and so be on both sides of a partition."""
         self.everything = np.ones(np.sum(lengths) if self.is_divided else len(data.rows), bool)
@@ -78,6 +83,15 @@ class Splitter:
         self.is_large = (
             observation_count(data) >= _ROWS_FOR_ONE_FOLD and self.unit_count >= _UNITS_FOR_ONE_FOLD
         )
+
+    def for_estimate(self) -> Splitter:
+        """A splitter of the same cases, which keeps each row whole if it may be one respondent.
+
+        Tuning still divides such a row, so that the tree is that of the repeated rows.
+        """
+        if self.units is None and may_be_respondents(self._data):
+            return Splitter(self.table, self._data, self._seed, whole_rows=True)
+        return self
 
     def part(self, cases: np.ndarray) -> Part:
         data = self._data
@@ -151,7 +165,7 @@ class Splitter:
         """In a few words, what kind of rows these partitions hold out."""
         unseen = "" if self.group is None else f"{plural_of(self.group.name)} it has not seen"
         if self.times is None:
-            plain = NEW_ROWS if self.units is None else "on rows it has no copy of"
+            plain = "on rows it has no copy of" if self._has_copies else NEW_ROWS
             return f"on {unseen}" if unseen else plain
         latest = percent(1 - min(self.times[each.held].min() for each in partitions))
         return f"on the latest {latest}" + (unseen and f", of {unseen}")

@@ -16,8 +16,9 @@ KINDS = {
     "Survey, weights near 1": survey,
     "Survey, weights near 0.001": partial(survey, scale=0.001),
     "Survey, whole weights near 5": partial(survey, scale=5, is_whole=True),
+    "Near 5, categories only": partial(survey, scale=5, is_whole=True, has_numbers=False),
     "Survey, whole weights near 1,000": partial(survey, scale=1000, is_whole=True),
-    "The same, categories only": partial(survey, scale=1000, is_whole=True, has_numbers=False),
+    "Near 1,000, categories only": partial(survey, scale=1000, is_whole=True, has_numbers=False),
 }
 
 

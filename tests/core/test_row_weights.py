@@ -41,6 +41,7 @@ def test_whole_weights_give_the_tree_and_the_figures_of_repeated_rows(seed):
     regression, settings = seed % 4 == 3, WAYS[seed % len(WAYS)]
     frame = population(random, 120, 1.5, has_numbers=seed % 2, regression=regression)
     frame["w"] = random.integers(1, 5, len(frame))
+    frame = frame.groupby(list(frame)[:-1], sort=False, as_index=False).w.sum()
     tables = weighted(frame), repeated(frame)
     if seed % 3 == 0:
         frame["t"] = np.arange(len(frame)) // 3
@@ -57,6 +58,15 @@ def test_whole_weights_give_the_tree_and_the_figures_of_repeated_rows(seed):
     assert figures(ours) == pytest.approx(figures(theirs), nan_ok=True)
     assert ours.size_curve.validated == pytest.approx(theirs.size_curve.validated)
     assert (ours.estimate.method, ours.focus) == (theirs.estimate.method, theirs.focus)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_small_whole_weights_of_equal_rows_give_that_tree_but_a_surveys_figure(seed):
+    frame, new = survey(seed, 0.7, scale=5, is_whole=True, has_numbers=False)
+    ours, theirs = (train(make(frame[:150])) for make in (weighted, repeated))
+    (low, high), (their_low, their_high) = ours.estimate.interval, theirs.estimate.interval
+    assert rules_of(ours) == rules_of(theirs)
+    assert low <= true_score(ours, new) <= high and high - low > 2 * (their_high - their_low)
 
 
 def test_the_ranking_is_that_of_repeated_rows():
