@@ -8,7 +8,7 @@ from core.explanation.arithmetic import MOST_TERMS, Arithmetic
 from core.explanation.formulas import digits_needed, read, score
 from core.id3.candidates import Candidate
 from core.model.model import ROWS_ARE_GONE, Model
-from core.model.settings import Criterion, Method, Pruning
+from core.model.settings import Branching, Criterion, Method, Pruning
 from core.support.wording import counted, listed, percent
 from core.table.column import Kind
 from core.tree.impurity import TIE
@@ -34,15 +34,10 @@ def verdict(model: Model, node: int, ranked: list[Candidate], arithmetic: Arithm
         remark = f" {_name(rival)} has {best}." if rival else ""
         return f"This split on {_name(chosen)} was chosen by hand.{remark}"
     if chosen and chosen is not leader:
-        is_raised = (
-            model.settings.method is Method.C45 or model.settings.pruning is Pruning.PESSIMISTIC
-        )
-        cause = (
-            " Pruning raised a subtree to here or above, which brought it more rows." * is_raised
-        )
-        return (
-            f"On these rows {_name(leader)} ranks first, but the node asks {_name(chosen)}.{cause}"
-        )
+        words = f"On these rows {_name(leader)} ranks first, but the node asks {_name(chosen)}."
+        if model.settings.method is Method.C45 or model.settings.pruning is Pruning.PESSIMISTIC:
+            words += " Pruning raised a subtree to here or above, which brought it more rows."
+        return words
     if model.recipe.follows_c45 and not leader.eligible:
         return "No column gains anything, after any charge for the thresholds tried."
 
@@ -69,7 +64,7 @@ def verdict(model: Model, node: int, ranked: list[Candidate], arithmetic: Arithm
         sentences.append(f"{_name(leader)} has {best}.")
         if charged and not model.recipe.follows_c45:
             sentences.append("Columns are ranked after taking off what each could gain by luck.")
-    if chosen and chosen.column.is_ordered and len(chosen.branches) < len(chosen.column.labels):
+    if chosen and chosen.column.is_ordered and model.recipe.branching is not Branching.PER_VALUE:
         sentences.append("Its values are in order, so it is cut only between neighbours.")
     if chosen and model.recipe.follows_c45 and chosen.threshold is not None:
         sentences.append("Its cut is that of the highest gain, moved down to a value in the table.")

@@ -33,6 +33,7 @@ class Arranger(QObject):
         self._job = "compared layout" if of_compared else "canvas layout"
         self.direction, self.textbook = Direction.TOP_DOWN, False
         self._as_opened = True  # nothing was folded or unfolded, so the window's size decides
+        self._shows_pruned = False  # as last laid out
         self._before_temporary: Folding | None = None
         self._last_revealed = 0, False  # the last reveal, which may overtake a layout on the worker
         self._resize_pause = QTimer(self, singleShot=True, interval=_RESIZE_PAUSE_MS)
@@ -173,14 +174,11 @@ class Arranger(QObject):
             self.tree_arrived.emit()
             return
         tree, direction, room = model.tree, self.direction, self.view.room()
-        options, magnification, marked = (
-            self._card_options(),
-            self.view.magnification,
-            self.differing,
-        )
+        options, magnification = self._card_options(), self.view.magnification
+        marked, shows_pruned = self.differing, self.document.shows_pruned
         if old is not None and not _same_start(old.tree, tree):
             old = None
-        has_ghosts = self.document.shows_pruned and bool((tree.stop == Stop.PRUNED).any())
+        has_ghosts = shows_pruned and bool((tree.stop == Stop.PRUNED).any())
         steered = model.hand_edited or model.stepping
         reopen = old is None or (self._as_opened and self.view.fitted and not steered)
 
@@ -196,7 +194,7 @@ class Arranger(QObject):
             return arrange(cards, folding, direction, room / magnification, progress)
 
         def done(diagram: Diagram) -> None:
-            self._before_temporary = None
+            self._before_temporary, self._shows_pruned = None, shows_pruned
             if reopen:
                 self._open(diagram)
             else:
@@ -211,6 +209,7 @@ class Arranger(QObject):
     def _lay_out_after_cancel(self) -> None:
         """Cancelling must not leave the canvas on a tree that is gone."""
         if self.diagram is None and self.model is not None:
+            self._shows_pruned = self.document.shows_pruned
             self._open(self._first_view(self._cards()))
             self.tree_arrived.emit()
 
@@ -255,6 +254,8 @@ class Arranger(QObject):
         if old is not None and not self._as_opened:
             view.animation.begin(old, old_transform, diagram)
         self.arranged.emit()
+        if self._shows_pruned != self.document.shows_pruned:  # this layout overtook the ghosts'
+            self._follow_model()
 
     def _pointed_node(self) -> int | None:
         diagram, box = self.view.diagram, self.view.highlights.hovered

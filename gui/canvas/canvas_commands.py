@@ -79,10 +79,11 @@ class CanvasCommands(QObject):
         on_canvas("Find", self._start_search, "/")
         self.folding = [self.unfold_all, self.depth_menu.menuAction(), self.overview]
         self._of_node = [self.toggle, self.unfold_below, self.isolate]
+        all_folding = [*self.folding, None, *self._of_node, self.show_whole]
+        self.folding_menu = fill_menu(QMenu("Fol&ding", view), all_folding)
         self.menu_actions: list[QAction | None] = [
             *(self.fit, self.zoom_in, self.zoom_out, self.actual_size, None),
-            *(*self.folding, None, *self._of_node, self.show_whole, None),
-            *(self.search, *self.styles, self.minimap, self.copy_image),
+            *(self.folding_menu.menuAction(), self.search, *self.styles, self.minimap),
         ]
         view.menu_wanted.connect(self._show_menu)
         self.arranger.arranged.connect(self._enable)
@@ -93,7 +94,8 @@ class CanvasCommands(QObject):
     def _enable(self) -> None:
         diagram, node = self.arranger.diagram, self.document.selected_node
         self.pruned.setChecked(self.document.shows_pruned)
-        for action in (*self.menu_actions, *self.depths, self.make_leaf, self.grow):
+        others = *self.folding_menu.actions(), self.copy_image, self.make_leaf, self.grow
+        for action in (*self.menu_actions, *self.depths, *others):
             if action is not None:
                 action.setEnabled(diagram is not None)
         if diagram is None:

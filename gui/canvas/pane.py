@@ -47,6 +47,7 @@ class CanvasPane(QWidget):
 
         self._tree_page = QWidget()
         self.compared = ComparedTree(self.arranger)
+        self.commands.fit.triggered.connect(lambda: self.compared.view.fit())
         own = vbox(self.compared.first_name, (self.view, 1), spacing=0)
         both = hbox((own, 1), (self.compared, 1), spacing=0)
         vbox(self._tool_row(), self.subtree_bar, (both, 1), parent=self._tree_page, spacing=0)

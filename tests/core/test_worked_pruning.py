@@ -13,7 +13,7 @@ from core.explanation.pruning import worked_pruning
 from core.files.frames import table_from_frame
 from core.files.reading import read_table
 from core.model.settings import Criterion, Method, Pruning, Settings, Validation
-from core.model.training import train
+from core.model.training import resize, train
 from core.table.column import Role
 from core.tree.tree import Stop
 from tests.core.test_explanation import formulas, half_a_digit, table_of, worked_by_hand
@@ -100,6 +100,12 @@ def test_pessimistic_errors_are_written_out_leaf_by_leaf():
     assert subtree == "As 3 leaves: 6 × 0.206 + 9 × 0.143 + 1 × 0.750 = 3.273 errors"
     assert assert_reads_true(leaf) == 2.476
     assert worked.is_cut
+
+
+def test_a_tree_cut_to_its_root_shows_the_least_alpha_that_does_that():
+    worked = worked_pruning(resize(train(noisy(), settings(Method.CART)), 1), 0)
+    subtree, leaf = map(assert_reads_true, formulas(worked.lines))
+    assert subtree == leaf
 
 
 def test_an_unpruned_tree_has_nothing_to_compare():

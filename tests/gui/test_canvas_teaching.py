@@ -106,6 +106,7 @@ def test_ghosts_hang_from_the_pruned_leaves_and_select_them(
     tree = show(document.table, AS_IN_THE_BOOK)
     assert not pane.view.diagram.ghosts
     pane.commands.pruned.trigger()
+    pane.commands.overview.trigger()  # overtakes the layout with the ghosts
     settle(document)
     diagram = pane.view.diagram
     assert len(diagram.node) == cuts_of(document.model).unpruned.node_count

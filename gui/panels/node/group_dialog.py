@@ -19,6 +19,7 @@ from gui.controls.buttons import DialogButtons, push_button
 from gui.controls.item_views import Index, show_as_list
 from gui.controls.layouts import Stretch, hbox, vbox
 from gui.controls.widgets import plain_label
+from gui.style.theme import scaled
 
 _HEADINGS = ("Value", "Rows", "Predicts", "Branch")
 _BRANCH = 3
@@ -44,7 +45,7 @@ class GroupDialog(QDialog):
         view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         view.setWordWrap(False)
         view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        view.horizontalHeader().setDefaultSectionSize(70)
+        view.horizontalHeader().setDefaultSectionSize(scaled(70))
         for column in 0, 2:
             view.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 

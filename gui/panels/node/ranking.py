@@ -12,7 +12,8 @@ from gui.panels.node.tie_button import TieButton
 from gui.panels.paragraph import Paragraph
 from gui.panels.section import Section
 
-_INVITATION = "Which column tells the classes apart best? Click the guess, then reveal it with F8."
+_MOST_TO_GUESS_AMONG = 20  # columns listed at first
+_INVITATION = "Which column is best to ask about? Click the guess, then reveal it with F8."
 
 
 class Ranking(Section):
@@ -63,8 +64,9 @@ class Ranking(Section):
         offered = {candidate.column.name for candidate in explanation.candidates}
         inputs = explanation.model.tree.schema.inputs
         names = self._names = [each.name for each in inputs if each.name in offered]
+        first = range(min(len(names), _MOST_TO_GUESS_AMONG))
         self.candidates.show_rows(
-            "WHICH QUESTION NEXT?", (), len(names), lambda place: Row(names[place], ())
+            "WHICH QUESTION NEXT?", (), len(names), lambda place: Row(names[place], ()), first=first
         )
 
     def _show_ranked(self, explanation: Explanation) -> None:

@@ -13,7 +13,7 @@ from gui.controls.buttons import tool_button
 from gui.controls.layouts import hbox, vbox
 from gui.controls.widgets import with_role
 from gui.document.document import Document
-from gui.style.theme import follow_theme, font
+from gui.style.theme import follow_theme, font, scaled
 
 _MARGIN, _SPACING = 8, 4
 
@@ -55,8 +55,9 @@ class SteeringBar(QWidget):
     def _fit_buttons(self) -> None:
         """Take two rows where the font is too wide for one, and so never widen the panel."""
         for button in self._buttons.values():
-            button.setMinimumWidth(QFontMetrics(font(13)).horizontalAdvance(button.text()) + 16)
-        *widths, _ = (button.minimumWidth() + _SPACING for button in self._buttons.values())
+            metrics = QFontMetrics(font(13, bold=button.property("role") == "primary"))
+            button.setMinimumWidth(metrics.horizontalAdvance(button.text()) + scaled(20))
+        widths = [b.minimumWidth() + _SPACING for b in self._buttons.values() if not b.isHidden()]
         fits = sum(widths) - _SPACING + 2 * _MARGIN <= self.width()
         way = QBoxLayout.Direction
         self._row.setDirection(way.LeftToRight if fits else way.TopToBottom)
@@ -112,6 +113,7 @@ class SteeringBar(QWidget):
         if stepping and start.hasFocus():
             step.setFocus()  # so that the space bar goes on
         start.setVisible(not stepping)
+        self._fit_buttons()
 
     def _node_to_ask_about(self) -> int | None:
         """In a presentation, the node whose turn it is, unless the class has it before them."""
