@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,10 @@ from core.files.read_options import ReadOptions
 from core.files.reading import Reading, read_table
 from core.model.datasets import loose_name
 from core.model.figures import Figures
+from core.model.model import Model
 from core.model.new_rows import check_on_new_rows
 from core.model.settings import Settings
+from core.model.unseen_rows import in_table
 from core.project.changes import changes_between
 from core.project.origin import Origin, name_tag
 from core.project.project import Project
@@ -80,7 +83,9 @@ def reload(
         new_origin = replace(new_origin, columns=tuple(zip(tags, names, strict=True)))
     settings = _with_rows_moved(project.settings, match)
     reloaded = replace(project, table=table, settings=settings, origin=new_origin)
-    check = _check(project, table, match, portion(progress, 0.8, 1))
+    if table is not old and (project.origin is None or origin.edited):
+        reloaded = _wary_of_returned_rows(reloaded)
+    check = None if table is old else _check(reloaded, match, portion(progress, 0.8, 1))
     return Reloaded(reloaded, reading, tuple(changes), check)
 
 
@@ -184,20 +189,36 @@ def _with_rows_moved(settings: Settings, match: RowMatch) -> Settings:
     return settings if is_same else replace(settings, pruning_rows=tuple(rows.tolist()))
 
 
-def _check(project: Project, table: Table, match: RowMatch, progress: Progress) -> Figures | None:
-    model, origin = project.model, project.origin
-    if model is None or table is project.table:
+def _wary_of_returned_rows(project: Project) -> Project:
+    """Rows that were deleted after training come back, and a saved tree has no trace of them.
+
+    So it counts as having met any row that stands where they could: among the rows that it has
+    met, or just after them.
+    """
+
+    @cache
+    def wary(model: Model) -> Model:
+        if model.saved_rows is None or not (lost := model.saved_rows.lost):
+            return model
+        rows = in_table(model.saved_rows, project.table, model.tree.schema)
+        end = np.flatnonzero(rows.seen).max(initial=-1) + 1 + lost
+        return replace(
+            model, saved_rows=replace(rows, seen=np.arange(len(rows.seen)) < end, lost=0)
+        )
+
+    kept = tuple(
+        each if wary(each.model) is each.model else replace(each, model=wary(each.model))
+        for each in project.kept
+    )
+    return replace(project, model=project.model and wary(project.model), kept=kept)
+
+
+def _check(project: Project, match: RowMatch, progress: Progress) -> Figures | None:
+    if project.model is None:
         return None
     if not match.is_sure:
         return Figures("So the tree was not tested on them.", ())
     try:
-        check = check_on_new_rows(model, table, ~match.found, progress)
+        return check_on_new_rows(project.model, project.table, ~match.found, progress)
     except GainwoodError as error:
         return Figures(f"The tree cannot be tested on the new rows. {error}", ())
-    lost = model.saved_rows.lost if model.saved_rows else 0
-    if len(check) and lost and (origin is None or origin.edited):
-        doubt = (
-            f"It may have learnt from up to {lost:,} of them, which were deleted after training."
-        )
-        return replace(check, summary=f"{check.summary} {doubt}")
-    return check

@@ -13,6 +13,7 @@ from core.files.reading import ReadOptions, read_table
 from core.model.settings import Requirement, Settings
 from core.model.training import train
 from core.project import Project, load_project, save_project
+from core.project.keeping import keep
 from core.project.origin import Origin
 from core.project.reloading import reload
 from core.support.errors import GainwoodError
@@ -224,3 +225,13 @@ def test_a_project_that_names_an_absolute_path_is_refused(source, tmp_path, way)
     change_manifest(path, lambda manifest: manifest["origin"].update(path=way))
     with pytest.raises(GainwoodError, match="damaged"):
         load_project(path)
+
+
+def test_rows_that_were_deleted_after_training_never_test_the_tree(source, tmp_path):
+    project, edited = opened(source), opened(source, DeleteRows("", np.array([5, 198, 199])))
+    project = keep(replace(edited, model=project.model), "before")
+    orders(260).to_csv(source, index=False)
+    assert "of 60 new rows" in reload(project).check.summary
+    reloaded = reload(reopened(project, tmp_path / "work.gainwood"))
+    assert "of 59 new rows" in reloaded.check.summary  # one more might have been deleted last
+    assert reloaded.project.shown_name == "before"
