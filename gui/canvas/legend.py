@@ -130,8 +130,11 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram = self.arranger.diagram
         if diagram is not None and diagram.cards.has_ramp:
-            legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, None)
             size = QSizeF(self.size()) / theme().scale
+            for titled in True, False:  # the target's name goes if there is no room for it
+                legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, None, titled)
+                if legend.size.width() + 6 <= size.width():
+                    break
             x, y = size.width() - legend.size.width() - 6, (size.height() - ROW_HEIGHT) // 2
             with QPainter(self) as painter:
                 painter.scale(theme().scale, theme().scale)

@@ -47,12 +47,18 @@ def _entries(cards: CardFactory) -> list[_Entry]:
 class PaintedLegend:
     """The target's name, then its classes or its ramp, flowed into rows."""
 
-    def __init__(self, cards: CardFactory, tree_colours: TreeColours, widest: float | None) -> None:
+    def __init__(
+        self,
+        cards: CardFactory,
+        tree_colours: TreeColours,
+        widest: float | None,
+        titled: bool = True,
+    ) -> None:
         """With no `widest` it is one row for the window, in which long names are shortened."""
         self._tree_colours = tree_colours
         self._placed: list[tuple[_Entry, QPointF]] = []
         x = y = width = 0.0
-        for entry in _entries(cards):
+        for entry in _entries(cards)[0 if titled else 1 :]:
             if widest is None:
                 lines = [shortened(one_line(entry.text), entry.face, _LONGEST_LABEL)]
             else:

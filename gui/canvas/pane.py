@@ -83,7 +83,7 @@ class CanvasPane(QWidget):
             _link_to("Fit", commands.fit),
         ]
         finding = (self.search, 1), Gap(8), self.tally
-        return hbox(*finding, (self.legend, 1), Gap(6), *links, margins=(14, 2, 8, 0), spacing=0)
+        return hbox(*finding, (self.legend, 3), Gap(6), *links, margins=(14, 2, 8, 0), spacing=0)
 
     def _subtree_bar(self) -> QWidget:
         bar, back = QWidget(), _link_to("‹ Whole tree", self.commands.show_whole)
