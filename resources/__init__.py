@@ -38,7 +38,7 @@ EXAMPLES = (
     ),
     Example(
         "Watermelon",
-        "17 melons: which are good? With a three-way tie.",
+        "17 melons, and a three-way tie: which are good?",
         "Zhou Zhihua, Machine Learning (2016), watermelon data set 2.0",
         _FOLDER / "examples" / "watermelon.csv",
         is_featured=True,
@@ -75,7 +75,7 @@ EXAMPLES = (
     ),
     Example(
         "Blood donors",
-        "748 donors: under a quarter give again. Whom to ask?",
+        "748 donors, of whom few give again. Whom to ask?",
         "I-Cheng Yeh (2008), doi:10.24432/C5GS39 (CC BY 4.0); renamed, without the volume",
         _FOLDER / "examples" / "blood_donors.csv",
         is_featured=True,

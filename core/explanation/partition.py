@@ -7,7 +7,9 @@ import numpy as np
 from core.explanation.axis import Axis, axis_of, scale_of
 from core.explanation.regions import Regions, largest_questions, rectangles_of
 from core.id3.candidates import gains_at_root
-from core.model.model import Model
+from core.id3.dataset import Dataset
+from core.model.model import ROWS_ARE_GONE, Model
+from core.support.errors import GainwoodError
 from core.support.progress import Progress, portion, silent
 from core.support.wording import counted, listed, measurement, percent, shortened
 from core.tree.conditions import describe
@@ -95,8 +97,8 @@ class Partition:
 
 
 def partition(model: Model, across: Feature, up: Feature, progress: Progress = silent) -> Partition:
-    """The plane of two inputs, or of an input and the target. The time does not grow with rows."""
-    tree, data = model.tree, model.sample.data
+    """The plane of two inputs, or of an input and the target."""
+    tree, data = model.tree, _data(model)
     random = np.random.default_rng(0)
     rows = random.choice(data.rows, min(len(data.rows), _MOST_ROWS_TO_SHADE), replace=False)
     questions = largest_questions(tree)
@@ -143,8 +145,15 @@ def best_columns(model: Model, progress: Progress = silent) -> list[Feature]:
     return [*best, schema.target][:2]
 
 
+def _data(model: Model) -> Dataset:
+    """All the rows at their whole weight, held out or not."""
+    if model.source is None:
+        raise GainwoodError(ROWS_ARE_GONE)
+    return model.source.data
+
+
 def _values(model: Model, feature: Feature) -> np.ndarray:
-    data, inputs = model.sample.data, model.tree.schema.inputs
+    data, inputs = _data(model), model.tree.schema.inputs
     return data.columns[inputs.index(feature)] if feature in inputs else data.outcomes
 
 
@@ -183,7 +192,7 @@ def _notes(
     model: Model, shown: tuple[Feature, Feature], questions: np.ndarray, dots: Dots, sampled: int
 ) -> tuple[str, ...]:
     """Whatever keeps the picture from being the whole tree and all of its rows."""
-    tree, total, notes = model.tree, len(model.sample.data.rows), []
+    tree, total, notes = model.tree, len(_data(model).rows), []
     if others := [f"“{shortened(each.name, 30)}”" for each in tree.asked if each not in shown]:
         so = "patch shows the mean prediction for its rows. A faint border holds for only some"
         if tree.schema.is_regression and tree.schema.target in shown:

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from core.explanation.pruning_table import pruning_table
-from core.model.settings import Method, Pruning, Settings
+from core.model.settings import NO_FOCUS, Method, Pruning, Settings
 from core.model.steering import make_leaf
 from core.model.training import resize, train
 from resources import EXAMPLES
@@ -112,3 +114,16 @@ def test_pessimistic_pruning_cuts_where_a_leaf_is_estimated_to_err_no_more():
 
 def test_a_tree_changed_by_hand_has_no_table():
     assert pruning_table(make_leaf(train(example("Watermelon")), 1)) is None
+
+
+def test_the_lecture_in_the_teaching_page_has_todays_figures():
+    donors, page = example("Blood donors"), Path(__file__).parents[2] / "docs" / "teaching.md"
+    text = " ".join(page.read_text("utf-8").split())
+    model = train(donors, Settings(Method.ID3, focus=NO_FOCUS))
+    assert (
+        f"The {model.tree.leaf_count} rules are {model.training_score:.1%} right in training and "
+        f"{model.expected_score:.1%} on new rows, and guessing gets {model.baseline:.1%}."
+    ) in text
+    lines = {line.leaves: line.figures for line in lines_of(pruning_table(model))}
+    _, errors, validated = lines[6]
+    assert f"{errors} errors in place of {lines[205][1]}, and is {validated} right" in text

@@ -47,7 +47,7 @@ class ConfusionMatrix(QTableView):
     def fit(self, area: QSize) -> None:
         """Head the columns with the classes' whole names if they fit, and else with numbers."""
         cells, across, down = self._cells, self.horizontalHeader(), self.verticalHeader()
-        metrics, padding = QFontMetrics(font(12, bold=True)), scaled(_PADDING)
+        metrics, padding = QFontMetrics(font(13, bold=True)), scaled(_PADDING)
         names = [" ".join(shortened(label, 200).split()) for label in cells.labels]
         widest = max(map(metrics.horizontalAdvance, names), default=0) + padding
         figures = map(amount, [len(names), *np.unique(cells.counts)[-_MEASURED_COUNTS:]])
@@ -62,8 +62,6 @@ class ConfusionMatrix(QTableView):
             most = max(room - cell * len(names), room // 2) - padding
             rows = (f"{number}  {name}" for number, name in zip(numbers, names, strict=True))
             cells.set_titles([metrics.elidedText(row, _ELIDE, most) for row in rows], numbers)
-        for header in across, down:
-            header.setFont(font(12))
         across.setDefaultSectionSize(cell)
         down.setDefaultSectionSize(scaled(27 if len(names) <= 3 else 22))
         down.setFixedWidth(max(map(metrics.horizontalAdvance, cells.rows), default=0) + padding)

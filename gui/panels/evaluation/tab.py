@@ -48,7 +48,6 @@ class EvaluationTab(QWidget):
         super().__init__(parent)
         self._document = document
         self._findings: _Findings | None = None
-        self.setMinimumSize(400, 120)  # its lists scroll and its charts shrink
         self.chooser, self.focus = ValidationChooser(document), FocusChooser(document, self)
         self.headline = ElidedLabel(role="muted")
         self.gains, self.calibration = GainsPage(), CalibrationPage()
@@ -121,6 +120,7 @@ class EvaluationTab(QWidget):
     def _place_views(self) -> None:
         """A narrow tab offers its pages in a drop-down list, and leaves them all of its width."""
         has_tree, is_wide = self._document.model is not None, self.width() >= scaled(_ROOM_FOR_LIST)
+        self.setMinimumSize(400, scaled(150))  # its lists scroll and its charts shrink
         self.views.setFixedWidth(scaled(100))
         self.views.setVisible(has_tree and is_wide)
         self.view_box.setVisible(has_tree and not is_wide)
