@@ -10,7 +10,6 @@ from core.id3.cuts import Basis, Cuts
 from core.id3.losses import Loss, training_losses
 from core.model.estimate import score_of
 from core.model.model import Model
-from core.model.pruned import cuts_of
 from core.support.progress import Progress, silent
 from core.support.wording import amount, counted, measurement, percent
 from core.tree.conditions import branch_label, describe
@@ -44,6 +43,8 @@ class PruningTable:
 
 def pruning_table(model: Model, progress: Progress = silent) -> PruningTable | None:
     """None for a tree that was changed by hand, or that has outlived its table."""
+    from core.model.pruned import cuts_of  # here, or launch would wait for the learner
+
     if not model.is_resizable:
         return None
     cuts = cuts_of(model, progress) if model.alpha < 0 else None
