@@ -14,6 +14,7 @@ from core.commands.source import ROLE_OPTIONS, age_notices, open_source, source_
 from core.commands.training import trained
 from core.project import Project, load_project
 from core.support.wording import listed
+from core.table.derived_roles import REPLACED_REASONS
 from core.table.table import Table
 from gainwood.frames import Names, column_names, rows_of_classes, table_of
 from gainwood.keywords import Keywords
@@ -137,7 +138,8 @@ def load(path: str | PathLike[str], tree: str | None = None) -> Model:
 
 
 def _guessed_roles(table: Table) -> list[str]:
-    if not (guessed := [column for column in table.columns if column.role_reason]):
+    asked_for = "", *REPLACED_REASONS.values()
+    if not (guessed := [each for each in table.columns if each.role_reason not in asked_for]):
         return []
     reasons = listed([f"“{c.name}” ({c.role}: {c.role_reason})" for c in guessed], most=8)
     first = guessed[0]

@@ -1,6 +1,7 @@
 """A table as a learning problem, and another table read as a tree's Schema says."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,13 +9,12 @@ import pandas as pd
 from core.id3.dataset import Dataset
 from core.model.settings import Requirement, Task
 from core.model.training_filter import absent_labels, described, rows_meeting
-from core.model.weights import weights_of
+from core.model.weights import shows_counts, weights_of
 from core.support.errors import GainwoodError
 from core.support.wording import counted, listed
 from core.table.cells.column_notices import quoted
 from core.table.column import Column
 from core.table.contradictions import Choices, read_checked, settled_where_needed
-from core.table.counts import is_named_as_count
 from core.table.features import feature_of
 from core.table.quantity import is_quantity
 from core.table.table import Table
@@ -44,8 +44,8 @@ def dataset_of(table: Table, task: Task = Task.AUTO, where: Sequence[Requirement
     inputs = tuple(map(feature_of, table.inputs))
     weight = None if table.weight is None else table.weight.name
     schema = Schema(inputs, feature_of(target), classes, weight, trained_on)
-    columns, are_counts = [each.values for each in table.inputs], is_named_as_count(weight or "")
-    return Dataset(schema, columns, outcomes, weights, are_counts)
+    data = Dataset(schema, [column.values for column in table.inputs], outcomes, weights)
+    return replace(data, are_counts=True) if shows_counts(table, data) else data
 
 
 def classes_of(

@@ -8,7 +8,10 @@ from core.id3.dataset import Dataset
 from core.support.errors import GainwoodError
 from core.support.wording import counted
 from core.table.cells.column_notices import quoted
-from core.table.column import Column
+from core.table.column import Column, Role
+from core.table.counts import is_named_as_count
+from core.table.derived_roles import REPLACED_REASONS
+from core.table.table import Table
 from core.tree.values import Kind
 
 _LIGHTEST, _HEAVIEST = 1e-50, 1e50  # beyond them, sums of squares lose all meaning
@@ -45,6 +48,25 @@ def weights_of(column: Column, used: np.ndarray) -> np.ndarray:
     if not weights.any():
         raise GainwoodError(f"The weights in “{column.name}” are all zero or blank.")
     return weights
+
+
+def shows_counts(table: Table, data: Dataset) -> bool:
+    """Whether the table shows that its weights are counts, by more than `data` holds.
+
+    That is by their name, or by crossing its categories once those that are out of use are added.
+    """
+    if table.weight is None:
+        return False
+    if is_named_as_count(table.weight.name):
+        return True
+    if not data.has_sampling_weights:
+        return False
+    reasons = "", *REPLACED_REASONS.values()  # an id would tell any rows apart
+    others = [each for each in table.columns if each.role in (Role.INPUT, Role.IGNORED)]
+    crossed = [
+        each.values for each in others if each.ignored_reason in reasons and not each.sources
+    ]
+    return not replace(data, columns=crossed).has_sampling_weights
 
 
 def has_counts(data: Dataset) -> bool:

@@ -112,6 +112,12 @@ def test_large_counts_are_known_by_their_name():
     assert not dataset_of(named).has_sampling_weights
 
 
+def test_large_counts_stay_counts_when_one_of_their_categories_is_ignored():
+    people = population(np.random.default_rng(0), 9000, 1, has_numbers=False)
+    table = weighted(people.value_counts().reset_index(name="w")).with_role("r", Role.IGNORED)
+    assert not dataset_of(table).has_sampling_weights
+
+
 def test_a_test_files_rows_count_by_their_own_weights():
     (known, _), (new, _) = survey(3, 1.5), survey(4, 1.5)
     settings = Settings(validation=Validation.TEST_FILE)
