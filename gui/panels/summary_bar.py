@@ -65,8 +65,8 @@ class SummaryBar(QWidget):
         self.notices.cut_off.clicked.connect(self.cut_off_wanted)
         scores = self.expected, self.verdict, self.held_out, self.training, self.baseline
         vbox(
-            Flow(self.rules, *scores, self.weight, self.filter, self.call_list, across=16, down=1),
-            hbox((self.description, 1), self.slider, self.set_aside, spacing=12),
+            Flow(self.rules, *scores, self.weight, self.filter, across=16, down=1),
+            hbox((self.description, 1), self.call_list, self.slider, self.set_aside, spacing=12),
             self.notices,
             parent=self,
             margins=(16, 6, 12, 0),
@@ -74,6 +74,7 @@ class SummaryBar(QWidget):
         )
         document.model_changed.connect(self._show_model)
         document.stale_changed.connect(self._offer_call_list)
+        document.presenting_changed.connect(self._offer_call_list)
         self._show_model()
 
     def _show_model(self) -> None:
@@ -131,7 +132,8 @@ class SummaryBar(QWidget):
 
     def _offer_call_list(self) -> None:
         document = self._document
-        self.call_list.setVisible(bool(document.model and document.focus) and not document.stale)
+        has_list = bool(document.model and document.focus) and not document.stale
+        self.call_list.setVisible(has_list and not document.presenting)
 
     def _show_ranking(self, estimate: Estimate, ranking: Ranking) -> None:
         """In place of accuracy, which says little about a rare class."""

@@ -87,6 +87,7 @@ class FoldingTabs(QTabWidget):
         super().__init__()
         self.handle = FoldHandle("Tabs", Qt.Edge.BottomEdge)
         self._corner = QWidget()
+        self.setUsesScrollButtons(False)
 
     def set_corner(self, widget: QWidget) -> None:
         self._corner, corner = widget, QWidget()

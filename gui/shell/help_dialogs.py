@@ -74,8 +74,10 @@ def show_shortcuts(window: QWidget, menu_bar: QMenuBar) -> None:
     """Listed from the menus themselves, so that the two cannot disagree."""
     count = min(max(window.screen().availableSize().width() // scaled(_WIDEST_COLUMN), 1), 3)
     columns = [QFormLayout(horizontalSpacing=14, verticalSpacing=7) for _ in range(count)]
+    listed: list[QAction] = []
     for heading in menu_bar.actions():
-        actions = list(_with_shortcuts(heading))
+        actions = [action for action in _with_shortcuts(heading) if action not in listed]
+        listed += actions
         if len(actions) < 2:
             continue
         form = min(columns, key=QFormLayout.rowCount)

@@ -11,7 +11,7 @@ from gui.document.document import Document
 from gui.shell.window_commands import WindowCommands
 
 _LIKELY_TARGETS = 3
-_LEAST_BOX_WIDTH = 80  # the boxes shrink, so that Train and Export stay in sight
+_LEAST_TARGET_WIDTH = 80  # that box shrinks, so that Train and Export stay in sight
 
 
 class Toolbar(QToolBar):
@@ -27,7 +27,12 @@ class Toolbar(QToolBar):
         self.target = QComboBox(placeholderText="Choose a column")
         self.target.setToolTip("The column whose value the tree learns to predict.")
         self.target.setMaxVisibleItems(20)
-        self.method = QComboBox()
+        policy = QComboBox.SizeAdjustPolicy
+        self.target.setSizeAdjustPolicy(policy.AdjustToMinimumContentsLengthWithIcon)
+        self.target.setMinimumContentsLength(16)
+        self.target.setMinimumWidth(_LEAST_TARGET_WIDTH)
+        self.target.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.method = QComboBox(sizeAdjustPolicy=policy.AdjustToContents)
         self.method.setObjectName("method")
         self.method.setToolTip("How the tree is grown and pruned.")
         for index, (method, title) in enumerate(METHOD_TITLES.items()):
@@ -36,8 +41,8 @@ class Toolbar(QToolBar):
 
         self.addWidget(QWidget())  # a margin: the style sheet pads all four sides alike
         self._file_buttons = [self._add_button(commands.open), self._add_button(commands.save)]
-        self._add_choice("Predict", self.target, 20)
-        self._add_choice("Method", self.method, 12)
+        self._add_choice("Predict", self.target)
+        self._add_choice("Method", self.method)
         self._add_button(commands.settings)
         self.train_button = with_role(
             self.widgetForAction(self._add_button(commands.train)), "primary"
@@ -74,15 +79,11 @@ class Toolbar(QToolBar):
         button.setAutoRaise(False)
         return place
 
-    def _add_choice(self, title: str, box: QComboBox, letters: int) -> None:
+    def _add_choice(self, title: str, box: QComboBox) -> None:
         label = plain_label(title, "muted")
         label.setContentsMargins(8, 0, 0, 0)
         label.setBuddy(box)
         box.setAccessibleName(title)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setMinimumContentsLength(letters)
-        box.setMinimumWidth(_LEAST_BOX_WIDTH)
-        box.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.addWidget(label)
         self.addWidget(box)
 

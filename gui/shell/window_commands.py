@@ -67,6 +67,7 @@ class WindowCommands(QObject):
         self.train.setIconText("▶  Train")
 
         document.presenting_changed.connect(self._refresh)
+        document.opened.connect(self._refresh)  # in time for Train to take the focus
         document.changed.connect(self._refresh)
         self._refresh()
 

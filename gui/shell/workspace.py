@@ -25,7 +25,7 @@ class Workspace(QWidget):
         self._has_tree = False
         self.tabs = FoldingTabs()
         self.tabs.setAccessibleName("Details")
-        self.menu_actions: list[QAction | None] = []
+        self.menu_actions: list[QAction] = []
         # Connected before the canvas is, so that the first tree is fitted to its final room.
         document.opened.connect(self._start_afresh)
         document.model_changed.connect(self._follow_model)
@@ -104,6 +104,8 @@ class Workspace(QWidget):
         for index in range(self.tabs.count()):
             title, show = self.tabs.tabText(index), partial(self._show_tab, index)
             self.menu_actions.append(make_action(self, title, show, f"Ctrl+{index + 1}"))
+        for action in filter(None, self.canvas.menu_actions):  # in a low window, tabs may cover it
+            action.triggered.connect(lambda: self.panes.bring_out(Pane.TREE))
         self.layout_actions = [
             *self.panes.menu_actions,
             None,
@@ -147,7 +149,7 @@ class Workspace(QWidget):
         tab = self.tabs.currentWidget()
         if tab is self.predict_tab:
             return self.predict_tab.file.reading is not None
-        return self._has_tree and tab is not self.editor
+        return self._has_tree and (tab is not self.editor or self._document.presenting)
 
 
 def _holds(pane: QWidget, widget: QWidget) -> bool:

@@ -158,10 +158,10 @@ QTableCornerButton::section { background: $window; border: none; }
 
 QTabWidget::pane { border: none; }
 QTabWidget::tab-bar { left: 7px; }
-QTabBar { outline: none; qproperty-drawBase: 0; }
+QTabBar { font-weight: bold; font-size: $text_12; outline: none; qproperty-drawBase: 0; }
 QTabBar::tab {
     color: $muted; background: transparent; padding: 9px 6px 7px; margin: 0 3px;
-    border-bottom: 2px solid transparent; font-weight: bold;
+    border-bottom: 2px solid transparent;
 }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $accent; border-bottom-color: $accent; }
@@ -175,10 +175,10 @@ QMenuBar { background: $surface; padding: 2px 6px 0; }
 QMenuBar::item { padding: 3px 9px; border-radius: 4px; background: transparent; }
 QMenuBar::item:selected { background: $hover; }
 QMenu { background: $surface; border: 1px solid $outline; padding: 5px; }
-QMenu::item { padding: 5px 22px 5px 10px; border-radius: 4px; }
+QMenu::item { padding: 4px 22px 3px 10px; border-radius: 4px; }
 QMenu::item:selected { background: $accent_soft; color: $text; }
 QMenu::item:disabled { color: $faint; }
-QMenu::separator { height: 1px; background: $border; margin: 4px 6px; }
+QMenu::separator { height: 1px; background: $border; margin: 3px 6px; }
 QMenu::indicator { width: 14px; height: 14px; left: 6px; }
 QMenu::indicator:checked { image: url(icons:tick-green.svg); }
 QMenu::icon { left: 6px; }

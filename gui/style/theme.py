@@ -13,6 +13,8 @@ from gui.style.style_sheet import style_sheet
 
 TEXT_PIXELS = 13
 MODES = ("system", "light", "dark")
+# The default is often DejaVu Sans, which is wide for cards, and a calligraphic face for Chinese.
+_LINUX_FAMILIES = ["Inter", "Noto Sans", "Liberation Sans", "DejaVu Sans", "Noto Sans CJK SC"]
 
 
 class Theme(QObject):
@@ -87,10 +89,8 @@ def font(pixels: int, bold: bool = False) -> QFont:
 def picture_font(pixels: int, bold: bool = False) -> QFont:
     """Sized in pixels, so that text measures the same on screen, in images and in PDF."""
     result = QFont()
-    if sys.platform == "linux":  # where the default is often DejaVu Sans, too wide for cards
-        result.setFamilies(
-            ["Inter", "Noto Sans", "Liberation Sans", "Noto Sans CJK SC", "sans-serif"]
-        )
+    if sys.platform == "linux":
+        result.setFamilies(_LINUX_FAMILIES)
     result.setPixelSize(pixels)
     result.setBold(bold)
     return result

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 CONTROLS = QAbstractButton | QAbstractSpinBox | QComboBox | QLabel | QLineEdit | QSlider | QTabBar
-SLACK = 2  # pixels
+SLACK, PADDING, ARROW = 2, 18, 36  # pixels
 
 
 def faults(top):
@@ -59,14 +59,18 @@ def _is_squeezed(widget):
     least = widget.minimumSizeHint()
     if isinstance(widget, QLabel) and widget.wordWrap():
         return widget.height() + SLACK < widget.heightForWidth(widget.width())
-    if isinstance(widget, QLabel) or (isinstance(widget, QAbstractButton) and widget.text()):
-        needed = least.width() - (0 if isinstance(widget, QLabel) else 12)  # its padding may go
-        return widget.width() + SLACK < needed or widget.height() + 4 * SLACK < least.height()
+    if isinstance(widget, QLabel):
+        return widget.width() + SLACK < least.width() or widget.height() + SLACK < least.height()
+    if isinstance(widget, QAbstractButton):
+        text = widget.fontMetrics().horizontalAdvance(widget.text())
+        return widget.width() < min(least.width() - SLACK, text + PADDING)
+    if isinstance(widget, QComboBox):
+        return widget.width() < widget.fontMetrics().horizontalAdvance(widget.currentText()) + ARROW
     if isinstance(widget, QTabBar):
         return widget.width() + SLACK < widget.sizeHint().width()
     return False
 
 
 def _name(widget):
-    text = widget.text() if isinstance(widget, QLabel | QAbstractButton) else ""
+    text = widget.property("text") or widget.accessibleName()
     return f"{type(widget).__name__} “{text[:30]}” in {type(widget.parentWidget()).__name__}"
