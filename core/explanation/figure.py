@@ -15,6 +15,7 @@ from core.tree.tree import Tree
 
 ANSWER_PLACE = 0.62  # along an edge: siblings' edges lie further apart near their ends
 _PAGE = 50, 56  # shrunk to a page, the small print is then six points or more
+_LEEWAY = 1.25  # to be seen whole, a tree may be shrunk this much further
 _MOST_ON_A_PAGE = 60  # nodes
 _LINE_WIDTH, _MOST_LINES = 26, 5
 _LINE_HEIGHT, _PADDING = 1.2, 1.0
@@ -54,15 +55,15 @@ def page_drawing(tree: Tree) -> Drawing:
     """As much of the tree as can be read on a page: upright, unless more fits sideways."""
 
     def largest(direction: Direction) -> Drawing:
-        def fits(folding: Folding) -> bool:
+        def fits(folding: Folding, pages: float = 1) -> bool:
             if folding.at_most_shown > _MOST_ON_A_PAGE:
                 return False
             laid_out = boxes(Drawing(folding, direction)).values()
             corners = [np.add(box.centre, np.divide(box.size, 2)) for box in laid_out]
-            return bool((np.max(corners, axis=0) <= _PAGE).all())
+            return bool((np.max(corners, axis=0) <= np.multiply(_PAGE, pages)).all())
 
         whole = Folding.whole(tree)
-        return Drawing(whole if fits(whole) else top_part(tree, fits), direction)
+        return Drawing(whole if fits(whole, _LEEWAY) else top_part(tree, fits), direction)
 
     return max(map(largest, Direction), key=lambda drawing: drawing.folding.at_most_shown)
 

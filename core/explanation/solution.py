@@ -166,7 +166,7 @@ def _row_numbers(model: Model, node: int) -> str:
     """Which rows of the table these are, if it is printed whole."""
     if not node or model.source is None or len(model.rows_at(0)) > _ROWS[0]:
         return ""
-    numbers = [f"{row + 1:,}" for row in model.rows_at(node).tolist()]
+    numbers = [f"{row + 1:,}" for row in np.sort(model.rows_at(node)).tolist()]
     return f" They are rows {listed(numbers)} of the table."
 
 

@@ -31,8 +31,9 @@ _LAYOUT = r"""\usepackage[margin=2cm]{geometry}
 % A branch and its sum, which start in two columns unless the branch's name is too long.
 \newcommand{\branch}[2]{\par\hangindent=2em\sbox0{#1\quad}%
   \ifdim\wd0<0.3\linewidth\makebox[0.3\linewidth][l]{#1}\else#1\quad\fi#2\par}
-% Shrinks a table or the tree if it is too wide.
+% Shrinks a table or the tree if the page is too small for it.
 \newcommand{\fitted}[1]{\sbox0{#1}%
+  \ifdim\ht0>0.9\textheight\sbox0{\resizebox{!}{0.9\textheight}{#1}}\fi
   \ifdim\wd0>\linewidth\resizebox{\linewidth}{!}{\box0}\else\leavevmode\box0\fi}"""
 _RULES = r"\toprule", r"\midrule", r"\bottomrule"
 

@@ -17,9 +17,9 @@ from core.project.visible import bare_model
 from core.table.column import Column, ColumnStyle, Kind, Role
 from core.table.editing.deriving import Derive
 from core.table.table import Table
-from core.tree.conditions import describe
-from core.tree.derivation import Derivation, Operation
-from core.tree.schema import given_features
+from core.tree.conditions import OneOf, describe
+from core.tree.derivation import MONTHS, Derivation, Operation
+from core.tree.schema import Feature, Notation, given_features
 from tests.exports.export_cases import HOSTILE, TEXTBOOK, TWO_WAY, exported, table_of
 
 ROWS, NEW_ROWS = 36, 30
@@ -28,6 +28,7 @@ EDGE_DATES = [
     *("2000-02-29 23:59:59", "2000-03-01 00:00:00", "1999-12-31 23:59:59", "2100-03-01 00:00:00"),
     *("2100-02-28 23:00:00", "1969-12-31 23:30:00", "1970-01-01 00:00:00", "2024-01-01 00:00:01"),
 ]
+BOUNDS = ("≤ 1", "> 1 and ≤ 5", "> 5")
 BANDS = Derivation(
     Operation.RANGES, ("plain",), cuts=(-1, 0, 0.3, 5), labels=(*HOSTILE[:3], HOSTILE[0], "a|b")
 )
@@ -126,6 +127,23 @@ def test_an_ordered_column_is_worded_by_its_ends():
     tree = case_of("an order", TWO_WAY)[0].tree
     words = {describe(c) for node in range(tree.node_count) for c in tree.conditions(node)}
     assert any(" is at least " in each or " is at most " in each for each in words)
+
+
+@pytest.mark.parametrize(
+    ("labels", "derivation", "codes", "words"),
+    [
+        (("low", "medium", "high"), None, (1, 2), "at least medium or blank"),
+        (("low", "medium", "high"), None, (0, 1, 2), "low to high or blank"),
+        (("low", "medium", "high"), None, (0, 2), "low, high or blank"),
+        (("<10", "10 to 19", "20+"), None, (0, 1), "at most “10 to 19” or blank"),
+        (MONTHS, Derivation(Operation.MONTH, ("a",)), (0, 1, 2), "January to March or blank"),
+        (BOUNDS, replace(BANDS, cuts=(1, 5), labels=BOUNDS), (1, 2), "> 1 or blank"),
+    ],
+)
+def test_neighbours_read_as_one_stretch(labels, derivation, codes, words):
+    sources = (Feature("a", Kind.NUMBER),)
+    column = Feature("x", Kind.CATEGORY, labels, Notation(), True, derivation, sources)
+    assert describe(OneOf(column, codes, blank=True)) == f"x is {words}"
 
 
 def test_json_defines_each_derived_column(tmp_path):

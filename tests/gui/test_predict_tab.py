@@ -249,7 +249,7 @@ def test_the_projects_test_rows_can_be_seen(tab, press, document, settle):
     press(tab.test_rows)
     assert tab.headline.text().endswith("The test file: 1 row predicted")
     cells = [tab.file.rows.index(0, place).data() for place in range(9)]
-    assert cells == ["stay", "1", "3", "0.0%", "0.0%", "100.0%", "fog", "7", "no"]
+    assert cells == ["stay", "100.0%", "3", "0.0%", "0.0%", "100.0%", "fog", "7", "no"]
     document.set_test_table(None)
     assert tab.case.isVisible()
 
