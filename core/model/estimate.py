@@ -33,7 +33,11 @@ class Estimate:
 
 
 def score_of(mean_loss: np.ndarray | float, is_regression: bool) -> np.ndarray:
-    """The RMSE of a mean squared error, or the accuracy of a share of errors."""
+    """The RMSE, √(mean squared error); or the accuracy, 1 − the share of errors.
+
+    >>> float(score_of(0.25, is_regression=True)), float(score_of(0.25, is_regression=False))
+    (0.5, 0.75)
+    """
     return np.sqrt(mean_loss) if is_regression else 1 - np.asarray(mean_loss)
 
 

@@ -120,7 +120,13 @@ def _reached(
 
 
 def area_under(false_rates: np.ndarray, true_rates: np.ndarray) -> float:
-    """The AUC: the chance that a row of the class outranks another row. A tie counts half."""
+    """The AUC: the chance that a row of the class outranks another row. A tie counts half.
+
+    It is Σ Δ(false rate) × mean true rate, over the steps of the ROC curve.
+
+    >>> area_under(np.array([0, 0.5, 1]), np.array([0, 1, 1]))
+    0.75
+    """
     return float(np.trapezoid(true_rates, false_rates))
 
 

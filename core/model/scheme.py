@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from core.id3.dataset import Dataset
 from core.model.datasets import column_like, read_outcomes, read_values, route_table
@@ -14,11 +15,11 @@ from core.model.validation import NEW_ROWS, Fit, Fold, Folds
 from core.model.weights import weights_of
 from core.support.errors import GainwoodError
 from core.support.wording import counted, percent
-from core.table.column import Role
+from core.table.column import Column, Role
 from core.table.contradictions import Contradiction
 from core.table.features import feature_of
 from core.table.table import Table
-from core.tree.schema import given_features
+from core.tree.schema import Feature, given_features
 
 _FEW_GROUPS = 10
 _REFUSAL = "The test file cannot be used."
@@ -126,18 +127,29 @@ def folds_of_test_file(
     return Folds((fold,), "a separate test file", test_table, units=units)
 
 
+def _has(test_table: Table, feature: Feature) -> bool:
+    return all(column_like(each.name, test_table) is not None for each in given_features([feature]))
+
+
+def _weight_column(table: Table, test_table: Table) -> Column | None:
+    if table.weight is None or not _has(test_table, feature := feature_of(table.weight)):
+        return None
+    if feature.derivation is None:
+        return column_like(feature.name, test_table)
+    weights = pa.array(read_values(feature, test_table), from_pandas=True)
+    return Column.from_cells(feature.name, weights)
+
+
 def _test_fold(fit: Fit, table: Table, test_table: Table, where: Sequence[Requirement]) -> Fold:
     tree, used = fit.sequence.tree, np.ones(test_table.row_count, bool)
     schema, weights = tree.schema, None
     for requirement in where:
         feature = feature_of(table.column(requirement.column))
-        if all(
-            column_like(each.name, test_table) is not None for each in given_features([feature])
-        ):
+        if _has(test_table, feature):
             used &= meets(requirement, feature, read_values(feature, test_table))
     if len(used) and not used.any():
         raise GainwoodError(f"None of its rows meets the training filter: {schema.trained_on}.")
-    if schema.weight and (column := column_like(schema.weight, test_table)) is not None:
+    if (column := _weight_column(table, test_table)) is not None:
         weights = weights_of(column, used)
         used = weights > 0
     truth, ends = read_outcomes(schema, test_table, used=used), route_table(tree, test_table)

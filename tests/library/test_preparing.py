@@ -59,6 +59,12 @@ def test_a_derived_target_is_computed_for_a_test_file(orders):
     assert model.columns().loc["price", "role"] == "ignored"
 
 
+def test_a_derived_weight_is_computed_for_a_test_file(orders):
+    keywords = {"derive": "w=product(price,area)", "row_weight": "w", "test_file": orders}
+    total = gainwood.fit(orders, "dear", **keywords).confusion_matrix().sum(axis=None)
+    assert total == pytest.approx((orders.price * orders.area).sum())
+
+
 def test_an_order_is_given_or_taken_from_a_categorical(orders):
     sizes = ["short", "tall", "venti, hot"]
     plain = orders[["cup"]].assign(y=orders.cup == "tall")
