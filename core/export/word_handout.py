@@ -81,9 +81,7 @@ def _append(paragraph: Paragraph, xml: str) -> None:
 
 def _add_sum(paragraph: Paragraph, line: Sum, room: float) -> None:
     paragraph.paragraph_format.keep_with_next = line.leads_on
-    if isinstance(
-        line.formula, Strong
-    ):  # a result has no fractions, and bold is lost in an equation
+    if isinstance(line.formula, Strong):  # bold is lost in an equation
         paragraph.add_run(line.formula).bold = True
         return
     # Text leads every line, as Word centres an equation that stands alone.
