@@ -130,12 +130,13 @@ class Legend(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         diagram = self.arranger.diagram
         if diagram is not None and diagram.cards.has_ramp:
-            size = QSizeF(self.size()) / theme().scale
-            for titled in True, False:  # the target's name goes if there is no room for it
+            for titled in True, False:  # without room, the target's name goes and the rest shrinks
                 legend = PaintedLegend(diagram.cards, self.arranger.view.tree_colours, None, titled)
-                if legend.size.width() + 6 <= size.width():
+                scale = min(theme().scale, self.width() / (legend.size.width() + 6))
+                if scale == theme().scale:
                     break
+            size = QSizeF(self.size()) / scale
             x, y = size.width() - legend.size.width() - 6, (size.height() - ROW_HEIGHT) // 2
             with QPainter(self) as painter:
-                painter.scale(theme().scale, theme().scale)
+                painter.scale(scale, scale)
                 legend.paint(QtSurface(painter), QPointF(x, y))

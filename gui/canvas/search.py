@@ -28,7 +28,7 @@ class SearchField(QLineEdit):
         self._step_when_found = False
         self.setObjectName("tree_search")
         self.setAccessibleName("Search the tree")
-        self.setPlaceholderText("Find in the tree")
+        self.setPlaceholderText("Find")
         self.setToolTip("Find a column, a value or a class. Enter goes to the next match.")
         self.setClearButtonEnabled(True)
         self.textChanged.connect(self._search)

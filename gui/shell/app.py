@@ -38,6 +38,7 @@ def run_window(path: Path | None) -> int:
     application.setApplicationVersion(__version__)
     application.setWindowIcon(QIcon(str(ICON)))
     theme().set_mode(str(preferences().value("appearance", "system")))
+    theme().set_scale(1)  # an earlier window of this process may have closed while presenting
 
     with collecting_on_this_thread():
         document = Document()

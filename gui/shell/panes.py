@@ -23,7 +23,7 @@ class Pane(StrEnum):
     COLUMNS = "columns"
 
 
-# Widths are in pixels, and the tabs' height is a share of what they share with the tree.
+# Widths are in pixels, and the tabs' height is a part of theirs and the tree's together.
 _USUAL_SIZES = {Pane.COLUMNS: 228, Pane.NODE: 364, Pane.TABS: 0.3}
 _LEAST_WIDTHS = {Pane.COLUMNS: 210, Pane.NODE: 340}
 _LEAST_TREE_WIDTH = 480
@@ -181,8 +181,11 @@ class Panes(QSplitter):
         wanted = [pane for pane in self._ranking if pane not in self._folded]
         if Pane.TABS in wanted and self.height() < scaled(_LEAST_SHARED_HEIGHT):
             wanted.remove(max(Pane.TREE, Pane.TABS, key=wanted.index))
-        optional = [pane for pane in wanted if pane is not Pane.TREE]
-        while len(optional) > 1 and self._spare_width(set(wanted)) < 0:
+        optional = [pane for pane in wanted[1:] if pane is not Pane.TREE]
+        if Pane.TREE not in wanted and Pane.NODE in optional:  # there is no node to click
+            wanted.remove(Pane.NODE)
+            optional.remove(Pane.NODE)
+        while optional and self._spare_width(set(wanted)) < 0:
             wanted.remove(optional.pop())
         return {*wanted} if Pane.TABS in wanted else {*wanted, Pane.TREE}
 
@@ -222,7 +225,9 @@ class Panes(QSplitter):
 
     def _keep_widths(self) -> None:
         for side in self._shown & self._sides.keys():
-            self._sizes[side] = self._sides[side].width() / theme().scale
+            width = self._sides[side].width()
+            is_capped = width > self.width() * _MOST_FOR_LARGE_TEXT
+            self._sizes[side] = width if is_capped else width / theme().scale
 
     def _keep_height(self) -> None:
         if Pane.TABS in self._shown:

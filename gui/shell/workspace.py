@@ -105,7 +105,7 @@ class Workspace(QWidget):
             title, show = self.tabs.tabText(index), partial(self._show_tab, index)
             self.menu_actions.append(make_action(self, title, show, f"Ctrl+{index + 1}"))
         for action in filter(None, self.canvas.menu_actions):  # in a low window, tabs may cover it
-            action.triggered.connect(lambda: self.panes.bring_out(Pane.TREE))
+            (action.menu() or action).triggered.connect(lambda: self.panes.bring_out(Pane.TREE))
         self.layout_actions = [
             *self.panes.menu_actions,
             None,

@@ -98,7 +98,7 @@ def test_a_presentation_enlarges_text_and_leaves_all_as_it_was(
     settle(window.document)
     assert window.document.presenting and window.isFullScreen()
     assert label.font().pixelSize() > TEXT_PIXELS
-    assert shown(window) == {"tree", "node"}
+    assert shown(window) - {"node"} == {"tree"}
     qtbot.keyClick(window, way_out)
     settle(window.document)
     assert (label.font().pixelSize(), window.size()) == (TEXT_PIXELS, size)
