@@ -43,13 +43,16 @@ def a_month_apart(driver, home):
             lines.append([job, f"{seconds:.2f}", f"{time.process_time() - started:.2f}", *waits])
 
     driver.warm()
+    window.showNormal()
+    window.resize(1366, 740)
     tab, tabs = window.workspace.compare_tab, window.workspace.tabs
+    show_tab = window.workspace.menu_actions[tabs.indexOf(tab)].trigger
     timed("", lambda: window.files.open(table))
     timed("Train", document.train)
     timed("Keep", tab.keep_action.trigger)
     document.edit(SetCells("Type", {0: (np.array([1]), ["0.5"])}))
     timed("", document.train)
-    timed("Compare two trees", lambda: tabs.setCurrentWidget(tab))
+    timed("Compare two trees", show_tab)
     timed("Side by side", tab.beside.click)
     tabs.setCurrentIndex(0)
     timed("", tab.keep_action.trigger)
@@ -58,6 +61,7 @@ def a_month_apart(driver, home):
     Path(home, "later.csv").replace(table)
     timed("Reload with 10% more", window.files.reloading.reload)
     window.findChild(ReloadReport).close()
-    timed("", lambda: tabs.setCurrentWidget(tab))
+    timed("", show_tab)
     timed("Switch, and compare again", tab.switch.click)
+    assert "the same" in tab.summary.text() and document.model is document.kept.trees[0].model
     return lines

@@ -1,25 +1,17 @@
 """Random sessions in the real window. GAINWOOD_SESSIONS=200 makes a long run of it."""
 
 import os
+import random
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
+import pytest
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from core.id3.candidates import candidates
 from core.model.settings import Criterion, Method, Pruning, Requirement, Validation
-from core.model.steering import grow_from, make_leaf, split_node
+from core.model.steering import split_node
 from core.project.project import ON_SHOW
 from core.table.column import Kind, Role
 from core.table.editing.cell_edits import SetCells
@@ -37,14 +29,14 @@ from core.tree.differences import first_differences
 from gui.controls import questions
 from gui.panels.compare.reload_report import ReloadReport
 from gui.runtime import jobs
+from gui.shell.panes import Pane
 from resources import EXAMPLES
 from tests.core.house_tables import houses
 from tests.core.test_project_privacy import worded
 
-SESSIONS = int(os.environ.get("GAINWOOD_SESSIONS", "6"))
-examples = st.sampled_from([each for each in EXAMPLES if each.path.stat().st_size < 20_000])
-anywhere = st.integers(0, 10_000)
-texts = st.sampled_from(["", "yes", "No", "3", "-0.5", "1e9", "2024-02-29", "<b>&x", "=A1", "甜"])
+SESSIONS = int(os.environ.get("GAINWOOD_SESSIONS", "4"))
+STEPS = 40
+TEXTS = ["", "yes", "No", "3", "-0.5", "1e9", "2024-02-29", "<b>&x", "=A1", "甜"]
 
 
 def contents(table):
@@ -64,254 +56,235 @@ def write_source(path, rows, seed=0, lacks=None):
     pd.DataFrame({c.name: c.text.to_pylist()[:rows] for c in plain}).to_csv(path, index=False)
 
 
-def test_random_sessions(window, settle, chosen_files, tmp_path, monkeypatch, qtbot):
-    document, space = window.document, window.workspace
-    has_tree = precondition(lambda self: document.model is not None)
-    # The user agrees to everything but saving, which has a rule of its own.
+class Session:
+    """Each `do_` method is a step. Few wait for their work, so the next lands in its midst."""
+
+    def __init__(self, window, settle, chosen_files, folder, seed):
+        self.window, self.document, self.space = window, window.document, window.workspace
+        self.settle, self.chosen_files = lambda: settle(window.document), chosen_files
+        self.source, self.path = folder / "houses.csv", folder / "session.gainwood"
+        self.random = random.Random(seed)
+        self.pick = self.random.choice
+        write_source(self.source, 60)
+        if seed % 2:
+            window.files.open_example(
+                self.pick([e for e in EXAMPLES if e.path.stat().st_size < 20_000])
+            )
+        else:
+            window.files.open(self.source)
+        self.settle()
+        self.document.train()
+        self.settle()
+        self.document.set_retrain_on_edit(self.either())
+        self.original = contents(self.document.table)
+
+    def either(self):
+        return self.pick([True, False])
+
+    def column(self):
+        return self.pick(self.document.table.columns)
+
+    def place(self):
+        return self.random.randrange(len(self.document.table.columns))
+
+    def node(self):
+        return self.random.randrange(self.document.model.tree.node_count)
+
+    def change_settings(self, **changes):
+        self.document.set_settings(replace(self.document.settings, **changes))
+
+    def do_type(self):
+        if count := self.document.table.row_count:
+            cell = np.array([self.random.randrange(count)]), [self.pick(TEXTS)]
+            self.document.edit(SetCells("Type", {self.place(): cell}))
+
+    def do_insert_or_delete_rows(self):
+        rows = self.document.table.row_count
+        row = self.random.randint(0, rows)
+        if count := self.pick([0, 1, 5, 400]):
+            self.document.edit(DeleteRows("Delete", np.arange(row, min(row + count, rows))))
+        else:
+            self.document.edit(InsertRows("Insert", np.array([row])))
+
+    def do_change_a_column(self):
+        column = self.column()
+        styles = {"kind": self.pick(list(Kind))}, {"order": column.labels[::-1]}
+        edits = [
+            RenameColumn(self.place(), self.pick(TEXTS)),
+            InsertBlankColumns("Insert", self.place()),
+            DeleteColumns("Delete", [column.name]),
+            *(SetStyles("Style", {column.name: replace(column.style, **each)}) for each in styles),
+        ]
+        self.document.edit(self.pick(edits))
+
+    def do_give_a_role(self):
+        if (role := self.pick(list(Role))) is Role.TARGET:
+            self.window.toolbar.target.setCurrentIndex(self.place())
+        else:
+            changed = self.document.table.with_role(self.column().name, role)
+            self.document.edit(SetRoles("Role", {c.name: c.given_role for c in changed.columns}))
+
+    def do_derive(self):
+        operation, columns = self.pick(list(Operation)), self.document.table.columns
+        fitting = [[c for c in columns if c.kind is kind] for kind in operation.source_kinds]
+        if all(fitting):
+            sources = list(map(self.pick, fitting))
+            details = {
+                Operation.RANGES: {"cuts": (3, 50), "labels": ("low", "middle", "high")},
+                Operation.GROUPS: {"groups": tuple((n, "some") for n in sources[0].labels[:2])},
+            }.get(operation, {})
+            derivation = Derivation(operation, tuple(c.name for c in sources), **details)
+            self.document.edit(Derive(derivation.words, derivation))
+
+    def do_train_on_some_rows(self):
+        column, where = self.column(), ()
+        if column.labels:
+            where = (Requirement(column.name, (self.pick(column.labels),), self.either()),)
+        self.change_settings(where=where)
+
+    def do_choose_a_method(self):
+        self.window.toolbar.method.setCurrentIndex(self.random.randrange(len(Method) - 1))
+        self.change_settings(criterion=self.pick(list(Criterion)))
+
+    def do_prune_otherwise(self):
+        self.document.set_settings(self.document.with_method(self.document.settings, Method.CUSTOM))
+        self.change_settings(
+            pruning=self.pick(list(Pruning)),
+            validation=self.pick([each for each in Validation if each is not Validation.TEST_FILE]),
+            tie_order=(self.column().name,),
+            pruning_rows=(1, 4, 7) * self.either(),
+        )
+
+    def do_undo_or_redo(self):
+        self.pick([self.window.commands.undo, self.window.commands.redo]).trigger()
+
+    def do_train(self):
+        self.window.commands.train.trigger()
+
+    def do_cancel(self):
+        self.window.status_bar.cancel()
+
+    def do_steer(self):
+        document, node, how = self.document, self.node(), self.random.randrange(4)
+        document.select_node(node)
+        if how == 0:
+            document.make_leaf()
+        elif how == 1:
+            document.grow_from_here()
+        elif how == 2:
+            document.resize(self.random.randint(1, 8))
+        elif document.model.source and (offered := candidates(document.model.sample, node)):
+            split = self.pick(offered).split
+            document.steer("Split", lambda model, _: split_node(model, node, split))
+
+    def do_step(self):
+        self.pick([self.document.start_steps, self.document.step, self.document.step])()
+
+    def do_look(self):
+        self.document.select_node(self.node())
+        self.document.light_row(self.random.randrange(self.document.table.row_count + 1))
+        self.space.tabs.setCurrentIndex(self.random.randrange(self.space.tabs.count()))
+        self.space.panes.bring_out(Pane.TABS)
+        views = self.space.evaluation_tab.views
+        views.setCurrentRow(
+            self.pick([n for n in range(views.count()) if not views.isRowHidden(n)])
+        )
+
+    def do_present(self):
+        self.document.set_presenting(self.either())
+        self.document.set_shows_pruned(self.either())
+
+    def do_keep(self):
+        self.space.compare_tab.keep_action.trigger()
+
+    def do_use_a_kept_tree(self):
+        if trees := self.document.kept.trees:
+            self.space.tabs.setCurrentWidget(tab := self.space.compare_tab)
+            self.space.panes.bring_out(Pane.TABS)
+            tab.select(self.pick(trees).name)
+            self.pick([tab.switch, tab.switch, tab.beside, tab.beside, tab.delete]).click()
+
+    def do_reload(self):
+        lacks = self.pick([None, None, None, "area", "y", "n"])
+        write_source(self.source, self.pick([1, 60, 90, 90]), self.pick([0, 0, 1]), lacks)
+        self.window.files.reloading.reload()
+        if self.either():
+            self.settle()
+        for report in filter(ReloadReport.isVisible, self.window.findChildren(ReloadReport)):
+            self.pick([report.close, report.train.click, report.keep_and_train.click])()
+
+    def do_save_and_reopen(self):
+        self.settle()
+        document = self.document
+        table, model, stale = document.table, document.model, document.stale
+        kept, origin = kept_trees(document), document.origin
+        self.chosen_files.append(self.path)
+        self.window.commands.save_as.trigger()
+        self.settle()
+        assert not self.window.isWindowModified()
+        self.undo_everything()
+        self.window.files.open(self.path)
+        self.settle()
+        self.original = contents(document.table)
+        assert self.original == contents(table)
+        # A kept tree that is on show may turn out to fit the table after all.
+        assert document.stale == stale or (stale and document.kept.shown_name != ON_SHOW)
+        assert (kept_trees(document), document.origin) == (kept, origin)
+        assert np.allclose(document.model.tree.rows, model.tree.rows)
+        assert document.model.hand_edited == model.hand_edited
+
+    def do_wait_and_compare_the_views(self):
+        self.settle()
+        self.window.repaint()
+        document, canvas = self.document, self.space.canvas.view
+        model, node = document.model, document.selected_node
+        if not document.stale:
+            assert contents(model.table) == contents(document.table)
+        if canvas.isVisible() and not document.shows_pruned:
+            assert canvas.diagram.tree is model.tree
+            assert canvas.highlights.selected == canvas.diagram.boxes.get(node)  # None if folded
+        if self.space.node_panel.isVisible() and node is not None:
+            explanation = self.space.node_panel.explanation
+            assert (explanation.model, explanation.node) == (model, node)
+            if explanation.candidates:  # or else their search was cancelled
+                asked = model.tree.question(node)
+                assert asked is (explanation.chosen and explanation.chosen.column)
+
+    def check(self):
+        document, tree = self.document, self.document.model.tree
+        below = np.bincount(tree.parent[1:], tree.rows[1:], tree.node_count)
+        assert np.allclose(below[tree.child_count > 0], tree.rows[tree.child_count > 0])
+        if comparison := document.comparison:
+            assert any(kept.model is comparison.model for kept in document.kept.trees)
+            if comparison.is_marked:
+                assert comparison.differences == first_differences(tree, comparison.model.tree)
+        if document.row_filter is not None:
+            assert (document.row_filter.rows < document.table.row_count).all()
+
+    def undo_everything(self):
+        for _ in range(len(self.document.history.done)):
+            self.document.history.undo()
+        self.settle()
+        assert contents(self.document.table) == self.original
+
+
+@pytest.mark.parametrize("seed", range(SESSIONS))
+def test_a_random_session(window, settle, chosen_files, tmp_path, monkeypatch, problems, seed):
+    # The user agrees to everything but saving, which is a step of its own.
     monkeypatch.setattr(questions, "ask", lambda parent, text, detail, answers, *_: answers[-1])
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, text: (text, True))
-    source, compare = tmp_path / "houses.csv", space.compare_tab
-    has_kept = precondition(lambda self: document.kept.trees)
-
-    def pick(items, place):
-        return items[place % len(items)]
-
-    class Session(RuleBasedStateMachine):
-        """No rule waits for its work, so the next one lands in the middle of it."""
-
-        @initialize(example=examples | st.none(), on_worker=st.booleans(), live=st.booleans())
-        def open(self, example, on_worker, live):
-            monkeypatch.setattr(jobs, "INSTANT_CELLS", 0 if on_worker else 50_000)
-            write_source(source, 60)
-            window.files.open_example(example) if example else window.files.open(source)
-            settle(document)
-            document.train()
-            settle(document)
-            document.set_retrain_on_edit(live)
-            self.original = contents(document.table)
-
-        @precondition(lambda self: document.table.row_count)
-        @rule(row=anywhere, column=anywhere, text=texts)
-        def type(self, row, column, text):
-            rows = np.array([row % document.table.row_count])
-            document.edit(SetCells("Type", {column % len(document.table.columns): (rows, [text])}))
-
-        @rule(row=anywhere, count=st.sampled_from([0, 1, 5, 400]))
-        def insert_or_delete_rows(self, row, count):
-            rows = document.table.row_count
-            row %= rows + 1
-            if count:
-                document.edit(DeleteRows("Delete", np.arange(row, min(row + count, rows))))
-            else:
-                document.edit(InsertRows("Insert", np.array([row])))
-
-        @rule(column=anywhere, how=st.integers(0, 4), text=texts)
-        def change_a_column(self, column, how, text):
-            column %= len(document.table.columns)
-            name = document.table.columns[column].name
-            if how == 0:
-                window.toolbar.target.setCurrentIndex(column)
-            elif how == 1:
-                document.edit(SetRoles("Ignore", {name: (Role.IGNORED, "")}))
-            elif how == 2:
-                document.edit(RenameColumn(column, text))
-            elif how == 3:
-                document.edit(InsertBlankColumns("Insert", column))
-            else:
-                document.edit(DeleteColumns("Delete", [name]))
-
-        @rule(
-            column=anywhere, role=st.sampled_from([Role.WEIGHT, Role.GROUP, Role.TIME, Role.INPUT])
-        )
-        def give_a_role(self, column, role):
-            table = document.table
-            changed = table.with_role(pick(table.columns, column).name, role)
-            document.edit(SetRoles("Role", {c.name: c.given_role for c in changed.columns}))
-
-        @rule(column=anywhere, kind=st.sampled_from([None, *Kind]))
-        def order_or_change_the_kind(self, column, kind):
-            column = pick(document.table.columns, column)
-            changes = {"kind": kind} if kind else {"order": column.labels[::-1]}
-            document.edit(SetStyles("Style", {column.name: replace(column.style, **changes)}))
-
-        @rule(operation=st.sampled_from(Operation), places=st.tuples(anywhere, anywhere))
-        def derive(self, operation, places):
-            fitting = [
-                [c for c in document.table.columns if c.kind is kind]
-                for kind in operation.source_kinds
-            ]
-            if all(fitting):
-                sources = list(map(pick, fitting, places))
-                details = {
-                    Operation.RANGES: {"cuts": (3, 50), "labels": ("low", "middle", "high")},
-                    Operation.GROUPS: {"groups": tuple((n, "some") for n in sources[0].labels[:2])},
-                }.get(operation, {})
-                derivation = Derivation(operation, tuple(c.name for c in sources), **details)
-                document.edit(Derive(derivation.words, derivation))
-
-        @rule(column=anywhere, label=anywhere, excludes=st.booleans())
-        def train_on_some_rows(self, column, label, excludes):
-            column, where = pick(document.table.columns, column), ()
-            if column.labels:
-                where = (Requirement(column.name, (pick(column.labels, label),), excludes),)
-            document.set_settings(replace(document.settings, where=where), "Filter")
-
-        @rule(
-            pruning=st.sampled_from(Pruning), validation=st.sampled_from(Validation), tie=anywhere
-        )
-        def prune_otherwise(self, pruning, validation, tie):
-            changes = {
-                "tie_order": (pick(document.table.columns, tie).name,),
-                "pruning_rows": (1, 4, 7) * (tie % 2),
-                "validation": validation,
-            }
-            custom = document.with_method(document.settings, Method.CUSTOM)
-            document.set_settings(replace(custom, pruning=pruning, **changes))
-
-        @has_tree
-        @rule()
-        def keep(self):
-            compare.keep_action.trigger()
-
-        @has_kept
-        @rule(tree=anywhere, button=st.sampled_from(["switch", "beside", "beside", "delete"]))
-        def use_a_kept_tree(self, tree, button):
-            space.tabs.setCurrentWidget(compare)
-            compare.select(pick(document.kept.trees, tree).name)
-            getattr(compare, button).click()
-
-        @precondition(lambda self: document.origin)
-        @rule(
-            rows=st.sampled_from([1, 60, 90]),
-            seed=st.integers(0, 1),
-            lacks=st.sampled_from([None, None, "area", "y", "n"]),
-            button=st.sampled_from(["close", "train", "keep_and_train", None]),
-        )
-        def reload(self, rows, seed, lacks, button):
-            write_source(source, rows, seed, lacks)
-            window.files.reloading.reload()
-            if button:
-                settle(document)
-            for report in window.findChildren(ReloadReport):
-                report.close() if button in ("close", None) else getattr(report, button).click()
-
-        @rule(presenting=st.booleans(), ghosts=st.booleans())
-        def present(self, presenting, ghosts):
-            document.set_presenting(presenting)
-            document.set_shows_pruned(ghosts)
-
-        @rule(name=st.sampled_from(["undo", "redo", "train"]))
-        def command(self, name):
-            getattr(window.commands, name).trigger()
-
-        @rule()
-        def cancel(self):
-            window.status_bar.cancel()
-
-        @rule(method=st.integers(0, len(Method) - 2), criterion=st.sampled_from(Criterion))
-        def change_settings(self, method, criterion):
-            window.toolbar.method.setCurrentIndex(method)
-            document.set_settings(replace(document.settings, criterion=criterion))
-
-        @has_tree
-        @rule(node=anywhere, how=st.integers(0, 3), place=anywhere)
-        def steer(self, node, how, place):
-            node %= document.model.tree.node_count
-            document.select_node(node)
-            if how == 0:
-                document.steer("Make leaf", lambda model, _: make_leaf(model, node))
-            elif how == 1:
-                document.steer("Grow", lambda model, progress: grow_from(model, node, progress))
-            elif how == 2:
-                document.resize(1 + place % 8)
-            elif document.model.source and (offered := candidates(document.model.sample, node)):
-                split = pick(offered, place).split
-                document.steer("Split", lambda model, _: split_node(model, node, split))
-
-        @rule(again=st.booleans())
-        def step(self, again):
-            document.start_steps() if again else document.step()
-
-        @has_tree
-        @rule(node=anywhere, row=anywhere, tab=anywhere, page=anywhere)
-        def look(self, node, row, tab, page):
-            document.select_node(node % document.model.tree.node_count)
-            document.light_row(row % max(document.table.row_count, 1))
-            space.tabs.setCurrentIndex(tab % space.tabs.count())
-            views = space.evaluation_tab.views
-            if not views.isRowHidden(page := page % views.count()):
-                views.setCurrentRow(page)
-
-        @rule()
-        def save_and_reopen(self):
-            settle(document)
-            path, table, model = tmp_path / "session.gainwood", document.table, document.model
-            stale, kept, origin = document.stale, kept_trees(document), document.origin
-            chosen_files.append(path)
-            window.commands.save_as.trigger()
-            settle(document)
-            assert not window.isWindowModified()
-            self.undo_everything()
-            window.files.open(path)
-            settle(document)
-            self.original = contents(document.table)
-            assert self.original == contents(table)
-            # A kept tree that is on show may turn out to fit the table after all.
-            assert document.stale == stale or (stale and document.kept.shown_name != ON_SHOW)
-            assert (kept_trees(document), document.origin) == (kept, origin)
-            if model is not None:
-                assert np.allclose(document.model.tree.rows, model.tree.rows)
-                assert document.model.hand_edited == model.hand_edited
-
-        @rule()
-        def wait_and_compare_the_views(self):
-            settle(document)
-            window.repaint()
-            model, node = document.model, document.selected_node
-            if model is None:
-                return
-            if not document.stale:
-                assert contents(model.table) == contents(document.table)
-            canvas = space.canvas.view
-            assert canvas.diagram.tree is model.tree
-            if node is not None:
-                assert canvas.highlights.selected == canvas.diagram.boxes.get(
-                    node
-                )  # None if folded
-                explanation = space.node_panel.explanation
-                assert (explanation.model, explanation.node) == (model, node)
-                if explanation.candidates:  # or else their search was cancelled
-                    asked = model.tree.question(node)
-                    assert asked is (explanation.chosen and explanation.chosen.column)
-
-        @invariant()
-        def children_add_up(self):
+    if seed % 4 > 1:
+        monkeypatch.setattr(jobs, "INSTANT_CELLS", 0)  # even the smallest edit goes to a worker
+    session = Session(window, settle, chosen_files, tmp_path, seed)
+    names = [name for name in vars(Session) if name.startswith("do_")]
+    try:
+        for name in session.random.choices(names, k=STEPS):
+            print(name)  # shown if the test fails
+            getattr(session, name)()
             QApplication.processEvents()
-            if document.model is not None:
-                tree = document.model.tree
-                below = np.bincount(tree.parent[1:], tree.rows[1:], tree.node_count)
-                inner = tree.child_count > 0
-                assert np.allclose(below[inner], tree.rows[inner])
-            if comparison := document.comparison:
-                assert any(kept.model is comparison.model for kept in document.kept.trees)
-                if comparison.is_marked:
-                    differences = first_differences(document.model.tree, comparison.model.tree)
-                    assert comparison.differences == differences
-            if document.row_filter is not None:
-                assert (document.row_filter.rows < document.table.row_count).all()
-
-        def undo_everything(self):
-            for _ in range(len(document.history.done)):
-                document.history.undo()
-            settle(document)
-            assert contents(document.table) == self.original
-
-        def teardown(self):
-            if hasattr(self, "original"):
-                self.wait_and_compare_the_views()
-                self.undo_everything()
-                document.set_presenting(False)
-
-    # Threads make a failure hard to replay, so it is reported as it happened, unshrunk.
-    once = settings(max_examples=SESSIONS, stateful_step_count=30, phases=[Phase.generate])
-    run_state_machine_as_test(Session, settings=once)
+            session.check()
+        session.do_wait_and_compare_the_views()
+        session.undo_everything()
+    finally:
+        window.document.set_presenting(False)
+    assert not [problem for problem in problems if "damaged" in problem]

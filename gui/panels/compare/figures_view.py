@@ -77,8 +77,9 @@ class FiguresView(QTableView):
     def __init__(self, name: str, wrapped: str) -> None:
         super().__init__()
         self._cells, self._wrapped = _Cells(self), wrapped
-        self._place: int | None = None  # of the wrapped column
+        self._painter = CellPainter()
         show_as_list(self, self._cells, name)
+        self.setItemDelegate(self._painter)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setHighlightSections(False)
         self.verticalScrollBar().valueChanged.connect(self._fit_rows_in_view)
@@ -88,14 +89,17 @@ class FiguresView(QTableView):
     def figures(self) -> Figures:
         return self._cells.figures
 
+    @property
+    def _place(self) -> int | None:
+        """Of the wrapped column. Qt resizes the view while its figures are being replaced."""
+        headings = self.figures.headings
+        return headings.index(self._wrapped) if self._wrapped in headings else None
+
     def show_figures(self, figures: Figures | None, strong_row: int | None = None) -> None:
         figures = _NOTHING if figures is None else figures
         filled = [s for s in figures.series if not s.is_note or any(s.values)]
         self._cells.replace(Figures(figures.summary, filled), strong_row)
-        headings = self.figures.headings
-        self._place = headings.index(self._wrapped) if self._wrapped in headings else None
-        self.setItemDelegate(painter := CellPainter(self._place))
-        self._painter = painter  # the view does not own it
+        self._painter.wrapping_column = self._place
         self._fit_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -19,7 +19,7 @@ class CellPainter(QStyledItemDelegate):
 
     def __init__(self, wrapping_column: int | None = None) -> None:
         super().__init__()
-        self._wrapping_column = wrapping_column
+        self.wrapping_column = wrapping_column
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         scheme, area = colours(), option.rect.adjusted(PADDING, 0, -PADDING, 0)
@@ -36,7 +36,7 @@ class CellPainter(QStyledItemDelegate):
         painter.setFont(index.data(_ROLE.FontRole) or option.font)
         painter.setPen(index.data(_ROLE.ForegroundRole) or scheme.text)
         text, flags = index.data(), int(index.data(_ROLE.TextAlignmentRole) or LEFT)
-        if index.column() == self._wrapping_column:
+        if index.column() == self.wrapping_column:
             flags |= Qt.TextFlag.TextWordWrap
         else:
             text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
