@@ -68,8 +68,8 @@ class FoldHandle(QAbstractButton):
 class SidePane(QWidget):
     """A view with a handle on its inner side. Folded, only the handle is left."""
 
-    def __init__(self, view: QWidget, title: str, edge: Qt.Edge) -> None:
-        super().__init__()
+    def __init__(self, view: QWidget, title: str, edge: Qt.Edge, parent: QWidget) -> None:
+        super().__init__(parent)
         self.view, self.handle = view, FoldHandle(title, edge)
         parts: list[Item] = [(view, 1), self.handle]
         hbox(*parts[:: 1 if edge is Qt.Edge.LeftEdge else -1], parent=self, spacing=0)
@@ -111,4 +111,4 @@ class FoldingTabs(QTabWidget):
         return QSize(width, (page.minimumHeight() or least.height()) + bar.height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(0, 0) if self.handle.folded else self.least_open_size()
+        return QSize(0, 0) if self.handle.folded or not self.count() else self.least_open_size()

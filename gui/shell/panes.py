@@ -52,17 +52,20 @@ class Panes(QSplitter):
         tabs: FoldingTabs,
         node_panel: QWidget,
         shows_results: Callable[[], bool],
+        parent: QWidget,
     ) -> None:
-        super().__init__(Qt.Orientation.Horizontal, handleWidth=1, childrenCollapsible=False)
+        # Built from the outside in, since a view is styled afresh whenever an ancestor is moved.
+        super().__init__(parent, handleWidth=1, childrenCollapsible=False)
         self._canvas, self._tabs, self._shows_results = canvas, tabs, shows_results
         self._sides = {
-            Pane.COLUMNS: SidePane(columns, "Columns", Qt.Edge.LeftEdge),
-            Pane.NODE: SidePane(node_panel, "Node", Qt.Edge.RightEdge),
+            Pane.COLUMNS: SidePane(columns, "Columns", Qt.Edge.LeftEdge, self),
+            Pane.NODE: SidePane(node_panel, "Node", Qt.Edge.RightEdge, self),
         }
-        self._down = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        self._middle = QWidget(self)
+        self._down = QSplitter(self._middle, handleWidth=1, childrenCollapsible=False)
+        self._down.setOrientation(Qt.Orientation.Vertical)
         self._down.addWidget(canvas)
         self._down.addWidget(tabs)
-        self._middle = QWidget()
         vbox(summary, (self._down, 1), parent=self._middle, spacing=0)
         for part in (self._sides[Pane.COLUMNS], self._middle, self._sides[Pane.NODE]):
             self.addWidget(part)

@@ -76,6 +76,15 @@ class Workspace(QWidget):
             self._show_tab(0)
 
     def _arrange(self) -> None:
+        self.panes = Panes(
+            self.column_list,
+            self.summary_bar,
+            self.canvas,
+            self.tabs,
+            self.node_panel,
+            self._shows_results,
+            self,
+        )
         for page, title, tip in (
             (self.editor, "Data", "The table, which you can edit"),
             (self.rules_tab, "Rules", "The tree as if-then rules"),
@@ -85,14 +94,6 @@ class Workspace(QWidget):
             (self.compare_tab, "Compare", "Trees that you kept, scored on the same rows"),
         ):
             self.tabs.setTabToolTip(self.tabs.addTab(page, title), tip)
-        self.panes = Panes(
-            self.column_list,
-            self.summary_bar,
-            self.canvas,
-            self.tabs,
-            self.node_panel,
-            self._shows_results,
-        )
         vbox(self.reading_bar, (self.panes, 1), parent=self, spacing=0)
         self.predict_tab.file.changed.connect(self.panes.arrange)
         self.summary_bar.cut_off_wanted.connect(self._show_cut_off)
