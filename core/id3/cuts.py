@@ -124,4 +124,6 @@ def _from_the_bottom(
             parents, cut = tree.parent[level], is_cut[level]
             np.add.at(as_subtree, parents, np.where(cut, as_leaf[level], as_subtree[level]))
             np.add.at(leaves, parents, np.where(cut, 1, leaves[level]))
-    return Cuts(basis, tree, is_cut, as_leaf, as_subtree, leaves, tree.leaf_count, float(ending.sum()))
+    return Cuts(
+        basis, tree, is_cut, as_leaf, as_subtree, leaves, tree.leaf_count, float(ending.sum())
+    )

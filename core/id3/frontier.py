@@ -19,6 +19,7 @@ from core.id3.kernels.records import (
     Scratch,
 )
 from core.id3.kernels.search import APPLY, REPORT, SCORE, search
+from core.id3.kernels.weighted_cuts import BLOCK
 from core.id3.recipe import Branching, Criterion, Recipe
 from core.support.progress import Progress, silent
 from core.support.threads import THREADS, in_parallel
@@ -244,10 +245,17 @@ class Frontier:
             perfect=np.zeros(nodes, np.int32),
             best=np.full(nodes, -np.inf),
         )
+        if task == APPLY and len(self._scores):  # knowing the score, it finds the cut sooner
+            results.best[:] = self._scores.reshape(-1, nodes)[chosen, np.arange(nodes)]
         if chosen is None:
             chosen = np.empty(0, np.int64)
         else:
             steps = 2 * steps // max(count, 1) + 1
+
+        if self._recipe.branching is not Branching.PER_VALUE and count:
+            # Grouping goes through every class of every value, in several orders.
+            classes, values = self._scoring.class_count, nodes * int(encoding.value_count.mean())
+            steps += min(values, steps) * classes * min(classes, 8)
 
         def work(worker: int, first: int, end: int) -> None:
             self._heartbeat()
@@ -305,6 +313,9 @@ def _scratch(encoding: Encoding, class_count: int) -> Scratch:
     bins = int(encoding.value_count.max()) + 32
     sizes, in_use, best_order, branch_of, group_end = np.zeros((5, bins), np.int64)
     counts, (sums, keys) = np.zeros(bins * class_count, np.int64), np.zeros((2, bins))
-    (moved, classes), rarity = np.zeros((2, class_count + 32), np.int64), np.zeros(class_count + 32)
+    (in_block, scored), rarity = (
+        np.zeros((2, class_count + 32), np.int64),
+        np.zeros(class_count + 32),
+    )
     by_bin = counts, sums, sizes, in_use, best_order, keys, branch_of, group_end
-    return Scratch(*by_bin, moved, classes, rarity)
+    return Scratch(*by_bin, np.zeros(BLOCK + 32, np.int64), in_block, scored, rarity)

@@ -7,12 +7,9 @@ import numpy as np
 
 from core.id3.cuts import Cuts, cuts_at
 from core.id3.encoding import Encoding
-from core.model.fitting import Fitter
 from core.model.methods import plan_for
 from core.model.model import Model
-from core.model.scheme import Scheme
 from core.model.settings import Pruning, Validation
-from core.model.splitting import Splitter
 from core.support.progress import Progress, silent
 
 _known: WeakKeyDictionary[Model, Cuts | None] = WeakKeyDictionary()
@@ -37,6 +34,11 @@ def _worked_out(model: Model, progress: Progress) -> Cuts | None:
     pruning = plan_for(data, settings).pruning
     if pruning not in (Pruning.REDUCED_ERROR, Pruning.EARLY, Pruning.PESSIMISTIC):
         return None
+    # These load pandas, which the window must not wait for.
+    from core.model.fitting import Fitter
+    from core.model.scheme import Scheme
+    from core.model.splitting import Splitter
+
     splitter = Splitter(model.source.table, data, settings.seed)
     learnt = splitter.everything
     if settings.validation is Validation.SET_ASIDE:

@@ -42,11 +42,11 @@ def folds_of(count, seed=0):
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(5)]
 
 
-def cross_validated(table, seed=0):
+def cross_validated(table, seed=0, settings=UNSCORED):
     """Mean accuracy (or RMSE) and rules. Each fold is typed and trained as a table of its own."""
     results = []
     for rest, held in folds_of(table.row_count, seed):
-        tree, test = train(table.take(rest), UNSCORED).tree, table.take(held)
+        tree, test = train(table.take(rest), settings).tree, table.take(held)
         predicted = tree.prediction[route_table(tree, test)]
         target = tree.schema.target  # a class too rare to be in training counts as an error
         truth = read_as(target, test.target) if target.labels else read_outcomes(tree.schema, test)

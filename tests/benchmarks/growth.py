@@ -8,6 +8,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 import gainwood
 from core.id3.warm_up import load_kernels
 from tests.benchmarks.measure import odd_frames, peak_megabytes, report, seconds, synthetic_frame
@@ -47,6 +49,7 @@ def run(quick):
     report("Depth 8, seconds (target: no slower than LightGBM)", header, shallow)
     header = ["Table", "Automatic", "One scikit-learn fit", "Share (target: 1)"]
     report("Tuned, pruned and validated, seconds", header, automatic)
+    weights(sizes[-1])
     odd_shapes(sizes[-1] // 10)
     if sys.platform == "linux":
         memory(sizes)
@@ -61,6 +64,19 @@ def race(frame, depth, names):
         times.append(min(once, seconds(fit, 2)) if once < 3 else once)
         nodes += counts
     return times, " / ".join(f"{count:,}" for count in nodes[:2] if count)
+
+
+def weights(rows):
+    random, results = np.random.default_rng(0), []
+    for shape in SHAPES:
+        frame = synthetic_frame(rows, shape)
+        fit = partial(gainwood.fit, target="target", method="id3", folds=0)
+        times = [seconds(partial(fit, frame), 3)]
+        for column in random.integers(1, 6, rows), random.lognormal(0, 0.6, rows):
+            times.append(seconds(partial(fit, frame.assign(w=column), row_weight="w"), 3))
+        results.append([shape, *times, max(times[1:]) / times[0]])
+    header = ["Table", "No weights", "Counts", "Survey weights", "Worst ratio (target: 1.5)"]
+    report(f"Full tree of {rows:,} weighted rows, seconds", header, results)
 
 
 def odd_shapes(rows):

@@ -26,11 +26,6 @@ from tests.core import naive_id3
 from tests.core.learning_tables import assert_counts_are_true, noisy_table, random_columns, table_of
 
 
-@pytest.fixture(params=["plain", "compiled"])
-def engine(request, monkeypatch):
-    monkeypatch.setattr(compiling, "prepare", lambda *_: request.param == "compiled")
-
-
 def fitted(table, method=Method.CUSTOM, **settings):
     return train(table, Settings(method, validation=Validation.NONE, **settings))
 

@@ -17,23 +17,34 @@ from core.support.compiling import INDEX_MASK, inlined
 
 
 @inlined
-def _n_log_n(count: int, table: np.ndarray) -> float:
-    return table[count & INDEX_MASK] if count < len(table) else count * math.log2(count)
+def _n_log_n(count: int, table: np.ndarray, is_listed: bool) -> float:
+    """The table has every count of rows, but not every sum of weights."""
+    if is_listed or count < len(table):
+        return table[count & INDEX_MASK]
+    return count * math.log2(count)
 
 
 @inlined
-def class_term(impurity: int, weight: float, count: int, n_log_n: np.ndarray) -> float:
+def class_term(
+    impurity: int, weight: float, count: int, n_log_n: np.ndarray, is_listed: bool = False
+) -> float:
     if impurity == ENTROPY:
-        return weight * _n_log_n(count, n_log_n)
+        return weight * _n_log_n(count, n_log_n, is_listed)
     return (weight * count) * (weight * count)
 
 
 @inlined
-def size_term(weighs_classes: bool, rows: int, group_weight: float, n_log_n: np.ndarray) -> float:
+def size_term(
+    weighs_classes: bool,
+    rows: int,
+    group_weight: float,
+    n_log_n: np.ndarray,
+    is_listed: bool = False,
+) -> float:
     """n·log₂n of a group, whose n is its weight if classes are weighted."""
     if weighs_classes:
         return group_weight * math.log2(group_weight) if group_weight > 0 else 0.0
-    return _n_log_n(rows, n_log_n)
+    return _n_log_n(rows, n_log_n, is_listed)
 
 
 @inlined

@@ -7,6 +7,7 @@ import numpy as np
 from core.id3.kernels.costs import class_term, group_cost, size_term
 from core.id3.kernels.records import (
     CASE_MASK,
+    CLEAR_LEAD,
     ENTROPY,
     IS_BLANK,
     NEW_SHIFT,
@@ -16,7 +17,6 @@ from core.id3.kernels.records import (
     Scoring,
     Scratch,
     class_of,
-    weight_of,
 )
 from core.id3.kernels.weighted_cuts import weighted_sweep
 from core.support.compiling import inlined
@@ -56,7 +56,7 @@ def best_cut(
     known = _first_blank(entries) if entries[len(entries) - 1] & IS_BLANK else len(entries)
     one_number = known < len(entries) and not has_two_values(entries[:known])
     tie = TIE if scoring.by_ratio else TIE * node.weight
-    bar = (rival / TIE - 1000) * tie
+    bar = (rival - CLEAR_LEAD) * (1.0 if scoring.by_ratio else node.weight)
     least = scoring.min_rows
     if scoring.follows_c45:
         share = _SHARE_BESIDE_CUT * node.rows / scoring.class_count
@@ -120,11 +120,11 @@ def _sweep(
     for label in node.classes:
         weight = scoring.class_weights[label]
         low_weight += weight * low[label]
-        low_terms += class_term(impurity, weight, low[label], table)
-        high_terms += class_term(impurity, weight, high[label], table)
+        low_terms += class_term(impurity, weight, low[label], table, True)
+        high_terms += class_term(impurity, weight, high[label], table, True)
     if impurity == VARIANCE:
         low_terms, high_terms = scratch.sums[0], scratch.sums[1]
-    node_size_term = size_term(weighs_classes, node.rows, node.weight, table)
+    node_size_term = size_term(weighs_classes, node.rows, node.weight, table, True)
 
     cut, tried, blanks = 0, 0, scratch.sizes[0]
     first, last = least - blanks - 1, node.rows - least - blanks
@@ -158,11 +158,11 @@ def _sweep(
                 # The masks change nothing, but tell the compiler that no index is negative.
                 was_low, now_high = low[label] & CASE_MASK, (high[label] - 1) & CASE_MASK
                 low[label], high[label] = was_low + 1, now_high
-                low_terms += class_term(impurity, weight, was_low + 1, table) - class_term(
-                    impurity, weight, was_low, table
+                low_terms += class_term(impurity, weight, was_low + 1, table, True) - class_term(
+                    impurity, weight, was_low, table, True
                 )
-                high_terms += class_term(impurity, weight, now_high, table) - class_term(
-                    impurity, weight, now_high + 1, table
+                high_terms += class_term(impurity, weight, now_high, table, True) - class_term(
+                    impurity, weight, now_high + 1, table, True
                 )
             low_weight += weight
             if not entries[step + 1] & NEW_VALUE or step < first:
@@ -170,9 +170,9 @@ def _sweep(
             tried += 1
             low_rows = (blanks + step + 1) & CASE_MASK
             high_weight = node.weight - low_weight
-            low_size_term = size_term(weighs_classes, low_rows, low_weight, table)
+            low_size_term = size_term(weighs_classes, low_rows, low_weight, table, True)
             high_size_term = size_term(
-                weighs_classes, (node.rows - low_rows) & CASE_MASK, high_weight, table
+                weighs_classes, (node.rows - low_rows) & CASE_MASK, high_weight, table, True
             )
             merit = node.cost - (
                 group_cost(impurity, low_size_term, low_weight, low_terms)
@@ -241,13 +241,17 @@ def _set_sides(
     for label in node.classes:
         mine[label] = 0
     total, size = 0.0, 0
-    for entry in entries:
-        weight = weight_of(entry, scoring.weights)
-        mine[class_of(entry, scoring.labels)] += weight
-        size += weight
-        if scoring.impurity == VARIANCE:
+    if len(scoring.weights):
+        for entry in entries:
+            mine[class_of(entry, scoring.labels)] += scoring.weights[entry & CASE_MASK]
+    else:
+        for entry in entries:
+            mine[class_of(entry, scoring.labels)] += 1
+    if scoring.impurity == VARIANCE:
+        for entry in entries:
             total += residuals[entry & CASE_MASK]
     for place in range(len(node.classes)):
+        size += mine[node.classes[place]]
         others[node.classes[place]] = node.totals[place] - mine[node.classes[place]]
     scratch.sums[side], scratch.sums[1 - side] = total, -total
     scratch.sizes[side], scratch.sizes[1 - side] = size, node.rows - size

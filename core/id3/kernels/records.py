@@ -16,6 +16,7 @@ from core.support.compiling import inlined
 
 BARRED = -1e300  # the score of a column whose splits leave too few rows; -inf if it is constant
 USELESS = 2 * BARRED  # the score of a column that gains too little for C4.5
+CLEAR_LEAD = 1e-9  # a column that cannot come this near to the best score need not be scored
 
 CASE_MASK = (1 << 24) - 1
 NEW_SHIFT = 24
@@ -94,8 +95,9 @@ class Scratch(NamedTuple):
     keys: np.ndarray
     branch_of: np.ndarray  # by bin
     group_end: np.ndarray  # by position in `bins`
-    moved: np.ndarray  # by class: weight that has crossed a cut, and is not yet in `counts`
-    moved_classes: np.ndarray
+    fetched: np.ndarray  # the weights of a block of entries
+    in_block: np.ndarray  # by class: their sums
+    scored: np.ndarray  # by class: its count below the last cut that was scored
     rarity: np.ndarray  # by class: its class weight over its count at the node
 
 

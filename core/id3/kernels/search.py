@@ -9,6 +9,7 @@ from core.id3.kernels.costs import clear_bin, node_cost, split_cost
 from core.id3.kernels.number_cuts import best_cut, has_two_values
 from core.id3.kernels.records import (
     CASE_MASK,
+    CLEAR_LEAD,
     ENTROPY,
     GINI,
     NARROW,
@@ -85,9 +86,8 @@ def search(
                 varies = has_two_values(entries)
                 cut, known, below, tried = 0, 0, False, 0
                 if varies:
-                    rival = results.best[index] if task == SCORE else -math.inf
                     cut, known, below, tried = best_cut(
-                        entries, rival, columns.residuals, node, scoring, scratch
+                        entries, results.best[index], columns.residuals, node, scoring, scratch
                     )
                 branches, allowed = 2, cut > 0
                 bits = math.log2(tried) if scoring.charged and allowed else 0.0
@@ -109,10 +109,13 @@ def search(
                     used = tally_values(
                         wide, value_count, cases, columns.residuals, node, scoring, scratch
                     )
-                branches = _form_branches(
-                    task, used, value_count, scale_length, node, scoring, scratch
-                )
-                varies, allowed = used > 1, _has_enough_rows(branches, scoring, scratch)
+                branches, varies, allowed = used, used > 1, False
+                rival = results.best[index] if task == SCORE else -math.inf
+                if _is_worth_grouping(rival, used, scale_length, node, scoring, scratch):
+                    branches = _form_branches(
+                        task, used, value_count, scale_length, node, scoring, scratch
+                    )
+                    allowed = _has_enough_rows(branches, scoring, scratch)
                 bits = _bits_for_values(used, branches, scale_length, node, scoring)
                 if task == APPLY:
                     _report_values(
@@ -160,6 +163,19 @@ def _node(index: int, level: Level, scoring: Scoring) -> Node:
     elif scoring.impurity == GINI:
         bit *= 2 * math.log(2) * (1 + cost / group_weight) / max(len(classes) - 1, 1)
     return Node(rows, group_weight, classes, totals, cost, bit * scoring.observation)
+
+
+@inlined
+def _is_worth_grouping(
+    rival: float, used: int, scale_length: int, node: Node, scoring: Scoring, scratch: Scratch
+) -> bool:
+    """False if even a branch for each value, which no grouping beats, loses to the rival."""
+    if used <= 2 or scoring.branching == PER_VALUE or scoring.by_ratio:
+        return True
+    cost, _ = split_cost(scoring.impurity, used, node, scoring, scratch)
+    if scoring.charged:
+        cost += _bits_for_values(used, 2, scale_length, node, scoring) * node.bit
+    return gain(node.cost, cost, node.weight) >= rival - CLEAR_LEAD
 
 
 @inlined

@@ -34,10 +34,14 @@ def tally_values(
 ) -> int:
     """Fill one bin per value, list the bins in use in order, and return their number."""
     width = scoring.class_count & CASE_MASK
-    for place in range(len(cases)):
-        entry = cases[place]
-        label, weight = class_of(entry, scoring.labels), weight_of(entry, scoring.weights)
-        scratch.counts[(codes[entry & CASE_MASK] & CASE_MASK) * width + label] += weight
+    if len(scoring.weights):  # asked once, since this is the innermost loop
+        for place in range(len(cases)):
+            case, label = cases[place] & CASE_MASK, class_of(cases[place], scoring.labels)
+            scratch.counts[(codes[case] & CASE_MASK) * width + label] += scoring.weights[case]
+    else:
+        for place in range(len(cases)):
+            case, label = cases[place] & CASE_MASK, class_of(cases[place], scoring.labels)
+            scratch.counts[(codes[case] & CASE_MASK) * width + label] += 1
     if scoring.impurity == VARIANCE:
         for entry in cases:
             scratch.sums[codes[entry & CASE_MASK]] += residuals[entry & CASE_MASK]
@@ -151,7 +155,8 @@ def _bisect(
                 amount = scratch.sums[value]
                 if scoring.impurity != VARIANCE:
                     amount = scratch.counts[value * scoring.class_count + label]
-                scratch.keys[value] = amount / scratch.sizes[value]
+                # Equal means must tie, in whatever order their rows were added up.
+                scratch.keys[value] = math.floor(amount / scratch.sizes[value] * 1e9 + 0.5) + 0.0
         _sort(values, scratch.keys)
         improved = False
         for place in range(len(values) - 1):

@@ -2,7 +2,8 @@
 
 Sums of weights are too many for a table of n·log₂n, and logarithms are slow. So a cut's entropy
 is worked out only if Pearson's χ², which needs none, leaves it a chance: the rows times the gain
-is at most χ² / ln 2, since ln x ≤ x − 1.
+is at most χ² / ln 2, since ln x ≤ x − 1. The fall in the Gini index is bounded likewise, by χ²
+times the largest class share.
 """
 
 import math
@@ -14,6 +15,7 @@ from core.id3.kernels.records import (
     CASE_MASK,
     ENTROPY,
     NEW_SHIFT,
+    NEW_VALUE,
     VARIANCE,
     Node,
     Scoring,
@@ -22,6 +24,9 @@ from core.id3.kernels.records import (
 )
 from core.support.compiling import inlined
 from core.tree.impurity import TIE
+
+BLOCK = 256  # the most entries that are read ahead
+_LEAST_ROWS_TO_SKIP = 500  # per class
 
 
 @inlined
@@ -37,65 +42,177 @@ def weighted_sweep(
 ) -> tuple[float, int, int]:
     """Move all entries but the last below the cut: the best merit, its place, the cuts tried."""
     impurity, table, whole = scoring.impurity, scoring.n_log_n, node.weight
-    low, high, moved = scratch.counts, scratch.counts[scoring.class_count :], scratch.moved
-    low_weight = low_terms = high_terms = squares = 0.0
+    low, high, scored = scratch.counts, scratch.counts[scoring.class_count :], scratch.scored
+    low_weight = low_terms = high_terms = squares = commonest = 0.0
     for label in node.classes:
-        factor = scoring.class_weights[label]
-        scratch.rarity[label], moved[label] = factor / (low[label] + high[label]), 0
+        factor, total = scoring.class_weights[label], low[label] + high[label]
+        scratch.rarity[label], scored[label] = factor / total, low[label]
         squares += scratch.rarity[label] * low[label] * low[label]
         low_weight += factor * low[label]
         low_terms += class_term(impurity, factor, low[label], table)
         high_terms += class_term(impurity, factor, high[label], table)
-    if impurity == VARIANCE:
-        low_terms = scratch.sums[0]
+        commonest = max(commonest, factor * total)
+    # The least χ² that a cut needs for each unit of merit. In regression, the two are one.
+    needed = math.log(2) if impurity == ENTROPY else whole / commonest
+    residual, low_rows, most = scratch.sums[0], scratch.sizes[0], node.rows - least
+    cut = tried = 0
 
-    is_bounded = impurity == ENTROPY and not scoring.by_ratio
-    low_rows, cut, tried, waiting = scratch.sizes[0], 0, 0, 0
-    for step in range(len(entries) - 1):
-        case, label = entries[step] & CASE_MASK, class_of(entries[step], scoring.labels)
-        weight = scoring.weights[case]
-        low_rows += weight
-        low_weight += scoring.class_weights[label] * weight
-        if impurity == VARIANCE:
-            low_terms += residuals[case]
-        else:
-            squares += scratch.rarity[label] * weight * (2 * (low[label] + moved[label]) + weight)
-            scratch.moved_classes[waiting & CASE_MASK] = label
-            waiting += moved[label] == 0
-            moved[label] += weight
-        if low_rows < least or node.rows - low_rows < least:
-            continue
-        is_cut, high_weight = entries[step + 1] >> NEW_SHIFT & 1, whole - low_weight
-        tried += is_cut
-        # χ² = n·(n·Σ low² / total − n_low²) / (n_low·n_high), summed over the classes.
-        spread = whole * (whole * squares - low_weight * low_weight)
-        if (is_bounded and spread < to_beat * math.log(2) * low_weight * high_weight) or not is_cut:
+    is_convex = impurity != VARIANCE and not scoring.by_ratio  # in the class counts
+    may_skip = is_convex and len(entries) >= _LEAST_ROWS_TO_SKIP * len(node.classes)
+    stride = min(int(math.sqrt(len(entries))), BLOCK) if may_skip else BLOCK
+    for start in range(0, len(entries) - 1, stride):
+        block = entries[start : start + stride + 1]
+        rows, cuts = _fetch(block, may_skip, node, scoring, scratch)
+        is_allowed = least <= low_rows and low_rows + rows <= most
+        if (
+            may_skip
+            and is_allowed
+            and _is_hopeless(to_beat * needed, low_weight, node, scoring, scratch)
+        ):
+            low_rows += rows
+            tried += cuts
+            squares = 0.0
+            for label in node.classes:
+                low[label] += scratch.in_block[label]
+                low_weight += scoring.class_weights[label] * scratch.in_block[label]
+                squares += scratch.rarity[label] * low[label] * low[label]
             continue
 
-        for label in scratch.moved_classes[:waiting]:
-            factor = scoring.class_weights[label]
-            low_terms -= class_term(impurity, factor, low[label], table)
-            high_terms -= class_term(impurity, factor, high[label], table)
-            low[label], high[label] = low[label] + moved[label], high[label] - moved[label]
-            low_terms += class_term(impurity, factor, low[label], table)
-            high_terms += class_term(impurity, factor, high[label], table)
-            moved[label] = 0
-        waiting = 0
-        if impurity == VARIANCE:
-            high_terms = -low_terms
-        low_size_term = high_size_term = 0.0
-        if impurity == ENTROPY:
-            low_size_term = size_term(scoring.weighs_classes, low_rows, low_weight, table)
-            high_size_term = size_term(
-                scoring.weighs_classes, node.rows - low_rows, high_weight, table
-            )
-        merit = node.cost - (
-            group_cost(impurity, low_size_term, low_weight, low_terms)
-            + group_cost(impurity, high_size_term, high_weight, high_terms)
-        )
-        if scoring.by_ratio:
-            node_size_term = size_term(scoring.weighs_classes, node.rows, whole, table)
-            merit /= max(node_size_term - low_size_term - high_size_term, TIE)
-        if merit > to_beat:
-            to_beat, cut = merit + tie, step + 1
+        step = 0
+        while step < len(block) - 1:
+            bar = -math.inf if scoring.by_ratio else to_beat * needed
+            has_chance = False
+            while step < len(block) - 1 and not has_chance:
+                entry, weight = block[step & CASE_MASK], scratch.fetched[step & CASE_MASK]
+                step += 1
+                low_rows += weight
+                if impurity == VARIANCE:
+                    low_weight += weight
+                    residual += residuals[entry & CASE_MASK]
+                    spread = residual * residual
+                else:
+                    label = class_of(entry, scoring.labels)
+                    low_weight += scoring.class_weights[label] * weight
+                    squares += scratch.rarity[label] * weight * (2 * low[label] + weight)
+                    low[label] += weight
+                    spread = whole * squares - low_weight * low_weight
+                is_cut = block[step & CASE_MASK] >> NEW_SHIFT & 1
+                is_cut &= (least <= low_rows) & (low_rows <= most)
+                tried += is_cut
+                # χ² = n·(n·Σ low² / total − n_low²) / (n_low·n_high), summed over the classes.
+                is_near = whole * spread >= bar * low_weight * (whole - low_weight)
+                has_chance = is_near & (is_cut > 0)
+            if not has_chance:
+                break
+            if is_convex and _is_inside_run(
+                entries, start + step, low_rows - least, most - low_rows, scoring
+            ):
+                continue
+
+            for label in node.classes:
+                moved = low[label] - scored[label]
+                if moved > 0:
+                    factor = scoring.class_weights[label]
+                    low_terms -= class_term(impurity, factor, scored[label], table)
+                    high_terms -= class_term(impurity, factor, high[label], table)
+                    scored[label], high[label] = low[label], high[label] - moved
+                    low_terms += class_term(impurity, factor, low[label], table)
+                    high_terms += class_term(impurity, factor, high[label], table)
+            if impurity == VARIANCE:
+                low_terms, high_terms = residual, -residual
+            merit = _merit(low_rows, low_weight, low_terms, high_terms, node, scoring)
+            if merit > to_beat:
+                to_beat, cut = merit + tie, start + step
     return to_beat - tie, cut, tried
+
+
+@inlined
+def _fetch(
+    block: np.ndarray, by_class: bool, node: Node, scoring: Scoring, scratch: Scratch
+) -> tuple[int, int]:
+    """Read the weights of all entries but the last: their sum, and the cuts among them.
+
+    Reading them ahead lets their waits for memory overlap. They can be added up by class too.
+    """
+    rows = cuts = 0
+    for place in range(len(block) - 1):
+        weight = scoring.weights[block[place] & CASE_MASK]
+        scratch.fetched[place] = weight
+        rows += weight
+        cuts += block[place + 1] >> NEW_SHIFT & 1
+    if by_class:
+        for label in node.classes:
+            scratch.in_block[label] = 0
+        for place in range(len(block) - 1):
+            scratch.in_block[class_of(block[place], scoring.labels)] += scratch.fetched[place]
+    return rows, cuts
+
+
+@inlined
+def _is_hopeless(
+    bar: float, low_weight: float, node: Node, scoring: Scoring, scratch: Scratch
+) -> bool:
+    """Whether χ² is under the bar at every cut of the block, in whatever order its rows come.
+
+    χ² = n²·Σ (low − expected)² / total / (n_low·n_high). A class strays furthest from what is
+    expected if all its rows in the block come first, or all last.
+    """
+    whole, added, spread = node.weight, 0.0, 0.0
+    for label in node.classes:
+        added += scoring.class_weights[label] * scratch.in_block[label]
+    inverse = 1 / whole
+    for place in range(len(node.classes)):
+        label = node.classes[place]
+        own = scoring.class_weights[label] * scratch.in_block[label]
+        share = node.totals[place] * inverse
+        excess = scratch.counts[label] - low_weight * share
+        first = excess + scratch.in_block[label] - own * share
+        last = excess - (added - own) * share
+        spread += scratch.rarity[label] * max(first * first, last * last)
+    end = low_weight + added
+    return whole * whole * spread < bar * min(
+        low_weight * (whole - low_weight), end * (whole - end)
+    )
+
+
+@inlined
+def _is_inside_run(
+    entries: np.ndarray, cut: int, room_below: int, room_above: int, scoring: Scoring
+) -> bool:
+    """Whether a cut lies between two rows of one class, with an allowed cut beyond each.
+
+    One of those is then at least as good (Fayyad and Irani, 1992).
+    """
+    if cut < 2 or cut + 1 >= len(entries):
+        return False
+    below, above = entries[cut - 1], entries[cut]
+    return (
+        class_of(below, scoring.labels) == class_of(above, scoring.labels)
+        and below & entries[cut + 1] & NEW_VALUE > 0
+        and scoring.weights[below & CASE_MASK] <= room_below
+        and scoring.weights[above & CASE_MASK] <= room_above
+    )
+
+
+@inlined
+def _merit(
+    low_rows: int,
+    low_weight: float,
+    low_terms: float,
+    high_terms: float,
+    node: Node,
+    scoring: Scoring,
+) -> float:
+    impurity, table, weighs_classes = scoring.impurity, scoring.n_log_n, scoring.weighs_classes
+    high_weight, low_size_term, high_size_term = node.weight - low_weight, 0.0, 0.0
+    if impurity == ENTROPY:
+        low_size_term = size_term(weighs_classes, low_rows, low_weight, table)
+        high_size_term = size_term(weighs_classes, node.rows - low_rows, high_weight, table)
+    merit = node.cost - (
+        group_cost(impurity, low_size_term, low_weight, low_terms)
+        + group_cost(impurity, high_size_term, high_weight, high_terms)
+    )
+    if scoring.by_ratio:
+        node_size_term = size_term(weighs_classes, node.rows, node.weight, table)
+        merit /= max(node_size_term - low_size_term - high_size_term, TIE)
+    return merit
