@@ -16,11 +16,12 @@ from wine import wine
 from core import __version__
 
 _ICON_PIXELS = 256
+_BANNER_SIZE, _BANNER_COLOUR = (492, 942), "#e8f3ee"  # three times the welcome page's picture
 
 
 def build_for_windows() -> list[Path]:
     work = emptied(BUILD / "windows")
-    folder, icon = work / "Gainwood", work / "gainwood.ico"
+    folder, icon, banner = work / "Gainwood", work / "gainwood.ico", work / "banner.bmp"
     runtime = folder / "runtime"
     make_bundle(runtime, WINDOWS)
     site = site_packages(runtime, WINDOWS)
@@ -30,7 +31,7 @@ def build_for_windows() -> list[Path]:
     if wine(runtime / "python.exe", "-I", "-c", COMPILE_KERNELS):
         raise SystemExit("The kernels could not be compiled under Wine.")
 
-    _draw_icon(icon)
+    _draw_pictures(icon, banner)
     _make_program("launcher.nsi", OUTPUT=folder / "Gainwood.exe", ICON=icon)
     _write_command(emptied(folder / "bin") / "gainwood.exe")
     removals = work / "removals.nsh"
@@ -38,7 +39,7 @@ def build_for_windows() -> list[Path]:
     name = DIST / f"Gainwood-{__version__}"
     installer = Path(f"{name}-setup.exe")
     contents = {"FILES": folder, "REMOVALS": removals, "KILOBYTES": size_of(folder)}
-    _make_program("installer.nsi", OUTPUT=installer, ICON=icon, **contents)
+    _make_program("installer.nsi", OUTPUT=installer, ICON=icon, BANNER=banner, **contents)
     return [installer, Path(shutil.make_archive(f"{name}-portable", "zip", work, folder.name))]
 
 
@@ -47,12 +48,16 @@ def _make_program(script: str, **values: object) -> None:
     print(run("makensis", "-V2", *definitions, HERE / "windows" / script), end="")
 
 
-def _draw_icon(path: Path) -> None:
+def _draw_pictures(icon: Path, banner: Path) -> None:
     image = QImage(_ICON_PIXELS, _ICON_PIXELS, QImage.Format.Format_RGBA8888)
     image.fill(0)
     with QPainter(image) as painter:
         QSvgRenderer(str(ROOT / "resources" / "icon.svg")).render(painter)
-    Image.frombytes("RGBA", (_ICON_PIXELS, _ICON_PIXELS), bytes(image.constBits())).save(path)
+    sign = Image.frombytes("RGBA", (_ICON_PIXELS, _ICON_PIXELS), bytes(image.constBits()))
+    sign.save(icon)
+    side = Image.new("RGB", _BANNER_SIZE, _BANNER_COLOUR)
+    side.paste(sign, ((side.width - sign.width) // 2, side.height // 5), sign)
+    side.save(banner)
 
 
 def _write_command(path: Path) -> None:

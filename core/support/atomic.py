@@ -60,7 +60,10 @@ def _draft_of(path: Path) -> Iterator[tuple[Path, Path]]:
                 shutil.copymode(destination, draft)
         yield draft, destination
     except OSError as error:
-        cause = _CAUSES.get(error.errno or 0) or (error.strerror or str(error)).rstrip(".")
+        code = error.errno or 0
+        if code == errno.ENOENT and draft.exists():  # so Windows says of a path that is too long
+            code = errno.ENAMETOOLONG
+        cause = _CAUSES.get(code) or (error.strerror or str(error)).rstrip(".")
         raise _refusal(path, cause) from error
     finally:
         with suppress(OSError):

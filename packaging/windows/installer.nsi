@@ -15,6 +15,7 @@ BrandingText "Gainwood ${VERSION}"
 
 !define MUI_ICON "${ICON}"
 !define MUI_UNICON "${ICON}"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${BANNER}"
 !define MUI_WELCOMEPAGE_TEXT "Gainwood turns a spreadsheet into a decision tree that you can read.$\n$\nIt is installed for you alone, and needs no administrator."
 !define MUI_FINISHPAGE_RUN "$INSTDIR\Gainwood.exe"
 !insertmacro MUI_PAGE_WELCOME
