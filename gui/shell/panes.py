@@ -184,10 +184,9 @@ class Panes(QSplitter):
         wanted = [pane for pane in self._ranking if pane not in self._folded]
         if Pane.TABS in wanted and self.height() < scaled(_LEAST_SHARED_HEIGHT):
             wanted.remove(max(Pane.TREE, Pane.TABS, key=wanted.index))
+        if Pane.TREE not in wanted and Pane.NODE in wanted[1:]:  # there is no node to click
+            wanted = list(dict.fromkeys([*wanted[: wanted.index(Pane.NODE)], Pane.TABS]))
         optional = [pane for pane in wanted[1:] if pane is not Pane.TREE]
-        if Pane.TREE not in wanted and Pane.NODE in optional:  # there is no node to click
-            wanted.remove(Pane.NODE)
-            optional.remove(Pane.NODE)
         while optional and self._spare_width(set(wanted)) < 0:
             wanted.remove(optional.pop())
         return {*wanted} if Pane.TABS in wanted else {*wanted, Pane.TREE}

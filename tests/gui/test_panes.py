@@ -108,6 +108,6 @@ def test_a_presentation_enlarges_text_and_leaves_all_as_it_was(
 def test_a_command_for_the_tree_uncovers_it(window, resize, qtbot):
     resize(900, 480)
     qtbot.keyClick(window, Qt.Key.Key_2, CONTROL)
-    assert "tree" not in shown(window)
+    assert shown(window) == {"tabs"}
     qtbot.keyClick(window, Qt.Key.Key_0, CONTROL)
     assert shown(window) == {"tree", "node"}
