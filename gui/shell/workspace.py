@@ -8,7 +8,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gui.controls.action import make_action
 from gui.controls.layouts import vbox
@@ -106,7 +106,8 @@ class Workspace(QWidget):
             title, show = self.tabs.tabText(index), partial(self._show_tab, index)
             self.menu_actions.append(make_action(self, title, show, f"Ctrl+{index + 1}"))
         for action in filter(None, self.canvas.menu_actions):  # in a low window, tabs may cover it
-            (action.menu() or action).triggered.connect(lambda: self.panes.bring_out(Pane.TREE))
+            source = menu if isinstance(menu := action.menu(), QMenu) else action
+            source.triggered.connect(lambda: self.panes.bring_out(Pane.TREE))
         self.layout_actions = [
             *self.panes.menu_actions,
             None,
