@@ -92,9 +92,8 @@ def _run_command(options: Options) -> None:
 
 def _report(message: str) -> None:
     tell([message])
-    if (
-        sys.platform == "win32" and sys.stderr is None
-    ):  # there is no console, and Qt may be at fault
+    # pythonw has no console. The box is Windows' own, since Qt may be what failed.
+    if sys.platform == "win32" and Path(sys.executable).stem.lower() == "pythonw":
         import ctypes
 
         ctypes.windll.user32.MessageBoxW(None, message, "Gainwood cannot start", _STOP_SIGN)
@@ -111,7 +110,7 @@ def _sentence(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "There is not enough memory for this."
     if isinstance(error, ImportError):
-        return f"A library that Gainwood needs is missing: {error}."
+        return f"A library that Gainwood needs is missing: {str(error).rstrip('.')}."
     if isinstance(error, OSError):
         return f"The system reported an error: {error.strerror or error}."
     return (

@@ -88,8 +88,8 @@ def _interval(
     weights, drift = folds.weights, 0.0
     rows = evidence.independent_rows(losses, over_time=False)
     mean = float(np.average(losses, weights=weights))
-    if folds.units is not None:
-        widening = student_95(int(np.count_nonzero(np.bincount(folds.units))) - 1) / Z_95
+    if evidence.units is not None:
+        widening = student_95(int(np.count_nonzero(np.bincount(evidence.units))) - 1) / Z_95
         # The luck of the rows learnt from counts too (Nadeau and Bengio, 2003).
         learnt = folds.folds[0].fit.sequence.tree.rows[0].item()
         rows /= (1 + folds.total_weight / learnt * (folds.test_table is None)) * widening**2

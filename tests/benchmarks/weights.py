@@ -9,7 +9,7 @@ from tests.benchmarks.measure import report
 from tests.core.trap_tables import true_score
 from tests.core.weighted_tables import counts, survey, weighted
 
-FIRST_SEED = 2000  # the method was developed on seeds under 100
+FIRST_SEED = 3000  # the method was developed on lower seeds
 STRENGTHS = 0, 0.7, 1.5
 KINDS = {
     "Counts": counts,
@@ -22,12 +22,12 @@ KINDS = {
 }
 
 
-def run(quick, first_seed=FIRST_SEED):
+def run(quick):
     rows = []
     for name, kind in KINDS.items():
         for regression in False, True:
             within, errors, widths, rules = [], [], [], []
-            for seed in range(first_seed, first_seed + (15 if quick else 60)):
+            for seed in range(FIRST_SEED, FIRST_SEED + (15 if quick else 60)):
                 known, new = kind(seed, STRENGTHS[seed % len(STRENGTHS)], regression)
                 model = train(weighted(known))
                 (low, high), truth = model.estimate.interval, true_score(model, new)
