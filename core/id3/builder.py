@@ -63,7 +63,8 @@ class TreeBuilder:
             weights = None if weights is None else weights[learnt]
             outcomes = encoding.outcomes[learnt]
             return Tree.of_rows(schema, shape, ends[learnt], outcomes, weights=weights)
-        counts = np.concatenate(self._counts, dtype=np.int32 if weights is None else np.int64)
+        dtype = np.int32 if weights is None else np.int64
+        counts: np.ndarray = np.concatenate(self._counts, dtype=dtype)
         rows, no_moments = np.einsum("nk->n", counts), np.zeros((len(shape), 0))
         if weights is not None and weights.dtype.kind == "f":
             rows, counts = rows / frontier.scale, counts / frontier.scale

@@ -1,6 +1,7 @@
 """The open nodes of one level, with each number column kept sorted within every node."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from core.support.progress import Progress, silent
 from core.support.threads import THREADS, in_parallel
 from core.tree.impurity import TIE, largest
 
+_CASES_PER_TILE = 1024
 _BRANCHINGS = {
     Branching.PER_VALUE: records.PER_VALUE,
     Branching.GROUPED: records.GROUPED,
@@ -257,15 +259,36 @@ class Frontier:
             classes, values = self._scoring.class_count, nodes * int(encoding.value_count.mean())
             steps += min(values, steps) * classes * min(classes, 8)
 
-        def work(worker: int, first: int, end: int) -> None:
+        def work(
+            searched: np.ndarray, tiles: np.ndarray, worker: int, first: int, end: int
+        ) -> None:
             self._heartbeat()
             if worker not in self._scratch:
                 self._scratch[worker] = _scratch(encoding, self._scoring.class_count)
             arguments = columns, self._level, self._scoring, self._scratch[worker], results
-            search(steps * (end - first), task, first, end, chosen, *arguments)
+            size = steps * (end - first) // (len(tiles) - 1)
+            search(size, task, first, end, searched, tiles, chosen, *arguments)
 
-        in_parallel(work, count, steps + 8 * nodes * (task != APPLY))
+        for searched, tiles in self._passes():
+            steps_each = (steps + 8 * nodes * (task != APPLY)) // (len(tiles) - 1) + 1
+            in_parallel(
+                partial(work, searched, tiles), len(searched) * (len(tiles) - 1), steps_each
+            )
         return results
+
+    def _passes(self) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Sets of columns, each with the bounds of its tiles: runs of nodes to search together.
+
+        A number column reads its rows' weights in no order. Those of a small tile stay in the
+        cache from one column to the next.
+        """
+        encoding, nodes = self._encoding, len(self.bounds) - 1
+        if self.weights is None or self.bounds[-1] <= _CASES_PER_TILE:
+            return [(np.arange(len(encoding.inputs)), np.array([0, nodes]))]
+        marks = np.arange(0, self.bounds[-1], _CASES_PER_TILE)
+        tiles = np.append(np.unique(self.bounds.searchsorted(marks, "right") - 1), nodes)
+        categories = np.flatnonzero(encoding.storage != records.SORTED)
+        return [(categories, np.array([0, nodes])), (encoding.numbers, tiles)]
 
 
 def _bounds(lengths: np.ndarray) -> np.ndarray:

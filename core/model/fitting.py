@@ -118,6 +118,7 @@ class Fitter:
             mask, weights = included, None
             if self._splitter.is_divided:
                 rows, counts = self._splitter.part(included)
+                assert counts is not None
                 weights = np.zeros(len(encoding.rows), np.int64)
                 weights[encoding.rows.searchsorted(rows)] = counts
                 mask = weights > 0

@@ -46,6 +46,8 @@ def search(
     task: int,
     first: int,
     end: int,
+    searched: np.ndarray,
+    tiles: np.ndarray,
     chosen: np.ndarray,
     columns: Columns,
     level: Level,
@@ -53,7 +55,7 @@ def search(
     scratch: Scratch,
     results: Results,
 ) -> None:
-    """Search the columns from `first` to `end` at every open node."""
+    """Do the searches from `first` to `end`: each of `searched` in one tile, then the next."""
     columns, level, scoring, scratch, results = borrowed(
         (columns, level, scoring, scratch, results)
     )
@@ -61,10 +63,11 @@ def search(
     parent_count = len(level.parent_scores) // len(columns.storage)
     may_be_perfect = scoring.impurity == ENTROPY and scoring.leftmost_wins  # at a cost of zero
     may_be_perfect &= not (scoring.charged or scoring.by_ratio or scoring.weighs_classes)
-    for column in range(first, end):
+    for item in range(first, end):
+        tile, column = item // len(searched), searched[item % len(searched)]
         offset, value_count = columns.offset[column], columns.value_count[column]
         storage, scale_length = columns.storage[column], columns.scale_length[column]
-        for index in range(node_count):
+        for index in range(tiles[tile], tiles[tile + 1]):
             if task == APPLY and chosen[index] != column:
                 continue
             place = index if task == APPLY else column * node_count + index
