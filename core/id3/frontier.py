@@ -247,8 +247,6 @@ class Frontier:
             perfect=np.zeros(nodes, np.int32),
             best=np.full(nodes, -np.inf),
         )
-        if task == APPLY and len(self._scores):  # knowing the score, it finds the cut sooner
-            results.best[:] = self._scores.reshape(-1, nodes)[chosen, np.arange(nodes)]
         if chosen is None:
             chosen = np.empty(0, np.int64)
         else:

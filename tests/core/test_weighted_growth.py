@@ -182,3 +182,14 @@ def test_passing_over_hopeless_cuts_loses_none(criterion):
         settings = replace(random_settings(seed, criterion, Branching.TWO_WAY), max_depth=2)
         settings = replace(settings, pruning=Pruning.NONE, min_gain=0)
         assert_same_tree(*(train(each, settings).tree for each in both_ways(table, seed, 4)))
+
+
+@pytest.mark.parametrize("regression", [False, True])
+def test_weights_of_wildly_different_sizes_give_a_sound_tree(regression):
+    for seed in range(30):
+        table = table_of(**random_columns(seed, regression, most_rows=120))
+        weights = np.random.default_rng(seed).lognormal(0, 8, table.row_count)
+        sample = train(weighted(table, weights), replace(PLAIN, method=Method.ID3)).sample
+        assert (sample.tree.column[sample.ends] < 0).all()
+        assert sample.tree.rows[0] == pytest.approx(weights.sum())
+        assert np.array_equal(sample.tree.rows > 0, sample.tree.shape.count_rows(sample.ends) > 0)
