@@ -127,12 +127,10 @@ def _moved(
 
 
 def _summary(model: Model, count: float, loss: float, observations: float) -> str:
-    which, estimate, worded = counted(count, "new row"), model.estimate, _share
+    which, estimate = counted(count, "new row"), model.estimate
+    worded = measurement if model.tree.schema.is_regression else _share
     if model.tree.schema.is_regression:
-        found, worded = (
-            f"On {which}, the tree has an RMSE of {measurement(loss**0.5)}.",
-            measurement,
-        )
+        found = f"On {which}, the tree has an RMSE of {measurement(loss**0.5)}."
     else:
         low, high = map(percent, wilson_interval((1 - loss) * observations, observations))
         found = f"The tree is right on {_share(1 - loss)} of {which} (likely {low} to {high})."

@@ -23,7 +23,7 @@ class Origin:
     columns: tuple[tuple[int, str | None], ...]
     """For each of the file's columns, its `name_tag` and its name in the table: None if deleted."""
     edited: bool = False
-    """Whether the file's cells or rows were changed in the table, at any time since."""
+    """Whether the table has cells or rows of the user's own, which a reload may drop."""
     is_foreign: bool = field(default=False, compare=False)
     """Whether only a project file names it, and it lies outside that project's folder."""
 
@@ -43,14 +43,17 @@ class Origin:
 
     def after_edit(self, before: Table, after: Table) -> Origin:
         renamed = renamed_columns(before, after)
-        old, new = ({c.name: c.cells for c in table.columns} for table in (before, after))
-        columns, edited = [], self.edited or before.row_count != after.row_count
-        for tag, name in self.columns:
-            now = name and renamed.get(name, name)
-            columns.append((tag, now if now in new else None))
-            if name in old and now in new:
-                edited |= new[now] is not old[name]
-        return replace(self, columns=tuple(columns), edited=edited)
+        old = {column.name: column.cells for column in before.columns}
+        names = {column.name for column in after.columns}
+        columns = ((tag, name and renamed.get(name, name)) for tag, name in self.columns)
+        edited = before.row_count != after.row_count or any(
+            old.get(c.name, c.cells) is not c.cells for c in after.columns if not c.derivation
+        )
+        return replace(
+            self,
+            columns=tuple((tag, name if name in names else None) for tag, name in columns),
+            edited=self.edited or edited,
+        )
 
 
 def renamed_columns(before: Table, after: Table) -> dict[str, str]:

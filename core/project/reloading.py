@@ -77,10 +77,13 @@ def reload(
     if not changes and (match.earlier == np.arange(old.row_count)).all():
         table = old
     changes = changes or ["The file holds the same rows and columns as the table."]
-    changes += _remarks(reading, origin, names, [c for c in own if not c.derivation], match)
+    typed = [column for column in own if not column.derivation and column.name not in names]
+    changes += _remarks(reading, origin, names, typed, match)
     if new_origin := Origin.of(reading, origin.options.encoding):
         tags = (tag for tag, _ in new_origin.columns)
-        new_origin = replace(new_origin, columns=tuple(zip(tags, names, strict=True)))
+        columns = tuple(zip(tags, names, strict=True))
+        has_typing = any(column.missing < len(column) for column in typed)
+        new_origin = replace(new_origin, columns=columns, edited=has_typing)
     settings = _with_rows_moved(project.settings, match)
     reloaded = replace(project, table=table, settings=settings, origin=new_origin)
     if table is not old and (project.origin is None or origin.edited):
@@ -171,13 +174,13 @@ def _merged(old: Table, fresh: Table, own: list[Column], match: RowMatch) -> Tab
 
 
 def _remarks(
-    reading: Reading, origin: Origin, names: list[str | None], own: list[Column], match: RowMatch
+    reading: Reading, origin: Origin, names: list[str | None], typed: list[Column], match: RowMatch
 ) -> Iterator[str]:
     now, before = reading.options, origin.options
     if before.sheet and now.sheet and now.sheet != before.sheet:
         yield f"The sheet “{before.sheet}” is gone, so “{now.sheet}” was read."
-    if not match.found.all() and (typed := [f"“{c.name}”" for c in own if c.name not in names]):
-        yield f"Not in the file, and so blank in the new rows: {listed(typed, most=8)}."
+    if not match.found.all() and (named := [f"“{column.name}”" for column in typed]):
+        yield f"Not in the file, and so blank in the new rows: {listed(named, most=8)}."
     if deleted := names.count(None):
         yield f"Left out: {counted(deleted, 'column')} that you deleted."
     yield from (notice.text for notice in reading.notices if notice.column is None)

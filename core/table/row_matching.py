@@ -17,6 +17,7 @@ NO_ROW = -1
 _SAMPLE_ROWS = 10_000
 _DISTINCT_SHARE = 0.95  # of the rows, for their values to tell them apart
 _OPENING_ROWS = 50
+_TIMES_CHANCE = 3  # a key must pair this many times the rows that coincidence would
 
 Pair = tuple[Column, Column]
 
@@ -114,25 +115,31 @@ def _pair_changed_rows(pairs: list[Pair], earlier: np.ndarray, progress: Progres
         samples.append(old[: len(sample)])
         before.append(old[len(sample) :])
         after.append(new)
-    by_chance = [1 - (pd.Series(each).value_counts(normalize=True) ** 2).sum() for each in samples]
+    by_chance = [1 - _chance_of_equality(each) for each in samples]
 
-    def keys() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    def keys() -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+        """Each for the old rows and the new, with the chance that two strangers share it."""
         columns = list(zip(samples, before, after, strict=True))
-        yield from ((old, new) for some, old, new in columns if _tells_apart(some))
+        yield from (
+            (old, new, _chance_of_equality(some))
+            for some, old, new in columns
+            if _tells_apart(some)
+        )
         steps = np.diff(earlier[earlier != NO_ROW])
         if 4 * np.count_nonzero(steps < 0) <= len(steps):  # unless the rows were sorted anew
-            yield _places(gone, added, earlier)
+            yield *_places(gone, added, earlier), 0.0
         whole_some, whole_old, whole_new = sum(samples), sum(before), sum(after)
         for some, old, new in columns:
             if _tells_apart(whole_some - some):
-                yield whole_old - old, whole_new - new
+                yield whole_old - old, whole_new - new, _chance_of_equality(whole_some - some)
 
     is_free = np.ones(len(gone), bool)
-    for old_keys, new_keys in keys():
+    for old_keys, new_keys, coincidence in keys():
         progress(0.9, "Matching the rows")
         olds, news = np.flatnonzero(is_free), np.flatnonzero(earlier[added] == NO_ROW)
         if not (len(olds) and len(news)):
             return
+        fewest = _TIMES_CHANCE * coincidence * len(olds) * len(news)
         olds = olds[~pd.Index(old_keys[olds]).duplicated()]
         partners = pd.Index(old_keys[olds]).get_indexer(new_keys[news])
         is_paired = (partners >= 0) & ~pd.Index(partners).duplicated()
@@ -142,7 +149,7 @@ def _pair_changed_rows(pairs: list[Pair], earlier: np.ndarray, progress: Progres
             for old, new, chance in zip(before, after, by_chance, strict=True)
             if chance and len(olds)
         ]
-        if agree and 2 * sum(agree) >= len(agree):
+        if agree and len(olds) > fewest and 2 * sum(agree) >= len(agree):
             earlier[added[news]], is_free[olds] = gone[olds], False
 
 
@@ -174,6 +181,12 @@ def _numbered(hashes: np.ndarray) -> pd.Index:
     """Equal rows get different numbers, so that the third copy pairs with the third copy."""
     copies = pd.Series(hashes).groupby(hashes, sort=False).cumcount()
     return pd.Index(hashes + copies.to_numpy(np.uint64))
+
+
+def _chance_of_equality(values: np.ndarray) -> float:
+    """The share of the pairs of these values that are equal."""
+    counts, total = np.bincount(pd.factorize(values)[0]), len(values)
+    return float(counts @ (counts - 1)) / max(total * (total - 1), 1)
 
 
 def _tells_apart(values: np.ndarray) -> bool:

@@ -81,7 +81,10 @@ class Reloading(QObject):
         document.when_trained(start)
 
     def _may_drop_edits(self, path: Path, is_known: bool) -> bool:
-        detail = "Cells or rows were changed here since it was read. Undo brings them back."
+        detail = (
+            "The file's cells and rows replace those that you changed. A column that you added "
+            "stays, for the rows that are still in the file. Undo brings everything back."
+        )
         question = f"Reload “{path.name}” without your edits?"
         if not is_known:
             question = f"Replace the table's cells with those of “{path.name}”?"

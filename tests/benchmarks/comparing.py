@@ -40,7 +40,8 @@ def verdicts(method, rows, regression, weaker, repeats):
 def run(quick):
     lines = []
     for weaker, regression, (method, rows) in product((1, 0.7), (False, True), CASES):
-        shares = verdicts(method, rows, regression, weaker, 20 if quick else 200).values()
+        repeats = (200 if weaker == 1 else 50) // (10 if quick else 1)
+        shares = verdicts(method, rows, regression, weaker, repeats).values()
         kind = "Quantity" if regression else "Classes"
         lines.append(["Equal" if weaker == 1 else "Unequal", kind, method, rows, *shares])
     report("Share called different", ["Trees", "Target", "Method", "Rows", "Score", "Skill"], lines)

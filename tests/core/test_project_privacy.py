@@ -1,5 +1,6 @@
 """A saved project holds only what its owner can see."""
 
+import io
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pytest
+from PIL import Image
 
 from core.explanation.node import explain
 from core.export.formats import FORMATS, ExportOptions, export
@@ -128,7 +130,10 @@ def test_a_tree_without_its_table_is_explained_and_exported(path, tmp_path):
     assert make_leaf(model, 0).tree.node_count == 1
     with pytest.raises(GainwoodError, match="Train again"):
         grow_from(model, 0)
-    options = ExportOptions(draw=lambda *_, **__: b"<svg>age</svg>")
+    Image.new("1", (1, 1)).save(png := io.BytesIO(), "png")
+    options = ExportOptions(
+        draw=lambda kind, **_: png.getvalue() * (kind == "png") + b"<svg>age</svg>"
+    )
     for format in FORMATS:
         export(model, out := tmp_path / f"out{format.suffix}", options, format=format)
-        assert b"age" in (unpacked(out) if format.suffix == ".xlsx" else out.read_bytes())
+        assert b"age" in (unpacked(out) if zipfile.is_zipfile(out) else out.read_bytes())

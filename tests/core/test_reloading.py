@@ -85,7 +85,7 @@ def test_all_that_was_chosen_about_the_columns_stays(source, tmp_path):
         SetCells("", {0: (np.array([1]), ["call back"])}),
     )
     project = reopened(project, path := tmp_path / "work.gainwood")
-    assert not project.origin.edited and b'"size"' not in unpacked(path)
+    assert project.origin.edited and b'"size"' not in unpacked(path)
     later = orders(260).assign(note="n")
     later.loc[250, "box"] = "sack"
     later[::-1].iloc[:, ::-1].to_csv(source, index=False)
@@ -105,7 +105,7 @@ def test_all_that_was_chosen_about_the_columns_stays(source, tmp_path):
         f"Not in the file, and so blank in the new rows: “{old.columns[0].name}”.",
         "Left out: 1 column that you deleted.",
     )
-    assert reloaded.project.model is project.model
+    assert reloaded.project.model is project.model and reloaded.project.origin.edited
     assert reload(reloaded.project).project.table is table
 
 

@@ -37,9 +37,12 @@ def test_rows_are_found_however_they_were_sorted_dropped_and_corrected(seed, wit
     columns["calls"][corrected] += 1
     new = rows_of(columns, rows, without)
     match = match_rows(old, new)
-    assert match.is_sure and match.earlier.tolist() == np.where(rows < 200, rows, NO_ROW).tolist()
+    is_old = rows < 200
+    assert match.is_sure and match.earlier[is_old].tolist() == rows[is_old].tolist()
+    # Without an id, a few new rows equal a dropped one in all cells but one, by coincidence.
+    assert match.found[~is_old].mean() <= (0.05 if without else 0)
     changed = changed_cells(old.column("calls"), new.column("calls"), match)
-    assert changed.tolist() == np.isin(rows, corrected).tolist()
+    assert changed[is_old].tolist() == np.isin(rows[is_old], corrected).tolist()
 
 
 @pytest.mark.parametrize(("without", "is_sorted"), [((), True), (("id", "spend"), False)])
@@ -53,8 +56,9 @@ def test_columns_that_are_brought_up_to_date_do_not_make_every_row_new(without, 
     assert match.earlier.tolist() == np.where(rows < 200, rows, NO_ROW).tolist()
 
 
-def test_row_numbers_that_start_again_pair_no_strangers():
-    match = match_rows(table_of(**customers(200, 1)), table_of(**customers(200, 2)))
+@pytest.mark.parametrize("without", [(), ("id",)])
+def test_neither_row_numbers_that_start_again_nor_coincidence_pairs_strangers(without):
+    match = match_rows(*(rows_of(customers(200, seed), slice(None), without) for seed in (1, 2)))
     assert match.is_sure and not match.found.any()
 
 

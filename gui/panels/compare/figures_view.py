@@ -117,6 +117,8 @@ class FiguresView(QTableView):
         if (place := self._place) is not None:
             room = self.viewport().width() - sum(widths) + widths[place]
             widths[place] = max(room, scaled(_LEAST_WRAPPED))
+        elif widths:
+            widths[-1] += max(self.viewport().width() - sum(widths), 0)
         for place, width in enumerate(widths):
             self.setColumnWidth(place, width)
         self._fit_rows_in_view()
