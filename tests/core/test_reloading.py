@@ -1,7 +1,6 @@
 """A project remembers its file, and reads it again."""
 
 import json
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -201,7 +200,8 @@ def test_the_link_survives_saving_elsewhere_and_moving_both_files(source, tmp_pa
     save_project(project, path := tmp_path / "trees" / "copy.gainwood")
     assert saved_way(path) == "../data/orders.csv" and str(tmp_path).encode() not in unpacked(path)
     for folder in ("data", "trees"):
-        shutil.move(tmp_path / folder, tmp_path / "moved" / folder)
+        (tmp_path / "moved").mkdir(exist_ok=True)
+        (tmp_path / folder).rename(tmp_path / "moved" / folder)
     moved = load_project(tmp_path / "moved" / "trees" / "copy.gainwood")
     assert moved.origin.is_foreign and not project.origin.is_foreign
     assert reload(moved).project.table is moved.table
