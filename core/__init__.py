@@ -1,3 +1,3 @@
 """Tables, trees and exports. Nothing here imports Qt."""
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"
