@@ -22,6 +22,7 @@ _UNUSED_LIBRARIES = """
     *.dist-info/RECORD *.dist-info/direct_url.json numpy/f2py numpy/_core/include
     pyarrow/include pyarrow/src pyarrow/includes pyarrow/*flight* pyqtgraph/examples
     PIL/_avif* pillow.libs/libavif* lxml/includes lxml/objectify.* olefile/olefile2.py
+    numba/np/ufunc/tbbpool* numba/np/ufunc/omppool*
 """
 _QT_MODULES = "Core|Gui|Widgets|Svg|SvgWidgets|OpenGL|OpenGLWidgets|Test|DBus|XcbQpa|WaylandClient"
 _QT_KEPT = re.compile(
@@ -62,6 +63,7 @@ LINUX = Platform(
     bin/pydoc* bin/*-config lib/*.a lib/pkgconfig lib/tcl* lib/tk* lib/libtcl* lib/libtk*
     lib/itcl* lib/tdbc* lib/terminfo lib/libpython* lib/libreadline* lib/libhistory*
     lib/lib*curses* lib/libtinfo* lib/libform* lib/libmenu* lib/libpanel* lib/libgomp*
+    lib/thread* lib/sqlite3*
     **/lib-dynload/_t[ke]* **/lib-dynload/readline* **/lib-dynload/_curses*""",
 )
 

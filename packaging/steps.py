@@ -13,7 +13,9 @@ DIST = ROOT / "dist"
 
 def run(*command: str | Path, **options: Any) -> str:
     """What the program printed. Its complaints go to the terminal, and a failure stops all."""
-    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options)
+    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, **options)
+    if done.returncode:
+        raise SystemExit(f"{done.stdout}{command[0]} failed.")
     return done.stdout
 
 

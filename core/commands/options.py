@@ -168,7 +168,11 @@ CUSTOM = (
     Option("max_depth", "the most questions on a path", "N", whole(0)),
     Option("min_leaf_rows", "the fewest rows in a leaf", "N", whole(1)),
     Option("min_gain", "the least gain worth a split", "X", _number),
-    Option("pruning", "errors and entropy are cost-complexity's loss", *_one_of(*Pruning)),
+    Option(
+        "pruning",
+        "cost-complexity on errors, entropy or gini; early is pre-pruning",
+        *_one_of(*Pruning),
+    ),
     Option("alpha", "the cost of a leaf (default: cross-validated)", "X", _number),
     Option("confidence", "of pessimistic pruning (default: 0.25)", "X", _number),
     Option("pruning_share", "of rows, held out to prune on", "SHARE", _number),

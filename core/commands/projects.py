@@ -119,7 +119,8 @@ def differences(project: Project, name: str, other_name: str | None = None) -> l
         raise GainwoodError("The project has no tree on show. Name two kept trees.")
     trees = find_kept(project, name).model.tree, other.tree
     pairs = first_differences(*trees)
-    lines = [f"{describe_difference(*trees, pair)}." for pair in pairs[:_MOST_DIFFERENCES]]
+    names = f"“{name}”", f"“{other_name or project.shown_name}”"
+    lines = [f"{describe_difference(*trees, pair, names)}." for pair in pairs[:_MOST_DIFFERENCES]]
     if len(pairs) > _MOST_DIFFERENCES:
         lines.append(f"They differ in {len(pairs) - _MOST_DIFFERENCES:,} more places.")
     return lines or ["The two trees ask the same questions, and predict the same."]

@@ -83,7 +83,7 @@ class StartPage(QScrollArea):
         for button in buttons:
             button.setMinimumHeight(34)
             button.setAutoDefault(True)  # so that Enter presses it
-        kinds = "Excel, CSV, OpenDocument, Parquet or ARFF, with one row for each case"
+        kinds = "Excel, CSV, SPSS, Stata, Parquet and more, with one row for each case"
         title, hint = plain_label("Drop a spreadsheet here", "title"), plain_label(kinds, "muted")
         words = (title, _CENTRE), (hint, _CENTRE)
         row = hbox(Stretch(), *buttons, Stretch(), spacing=8)

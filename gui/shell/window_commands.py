@@ -26,7 +26,7 @@ class WindowCommands(QObject):
         self.open = action(
             "&Open…", files.choose_and_open, _Key.Open, "Open a table or a project", "open"
         )
-        self.paste_table = action("New from &Clipboard", files.paste_table, "Ctrl+Shift+V")
+        self.paste_table = action("&Paste a Table", files.paste_table, "Ctrl+Shift+V")
         self.save = action(
             "&Save", files.save, _Key.Save, "Save the table, settings and tree as a project", "save"
         )
