@@ -30,6 +30,7 @@ from core.table.text_arrays import (
     joined,
     matching,
 )
+from core.table.typed_cells import holds_values
 from core.tree.values import EXACT_DIGITS, format_value
 
 _SAMPLE_CELLS = 2000
@@ -114,8 +115,8 @@ def _habits(column: ReadCells) -> Iterator[str]:
         if twins := stopped.filter(pc.is_in(pc.utf8_rtrim(stopped, "."), shown)).to_pylist():
             yield f"{quoted(twins[0])} and {quoted(twins[0].rstrip('.'))} are two labels"
         return
-    sample = column.text_at(slice(_SAMPLE_CELLS))
     if column.contents.kind is Kind.DATE:
+        sample = column.text_at(slice(_SAMPLE_CELLS))
         if tally[CellType.DAY_FIRST] and tally[CellType.MONTH_FIRST]:
             yield "some dates have the day first and others the month"
         if pc.any(pc.match_substring_regex(sample, _SHORT_YEAR)).as_py():
@@ -127,6 +128,9 @@ def _habits(column: ReadCells) -> Iterator[str]:
     values = values[~np.isnan(values)]
     if _DATE_NAME.search(column.name) and len(values) and np.all(abs(values - 40_000) < 15_000):
         yield "the numbers look like a spreadsheet's day counts, and are read as numbers"
+    if holds_values(column.cells, column.style):  # typed numbers have no way of writing
+        return
+    sample = column.text_at(slice(_SAMPLE_CELLS))
     data = bytes_of(sample)[0]
     if not ((data > ord("9")) | (data < ord("+"))).any():
         return

@@ -45,6 +45,8 @@ def _scan_piece(text: pa.Array) -> Scan:
 
 
 def _scan_quickly(text: pa.Array) -> Scan | None:
+    if len(text) <= _TRIAL_CELLS and not are_digits(bytes_of(text)[0]).any():  # a few labels
+        return None
     for quick in (scan_plain_numbers, scan_iso_dates):
         # A failing cast is slow, so a few cells go first.
         promising = len(text) <= _TRIAL_CELLS or quick(text.slice(0, _TRIAL_CELLS))
