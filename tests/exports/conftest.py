@@ -57,7 +57,7 @@ def latex(tmp_path):
 def postgresql():
     """A connection to a throwaway server, which listens only on a socket in its own folder."""
     programs = sorted(Path("/usr/lib/postgresql").glob("*/bin"))
-    if not programs:
+    if not programs or os.name == "nt":  # under Wine they are seen, but cannot be run
         _missing("PostgreSQL, under /usr/lib/postgresql,")
     import psycopg
 

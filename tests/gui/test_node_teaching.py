@@ -102,6 +102,7 @@ def test_a_long_list_unfolds_and_never_scrolls_inside_the_panel(panel, learn, us
     assert panel.candidates.view.model().rowCount() == 6
     user.click("Show all 12")
     assert panel.candidates.view.model().rowCount() == 12
+    qtbot.wait(50)  # the new height climbs one level of the layouts in each turn
     assert sum(bar.isVisible() for bar in panel.findChildren(QScrollBar)) == 1
     panel.candidates.view.setFocus()
     qtbot.keyClick(panel.candidates.view, Qt.Key.Key_End, Qt.KeyboardModifier.ControlModifier)

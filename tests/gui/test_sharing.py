@@ -1,6 +1,7 @@
 """Cards with a focus, uncut images, the one-page summary, and exports of charts and filters."""
 
 import re
+import shutil
 import subprocess
 from dataclasses import replace
 from io import BytesIO
@@ -54,6 +55,8 @@ def slide_of(model):
 
 
 def poppler(program, contents, *arguments):
+    if not shutil.which(program):
+        pytest.skip(f"needs {program}")
     run = subprocess.run([program, *arguments], input=contents, capture_output=True, check=True)
     return run.stdout.decode()
 
