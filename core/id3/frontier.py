@@ -20,13 +20,14 @@ from core.id3.kernels.records import (
     Scratch,
 )
 from core.id3.kernels.search import APPLY, REPORT, SCORE, search
-from core.id3.kernels.weighted_cuts import BLOCK
+from core.id3.kernels.weighted_cuts import READ_AHEAD
 from core.id3.recipe import Branching, Criterion, Recipe
 from core.support.progress import Progress, silent
 from core.support.threads import THREADS, in_parallel
 from core.tree.impurity import TIE, largest
 
 _CASES_PER_TILE = 1024
+_BEYOND_ROUNDING = 1e-6  # in bits: far more than two ways of adding up one gain can differ by
 _BRANCHINGS = {
     Branching.PER_VALUE: records.PER_VALUE,
     Branching.GROUPED: records.GROUPED,
@@ -100,7 +101,7 @@ class Frontier:
                 )
 
         in_parallel(unpack, lines, total)
-        self.bounds = np.array([0, size])
+        self._open(np.array([size]))
         self._root_size = size
         self.divide(np.ones(1, np.int64))
         self._scores = np.empty(0)
@@ -152,7 +153,7 @@ class Frontier:
                 self._node_count,
                 self._scoring.class_count,
                 self._scoring.labels,
-                self._scoring.weights,
+                self._listed_weights,
                 self.results.branch,
                 self._targets,
                 self.counts.ravel(),
@@ -200,17 +201,22 @@ class Frontier:
             )
 
         in_parallel(move, len(self._line_starts), steps)
-        self.bounds = _bounds(self.lengths[stays_open])
+        self._open(self.lengths[stays_open])
         self._describe(stays_open)
         self._done = (1 - self.bounds[-1] / self._root_size + self._depth / (self._depth + 10)) / 2
 
     def release(self) -> np.ndarray:
         """Free the sorted lines, which are most of the memory in use, and return `ends`."""
-        del self._entries, self.results, self._level, self._scores
+        del self._entries, self.results, self._level, self._scores, self._listed_weights
         return self.ends
 
     def _heartbeat(self) -> None:
         self._progress(self._done, self._phrase)
+
+    def _open(self, lengths: np.ndarray) -> None:
+        """Mark off the nodes in the lines, and look up their weights once for all categories."""
+        self.bounds, weights = _bounds(lengths), self._scoring.weights
+        self._listed_weights = weights.take(self.cases()) if len(weights) else weights
 
     def _describe(self, is_open: np.ndarray) -> None:
         self.counts, self.lengths = self.counts.compress(is_open, axis=0), self.lengths[is_open]
@@ -221,7 +227,9 @@ class Frontier:
         class_bounds = _bounds(np.bincount(nodes))
         totals = self.counts.ravel()[present]
         parents = self._firsts.searchsorted(is_open.nonzero()[0], "right") - 1
-        self._level = Level(self.bounds, class_bounds, classes, totals, parents, self._scores)
+        self._level = Level(
+            self.bounds, class_bounds, classes, totals, self._listed_weights, parents, self._scores
+        )
         self._scores = np.empty(0)
 
     def _search(self, task: int, chosen: np.ndarray | None = None) -> Results:
@@ -251,6 +259,11 @@ class Frontier:
             chosen = np.empty(0, np.int64)
         else:
             steps = 2 * steps // max(count, 1) + 1
+            scoring = self._scoring
+            if len(self._scores) and scoring.impurity == records.ENTROPY and not scoring.by_ratio:
+                # Knowing the score to reach spares the search most of the cuts.
+                known = self._scores[chosen * nodes + np.arange(nodes)]
+                results.best[:] = known - _BEYOND_ROUNDING
 
         if self._recipe.branching is not Branching.PER_VALUE and count:
             # Grouping goes through every class of every value, in several orders.
@@ -334,9 +347,6 @@ def _scratch(encoding: Encoding, class_count: int) -> Scratch:
     bins = int(encoding.value_count.max()) + 32
     sizes, in_use, best_order, branch_of, group_end = np.zeros((5, bins), np.int64)
     counts, (sums, keys) = np.zeros(bins * class_count, np.int64), np.zeros((2, bins))
-    (in_block, scored), rarity = (
-        np.zeros((2, class_count + 32), np.int64),
-        np.zeros(class_count + 32),
-    )
+    by_class = *np.zeros((2, class_count + 32), np.int64), *np.zeros((3, class_count + 32))
     by_bin = counts, sums, sizes, in_use, best_order, keys, branch_of, group_end
-    return Scratch(*by_bin, np.zeros(BLOCK + 32, np.int64), in_block, scored, rarity)
+    return Scratch(*by_bin, np.zeros(READ_AHEAD + 32, np.int64), *by_class)

@@ -179,7 +179,7 @@ def test_passing_over_hopeless_cuts_loses_none(criterion):
         classes = (random.random(2100) * (2 + seed % 3) + a * b / 16e6).astype(int) % (2 + seed % 3)
         blanks = [None if seed % 2 and number < 200 else int(number) for number in b]
         table = table_of(a=a, b=blanks, y=classes.astype(str))
-        settings = replace(random_settings(seed, criterion, Branching.TWO_WAY), max_depth=2)
+        settings = replace(random_settings(seed, criterion, Branching.TWO_WAY), max_depth=5)
         settings = replace(settings, pruning=Pruning.NONE, min_gain=0)
         assert_same_tree(*(train(each, settings).tree for each in both_ways(table, seed, 4)))
 

@@ -12,7 +12,7 @@ from core.id3.kernels.records import (
     NEW_SHIFT,
     NEW_VALUE,
     class_of,
-    weight_of,
+    weight_at,
 )
 from core.support.compiling import INDEX_MASK, Kernel, inlined
 
@@ -59,17 +59,17 @@ def tally_entries(
 ) -> None:
     """Count each child's classes; in regression, note its cases and standardise its targets.
 
-    `lengths` counts the cases too, if they have weights.
+    `weights` are in the order of `cases`. If there are any, `lengths` counts the cases too.
     """
     for node in range(len(bounds) - 1):
         first = firsts[node]
         if first == firsts[node + 1]:
             continue
-        entries = cases[bounds[node] : bounds[node + 1]]
-        for entry in entries:
+        for place in range(bounds[node], bounds[node + 1]):
+            entry = cases[place & CASE_MASK]
             case = entry & CASE_MASK
             child = first + branch[case]
-            weight = weight_of(entry, weights)
+            weight = weight_at(place, weights)
             counts[child * class_count + class_of(entry, labels)] += weight
             if len(weights):
                 lengths[child] += 1
@@ -82,10 +82,10 @@ def tally_entries(
         if len(targets):
             for child in range(first, firsts[node + 1]):
                 variance[child] /= max(counts[child], 1)
-            for entry in entries:
-                case = entry & CASE_MASK
+            for place in range(bounds[node], bounds[node + 1]):
+                case = cases[place & CASE_MASK] & CASE_MASK
                 child = first + branch[case]
-                scale = variance[child] ** 0.5 / weight_of(entry, weights)
+                scale = variance[child] ** 0.5 / weight_at(place, weights)
                 residuals[case] = (targets[case] - means[child]) / scale if scale > 0 else 0.0
 
 

@@ -71,6 +71,7 @@ class Level(NamedTuple):
     class_bounds: np.ndarray  # likewise for the classes that occur in the node, and their counts
     classes: np.ndarray
     totals: np.ndarray
+    weights: np.ndarray  # of the entries in case order; empty if each weighs 1
     parents: np.ndarray  # by node: its parent's place among the open nodes of the level above
     parent_scores: np.ndarray  # column × those nodes; empty if unknown
 
@@ -95,9 +96,11 @@ class Scratch(NamedTuple):
     keys: np.ndarray
     branch_of: np.ndarray  # by bin
     group_end: np.ndarray  # by position in `bins`
-    fetched: np.ndarray  # the weights of a block of entries
-    in_block: np.ndarray  # by class: their sums
+    fetched: np.ndarray  # the weights of the next entries
+    in_block: np.ndarray  # by class: its weight in one block of them
     scored: np.ndarray  # by class: its count below the last cut that was scored
+    low_term: np.ndarray  # by class: its term of the cost below that cut
+    high_term: np.ndarray
     rarity: np.ndarray  # by class: its class weight over its count at the node
 
 
@@ -112,8 +115,8 @@ class Results(NamedTuple):
 
 
 @inlined
-def weight_of(entry: int, weights: np.ndarray) -> int:
-    return weights[entry & CASE_MASK] if len(weights) else 1
+def weight_at(place: int, weights: np.ndarray) -> int:
+    return weights[place & CASE_MASK] if len(weights) else 1
 
 
 @inlined

@@ -104,13 +104,21 @@ def search(
             else:
                 cases = columns.entries[columns.cases_offset + start : columns.cases_offset + stop]
                 narrow, wide = columns.narrow[offset:], columns.wide[offset:]
+                weights = level.weights[start:stop]
                 if storage == NARROW:
                     used = tally_values(
-                        narrow, value_count, cases, columns.residuals, node, scoring, scratch
+                        narrow,
+                        value_count,
+                        cases,
+                        weights,
+                        columns.residuals,
+                        node,
+                        scoring,
+                        scratch,
                     )
                 else:
                     used = tally_values(
-                        wide, value_count, cases, columns.residuals, node, scoring, scratch
+                        wide, value_count, cases, weights, columns.residuals, node, scoring, scratch
                     )
                 branches, varies, allowed = used, used > 1, False
                 rival = results.best[index] if task == SCORE else -math.inf

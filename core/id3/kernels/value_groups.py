@@ -13,7 +13,7 @@ from core.id3.kernels.records import (
     Scoring,
     Scratch,
     class_of,
-    weight_of,
+    weight_at,
 )
 from core.support.compiling import inlined
 from core.tree.impurity import TIE
@@ -27,6 +27,7 @@ def tally_values(
     codes: np.ndarray,
     value_count: int,
     cases: np.ndarray,
+    weights: np.ndarray,
     residuals: np.ndarray,
     node: Node,
     scoring: Scoring,
@@ -34,10 +35,10 @@ def tally_values(
 ) -> int:
     """Fill one bin per value, list the bins in use in order, and return their number."""
     width = scoring.class_count & CASE_MASK
-    if len(scoring.weights):  # asked once, since this is the innermost loop
+    if len(weights):  # asked once, since this is the innermost loop
         for place in range(len(cases)):
             case, label = cases[place] & CASE_MASK, class_of(cases[place], scoring.labels)
-            scratch.counts[(codes[case] & CASE_MASK) * width + label] += scoring.weights[case]
+            scratch.counts[(codes[case] & CASE_MASK) * width + label] += weights[place]
     else:
         for place in range(len(cases)):
             case, label = cases[place] & CASE_MASK, class_of(cases[place], scoring.labels)
@@ -55,11 +56,11 @@ def tally_values(
             scratch.sizes[value], scratch.bins[used] = size, value
             used += size > 0
         return used
-    for entry in cases:
-        value = codes[entry & CASE_MASK]
+    for place in range(len(cases)):
+        value = codes[cases[place] & CASE_MASK]
         scratch.bins[used], scratch.keys[value] = value, 0.0
         used += scratch.sizes[value] == 0
-        scratch.sizes[value] += weight_of(entry, scoring.weights)
+        scratch.sizes[value] += weight_at(place, weights)
     _sort(scratch.bins[:used], scratch.keys)
     return used
 

@@ -4,6 +4,9 @@ Sums of weights are too many for a table of n·log₂n, and logarithms are slow.
 is worked out only if Pearson's χ², which needs none, leaves it a chance: the rows times the gain
 is at most χ² / ln 2, since ln x ≤ x − 1. The fall in the Gini index is bounded likewise, by χ²
 times the largest class share.
+
+Where no count falls short of what is expected by more than a share s of it, the gain's bound
+shrinks by (1 + s) / 2, since (1 + d)·ln(1 + d) − d ≤ d²·(1 + s) / 2 for all d ≥ −s.
 """
 
 import math
@@ -25,8 +28,9 @@ from core.id3.kernels.records import (
 from core.support.compiling import inlined
 from core.tree.impurity import TIE
 
-BLOCK = 256  # the most entries that are read ahead
-_LEAST_ROWS_TO_SKIP = 500  # per class
+READ_AHEAD = 1024  # entries
+_LONGEST_BLOCK = 256
+_LEAST_ROWS_TO_SKIP = 40  # per class
 
 
 @inlined
@@ -49,8 +53,10 @@ def weighted_sweep(
         scratch.rarity[label], scored[label] = factor / total, low[label]
         squares += scratch.rarity[label] * low[label] * low[label]
         low_weight += factor * low[label]
-        low_terms += class_term(impurity, factor, low[label], table)
-        high_terms += class_term(impurity, factor, high[label], table)
+        scratch.low_term[label] = class_term(impurity, factor, low[label], table)
+        scratch.high_term[label] = class_term(impurity, factor, high[label], table)
+        low_terms += scratch.low_term[label]
+        high_terms += scratch.high_term[label]
         commonest = max(commonest, factor * total)
     # The least χ² that a cut needs for each unit of merit. In regression, the two are one.
     needed = math.log(2) if impurity == ENTROPY else whole / commonest
@@ -59,16 +65,21 @@ def weighted_sweep(
 
     is_convex = impurity != VARIANCE and not scoring.by_ratio  # in the class counts
     may_skip = is_convex and len(entries) >= _LEAST_ROWS_TO_SKIP * len(node.classes)
-    stride = min(int(math.sqrt(len(entries))), BLOCK) if may_skip else BLOCK
+    stride = min(4 + int(math.sqrt(len(entries))), _LONGEST_BLOCK) if may_skip else READ_AHEAD
+    weights = scratch.fetched[:0]
     for start in range(0, len(entries) - 1, stride):
+        weights = weights[stride:]
+        if len(weights) == 0:
+            ahead = entries[start : start + READ_AHEAD // stride * stride]
+            weights = _fetch(ahead, scoring.weights, scratch.fetched)
         block = entries[start : start + stride + 1]
-        rows, cuts = _fetch(block, may_skip, node, scoring, scratch)
-        is_allowed = least <= low_rows and low_rows + rows <= most
-        if (
-            may_skip
-            and is_allowed
-            and _is_hopeless(to_beat * needed, low_weight, node, scoring, scratch)
-        ):
+        highest, rows, cuts = math.inf, 0, 0
+        if may_skip:
+            rows, cuts = _tally_block(block, weights, node, scoring, scratch)
+            highest, shortfall = _block_limits(low_weight, node, scoring, scratch)
+            if impurity == ENTROPY:
+                needed = 2 * math.log(2) / (1 + shortfall)
+        if highest < to_beat * needed and least <= low_rows and low_rows + rows <= most:
             low_rows += rows
             tried += cuts
             squares = 0.0
@@ -83,7 +94,7 @@ def weighted_sweep(
             bar = -math.inf if scoring.by_ratio else to_beat * needed
             has_chance = False
             while step < len(block) - 1 and not has_chance:
-                entry, weight = block[step & CASE_MASK], scratch.fetched[step & CASE_MASK]
+                entry, weight = block[step & CASE_MASK], weights[step & CASE_MASK]
                 step += 1
                 low_rows += weight
                 if impurity == VARIANCE:
@@ -113,11 +124,13 @@ def weighted_sweep(
                 moved = low[label] - scored[label]
                 if moved > 0:
                     factor = scoring.class_weights[label]
-                    low_terms -= class_term(impurity, factor, scored[label], table)
-                    high_terms -= class_term(impurity, factor, high[label], table)
+                    low_terms -= scratch.low_term[label]
+                    high_terms -= scratch.high_term[label]
                     scored[label], high[label] = low[label], high[label] - moved
-                    low_terms += class_term(impurity, factor, low[label], table)
-                    high_terms += class_term(impurity, factor, high[label], table)
+                    scratch.low_term[label] = class_term(impurity, factor, low[label], table)
+                    scratch.high_term[label] = class_term(impurity, factor, high[label], table)
+                    low_terms += scratch.low_term[label]
+                    high_terms += scratch.high_term[label]
             if impurity == VARIANCE:
                 low_terms, high_terms = residual, -residual
             merit = _merit(low_rows, low_weight, low_terms, high_terms, node, scoring)
@@ -127,32 +140,39 @@ def weighted_sweep(
 
 
 @inlined
-def _fetch(
-    block: np.ndarray, by_class: bool, node: Node, scoring: Scoring, scratch: Scratch
-) -> tuple[int, int]:
-    """Read the weights of all entries but the last: their sum, and the cuts among them.
+def _fetch(entries: np.ndarray, weights: np.ndarray, out: np.ndarray) -> np.ndarray:
+    """The entries' weights. In a loop that does nothing else, their waits for memory overlap."""
+    for place in range(len(entries)):
+        out[place] = weights[entries[place] & CASE_MASK]
+    return out[: len(entries)]
 
-    Reading them ahead lets their waits for memory overlap. They can be added up by class too.
-    """
-    rows = cuts = 0
+
+@inlined
+def _tally_block(
+    block: np.ndarray, weights: np.ndarray, node: Node, scoring: Scoring, scratch: Scratch
+) -> tuple[int, int]:
+    """Add up all entries but the last by class: their whole weight, and the cuts among them."""
+    rows = cuts = firsts = 0
+    first = node.classes[0]
     for place in range(len(block) - 1):
-        weight = scoring.weights[block[place] & CASE_MASK]
-        scratch.fetched[place] = weight
-        rows += weight
+        rows += weights[place]
+        firsts += weights[place] * (class_of(block[place], scoring.labels) == first)
         cuts += block[place + 1] >> NEW_SHIFT & 1
-    if by_class:
+    if len(node.classes) == 2:  # which need no second pass
+        scratch.in_block[first], scratch.in_block[node.classes[1]] = firsts, rows - firsts
+    else:
         for label in node.classes:
             scratch.in_block[label] = 0
         for place in range(len(block) - 1):
-            scratch.in_block[class_of(block[place], scoring.labels)] += scratch.fetched[place]
+            scratch.in_block[class_of(block[place], scoring.labels)] += weights[place]
     return rows, cuts
 
 
 @inlined
-def _is_hopeless(
-    bar: float, low_weight: float, node: Node, scoring: Scoring, scratch: Scratch
-) -> bool:
-    """Whether χ² is under the bar at every cut of the block, in whatever order its rows come.
+def _block_limits(
+    low_weight: float, node: Node, scoring: Scoring, scratch: Scratch
+) -> tuple[float, float]:
+    """The most that χ² and the shortfall s can be at a cut of the block, in any order of its rows.
 
     χ² = n²·Σ (low − expected)² / total / (n_low·n_high). A class strays furthest from what is
     expected if all its rows in the block come first, or all last.
@@ -160,7 +180,10 @@ def _is_hopeless(
     whole, added, spread = node.weight, 0.0, 0.0
     for label in node.classes:
         added += scoring.class_weights[label] * scratch.in_block[label]
-    inverse = 1 / whole
+    end = low_weight + added
+    if low_weight <= 0 or end >= whole:
+        return math.inf, 1.0
+    inverse, short_below, short_above = 1 / whole, 0.0, 0.0
     for place in range(len(node.classes)):
         label = node.classes[place]
         own = scoring.class_weights[label] * scratch.in_block[label]
@@ -169,10 +192,10 @@ def _is_hopeless(
         first = excess + scratch.in_block[label] - own * share
         last = excess - (added - own) * share
         spread += scratch.rarity[label] * max(first * first, last * last)
-    end = low_weight + added
-    return whole * whole * spread < bar * min(
-        low_weight * (whole - low_weight), end * (whole - end)
-    )
+        short_below, short_above = max(short_below, -last / share), max(short_above, first / share)
+    narrowest = min(low_weight * (whole - low_weight), end * (whole - end))
+    shortfall = max(short_below / low_weight, short_above / (whole - end))
+    return whole * whole * spread / narrowest, min(shortfall, 1.0)
 
 
 @inlined
