@@ -140,7 +140,9 @@ class Derivation:
         if self.operation is Operation.RANGES:
             whole = np.searchsorted(self.cuts, first)
         else:
-            whole = _date_part(self.operation, np.floor(np.where(is_blank, 0, first)).astype(np.int64))
+            whole = _date_part(
+                self.operation, np.floor(np.where(is_blank, 0, first)).astype(np.int64)
+            )
         return np.where(is_blank, BLANK if self.order else np.nan, whole)
 
 
