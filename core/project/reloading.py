@@ -80,8 +80,9 @@ def reload(
     typed = [column for column in own if not column.derivation and column.name not in names]
     changes += _remarks(reading, origin, names, typed, match)
     if new_origin := Origin.of(reading, origin.options.encoding):
-        tags = (tag for tag, _ in new_origin.columns)
-        columns = tuple(zip(tags, names, strict=True))
+        columns = tuple(
+            (tag, name) for (tag, _), name in zip(new_origin.columns, names, strict=True)
+        )
         has_typing = any(column.missing < len(column) for column in typed)
         new_origin = replace(new_origin, columns=columns, edited=has_typing)
     settings = _with_rows_moved(project.settings, match)
