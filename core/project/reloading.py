@@ -48,8 +48,8 @@ def reload(
     if source is None and origin is None:
         raise GainwoodError("The project does not know its table's file. Name the file.")
     if origin is None:
-        columns = tuple((name_tag(c.name), c.name) for c in old.columns if not c.derivation)
-        origin = Origin(Path(), ReadOptions(), columns)
+        tagged = tuple((name_tag(c.name), c.name) for c in old.columns if not c.derivation)
+        origin = Origin(Path(), ReadOptions(), tagged)
     if isinstance(source, Table):
         reading = Reading(source, ReadOptions())
         names = _names_in_table(reading, origin)
