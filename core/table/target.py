@@ -182,14 +182,17 @@ def _word_evidence(names: list[list[str]], are_classes: np.ndarray) -> Evidence:
 
 
 def _likeness(names: list[list[str]], title: list[str]) -> np.ndarray:
-    """The share of each name's words that the title has too: "prices" counts for "price"."""
+    """The share of each name's words that the title has too: "prices" counts for "price".
+
+    It is squared, since one word in common is more often what the rows are than what is asked.
+    """
 
     def stem(word: str) -> str:
         return word[:_STEM_LETTERS].removesuffix("s")
 
     stems = {stem(word) for word in title if len(word) > 2}
     shares = [sum(stem(word) in stems for word in words) / max(len(words), 1) for words in names]
-    return _shared(np.array(shares))
+    return _shared(np.array(shares) ** 2)
 
 
 def _has_outcome_labels(column: Column) -> bool:

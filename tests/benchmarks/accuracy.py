@@ -37,6 +37,11 @@ def run(quick):
     small_trees()
 
 
+def _target_last(path):
+    table = read_table(path).table
+    return table.with_target(table.columns[-1].name)
+
+
 def folds_of(count, seed=0):
     folds = np.random.RandomState(seed).permutation(count) % 5
     return [(np.flatnonzero(folds != k), np.flatnonzero(folds == k)) for k in range(5)]
@@ -63,7 +68,7 @@ def overall(results):
 
 
 def suite(seeds):
-    tables = {path.stem: read_table(path).table for path in sorted(DATA.glob("suite/*.csv"))}
+    tables = {path.stem: _target_last(path) for path in sorted(DATA.glob("suite/*.csv"))}
     results = [[cross_validated(table, seed) for table in tables.values()] for seed in seeds]
     rows = [[name, *overall([result])] for name, result in zip(tables, results[0], strict=True)]
     report("Classic tables, fixed folds", ["Table", "Accuracy", "Rules"], rows)
@@ -88,7 +93,7 @@ def ranked(table, seed):
 
 
 def risk(seeds):
-    tables = {path.stem: read_table(path).table for path in sorted(DATA.glob("risk/*.csv"))}
+    tables = {path.stem: _target_last(path) for path in sorted(DATA.glob("risk/*.csv"))}
     results = np.array([[ranked(table, seed) for table in tables.values()] for seed in seeds])
     rows = [*zip(tables, results[0], strict=True)]
     rows.append(("Gainwood (target: 0.72, 0.105, 8)", results[0].mean(axis=0)))

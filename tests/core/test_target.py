@@ -170,3 +170,10 @@ def test_the_column_that_the_others_add_up_to_outweighs_the_last():
     whole = parts.sum(axis=0).round(2)
     columns = columns_of(owl=whole, pig=parts[0], elk=parts[1], bee=parts[2], cod=parts[3])
     assert target_of(columns) == "owl"
+
+
+def test_naming_what_the_rows_are_does_not_make_a_target():
+    random = np.random.default_rng(13)
+    names = ["shade", "lamp_type", "wired", "blown"]
+    columns = columns_of(**{name: labels(random, "ab") for name in names})
+    assert likely_targets(columns, None, "lamps")[0].name == "blown"
