@@ -117,7 +117,8 @@ def _round_dates(low: float, high: float, most: int) -> list[Tick]:
     unit = next((unit for unit, length in _DATE_UNITS.items() if high - low >= 2 * length), "s")
     step = round(_round_step(max((high - low) / _DATE_UNITS[unit] / most, 1)))
     first, last = np.array([low, high]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
-    moments = np.arange(first + 1, last + 1, step)
+    one = np.timedelta64(1, unit)  # type: ignore[call-overload]
+    moments = np.arange(first + one, last + one, step * one)
     seconds = moments.astype("datetime64[s]").astype(float).tolist()
     texts = np.datetime_as_string(moments.astype("datetime64[m]") if unit == "h" else moments)
     return [(each, text.replace("T", " ")) for each, text in zip(seconds, texts, strict=True)]

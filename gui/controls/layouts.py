@@ -39,9 +39,10 @@ def vbox(
     return _filled(QBoxLayout(QBoxLayout.Direction.TopToBottom, parent), items, margins, spacing)
 
 
-def stacked(*pages: QWidget) -> QStackedLayout:
+def stacked(*pages: QWidget, parent: QWidget) -> QStackedLayout:
     layout = QStackedLayout()
     for page in pages:
+        page.setParent(parent)  # or the first, which is shown at once, would flash up as a window
         layout.addWidget(page)
     return layout
 

@@ -4,6 +4,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
@@ -71,3 +72,21 @@ def test_about_opens_the_notices_of_an_installed_package(window, tmp_path, monke
     next(each for each in dialog.findChildren(QPushButton) if notices.name in each.text()).click()
     dialog.reject()
     assert [Path(url.toLocalFile()) for url in opened] == [notices]
+
+
+def test_no_part_of_the_window_flashes_up_as_a_window_of_its_own(request, qapp, open_example):
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched))
+            return False
+
+    qapp.installEventFilter(watcher := Watcher())
+    window = request.getfixturevalue("window")
+    open_example("penguins")
+    for go_to_tab in window.workspace.menu_actions:
+        go_to_tab.trigger()
+    qapp.removeEventFilter(watcher)
+    assert shown == [MainWindow]

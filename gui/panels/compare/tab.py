@@ -59,7 +59,7 @@ class CompareTab(QWidget):
             "No tree is kept yet",
             "Keep a tree, then change a cell, a column or a setting, and compare the two here.",
         )
-        self._pages = stacked(self._empty, self.list)
+        self._pages = stacked(self._empty, self.list, parent=self)
         buttons = Flow(self.keep, self.switch, self.beside, self.rename, self.delete)
         parts = buttons, self.difference, self.summary, (self._pages, 1)
         vbox(*parts, parent=self, margins=(12, 6, 12, 4), spacing=4)

@@ -68,7 +68,7 @@ class EvaluationTab(QWidget):
             "Pruning": self.pruning,
             "Importance": self.importance,
         }
-        self._stack = stacked(self.empty, *self._pages.values())
+        self._stack = stacked(self.empty, *self._pages.values(), parent=self)
         self.views = QListWidget()
         self.views.setAccessibleName("Evaluation views")
         with_role(self.views, "views")

@@ -47,7 +47,7 @@ class NodePanel(QWidget):
         self._scroll = scrolling(QScrollArea(), body)
         self._scroll.setAccessibleName("The node worked out")
         self._empty = EmptyState("", "")
-        self._pages = stacked(self._empty, self._scroll)
+        self._pages = stacked(self._empty, self._scroll, parent=self)
         self.steering = SteeringBar(document)
         copying = self.copy.as_text, self.copy.as_latex
         self.menu_actions = [*self.steering.menu_actions, None, *copying]

@@ -48,7 +48,7 @@ class PartitionTab(QWidget):
         self._page, self.empty = QWidget(), EmptyState("", "")
         parts = (self.plot, 7), (scrolling(self._side, side), 3)
         hbox(*parts, parent=self._page, margins=(8, 4, 12, 4), spacing=12)
-        self._stack = stacked(self.empty, self._page)
+        self._stack = stacked(self.empty, self._page, parent=self)
         self.setLayout(self._stack)
         document.opened.connect(self._start_afresh)
         document.model_changed.connect(self._follow_model)

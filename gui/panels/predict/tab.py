@@ -18,7 +18,7 @@ class PredictTab(QWidget):
         self.setMinimumHeight(120)  # its pages scroll
         self.empty = EmptyState("Nothing to predict with yet", "Click Train, then try a case here.")
         self.case, self.file = CasePage(document), FilePage(document)
-        self._stack = stacked(self.empty, self.case, self.file)
+        self._stack = stacked(self.empty, self.case, self.file, parent=self)
 
         self.headline = ElidedLabel()
         self.sheet = QComboBox()

@@ -46,7 +46,7 @@ class RulesTab(QWidget):
         self.rules = RulesModel(self)
         self.view = RulesView(self.rules)
         self.empty = EmptyState("", "")
-        self._stack = stacked(self.empty, self.view)
+        self._stack = stacked(self.empty, self.view, parent=self)
         self._bar = self._make_bar()
         vbox(self._bar, (self._stack, 1), parent=self, spacing=0)
 
