@@ -20,7 +20,9 @@ def ask_save_path(
 ) -> Path | None:
     """Where to write. The path always ends in one of the filter's suffixes."""
     suggestion = _folder() / suggested_name
-    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggestion), filter)
+    # Windows adds the suffix of the type that is selected, so the two must agree.
+    own = next((each for each in filter.split(";;") if suggestion.suffix in _suffixes(each)), "")
+    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggestion), filter, own)
     if not name:
         return None
     path = Path(name)
