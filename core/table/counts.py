@@ -38,7 +38,10 @@ def possible_counts(columns: Sequence[Column]) -> Iterator[Column]:
         is_filled = column.kind is Kind.NUMBER and 2 * column.missing < len(column)
         if is_filled and is_named_as_count(column.name):
             others = [other for other in columns if other is not column]
-            if np.nanmin(column.values) >= 0 and np.nansum(column.values) and _are_crossed(others):
+            is_count = np.nanmin(column.values) >= 0 and np.nansum(column.values)
+            # A contingency table that has lost a column repeats its combinations.
+            may_repeat = _is_sure(column) and _are_labels(others) and _is_whole(column)
+            if is_count and _are_crossed(others, may_repeat):
                 yield column
 
 
@@ -53,18 +56,27 @@ def likely_count(columns: Sequence[Column]) -> Column | None:
     for column in possible_counts(columns):
         others = [other for other in columns if other is not column]
         words = {word for other in others for word in words_in(other.name)}
-        are_labels = all(other.kind is Kind.CATEGORY for other in others)
         has_outcome = not words.isdisjoint(EVENT_WORDS | TARGET_WORDS)
-        is_plain = has_outcome or (are_labels and words.isdisjoint(_OCCASION_WORDS))
-        if words_in(column.name) == [_SURE_NAME] or (
-            is_plain and not (column.values % 1 > 0).any()
-        ):
+        is_plain = has_outcome or (_are_labels(others) and words.isdisjoint(_OCCASION_WORDS))
+        if _is_sure(column) or (is_plain and _is_whole(column)):
             return column
     return None
 
 
-def _are_crossed(columns: Sequence[Column]) -> bool:
-    """Whether each has a few values, and no combination of them occurs twice."""
+def _is_sure(column: Column) -> bool:
+    return words_in(column.name) == [_SURE_NAME]
+
+
+def _is_whole(column: Column) -> bool:
+    return not (column.values % 1 > 0).any()
+
+
+def _are_labels(columns: Sequence[Column]) -> bool:
+    return all(column.kind is Kind.CATEGORY for column in columns)
+
+
+def _are_crossed(columns: Sequence[Column], may_repeat: bool) -> bool:
+    """Whether each has a few values and, unless it may, no combination of them occurs twice."""
     if len(columns) < 2 or any(column.kind is Kind.DATE for column in columns):
         return False
     rows = len(columns[0])
@@ -77,6 +89,6 @@ def _are_crossed(columns: Sequence[Column]) -> bool:
             if sizes[-1] > most or _LEAST_FILL * math.prod(sizes) > rows:
                 return False
             combinations = combinations * sizes[-1] + coded.indices.to_numpy().astype(np.int64)
-        if len(pc.unique(combinations)) < combinations.size:
+        if not may_repeat and len(pc.unique(combinations)) < combinations.size:
             return False
     return sum(size > 1 for size in sizes) > 1

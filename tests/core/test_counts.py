@@ -23,6 +23,7 @@ def crossed(name, **columns):
     "table",
     [
         crossed("Freq", dose=[1, 2, 4], year=[2020, 2021], healed="ny"),
+        crossed("Freq", sex="fmfm", healed="ny"),
         crossed("count", hair=["red", "fair", "dark"], eyes=["blue", "brown"]),
         crossed("N", deck=[1, 2, 3], sex="fm", survived=[0, 1]),
     ],
@@ -42,6 +43,7 @@ def test_the_counts_of_a_contingency_table_are_its_weight(table):
         crossed("count", season=["spring", "summer", "autumn"], weather=["dry", "wet"]),
         crossed("count", date=["2024-01-01", "2024-01-02", "2024-01-03"], kind="ab"),
         crossed("count", spray="aabbcc", side="xy"),
+        crossed("Freq", length=[10, 10, 20, 20], string="ab"),
         crossed("frequency", length=[10, 20, 30], tension=[1, 2]),
         crossed("Freq", word=["to", "be", "or", "not"]),
     ],
