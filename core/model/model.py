@@ -15,7 +15,7 @@ from core.model.estimate import Estimate, estimate_of, score_of
 from core.model.focusing import focus_of
 from core.model.seen_rows import SeenRows
 from core.model.settings import Settings
-from core.model.validation import NEW_ROWS, Fit, Fold, Folds, HeldOut
+from core.model.validation import Fit, Fold, Folds, HeldOut
 from core.model.weights import reweighed
 from core.support.errors import GainwoodError
 from core.support.wording import percent
@@ -204,9 +204,6 @@ class Model:
         )
         is_regression = tree.schema.is_regression
         estimate = estimate_of(folds, held_out.evidence, losses, guess_losses, is_regression)
-        if folds.scope == NEW_ROWS and not folds.scores_own(self.fit):
-            # The held-out rows are like the others, and all rows measure guessing better.
-            estimate = replace(estimate, baseline=self._guessing)
         is_constant = not is_regression and np.ptp(tree.prediction) == 0
         if tree.node_count == 1 or (is_constant and tree.prediction[0] == _guess(tree)):
             estimate = replace(estimate, beats_guessing=False)
@@ -221,11 +218,9 @@ class Model:
 
     @property
     def baseline(self) -> float:
-        """The score of always guessing the commonest class, or the mean."""
-        return self.estimate.baseline if self.estimate else self._guessing
-
-    @property
-    def _guessing(self) -> float:
+        """The score of always guessing the commonest class or the mean, on the estimate's rows."""
+        if self.estimate:
+            return self.estimate.baseline
         tree = self.tree
         if tree.schema.is_regression:
             return float(self._score(tree.impurity[0]))

@@ -12,7 +12,7 @@ from core.model.settings import Requirement, Settings, Validation
 from core.model.splitting import Partition, Splitter, group_numbers
 from core.model.training_filter import meets
 from core.model.validation import NEW_ROWS, Fit, Fold, Folds
-from core.model.weights import weights_of
+from core.model.weights import observation_count, weights_of
 from core.support.errors import GainwoodError
 from core.support.wording import counted, percent
 from core.table.column import Column, Role
@@ -22,6 +22,7 @@ from core.table.table import Table
 from core.tree.schema import Feature, given_features
 
 _FEW_GROUPS = 10
+_ROWS_FOR_ONE_RMSE = 100_000  # a few huge errors decide an RMSE, and a fifth may miss them all
 _REFUSAL = "The test file cannot be used."
 
 
@@ -35,7 +36,9 @@ class Scheme:
         if validation is Validation.TEST_FILE and test_table is None:
             raise GainwoodError("Choose a test file, or another way to estimate accuracy.")
         if validation is Validation.AUTO:
-            validation = Validation.HOLD_OUT if splitter.is_large else Validation.FOLDS
+            is_noisy = data.schema.is_regression and observation_count(data) < _ROWS_FOR_ONE_RMSE
+            is_enough = splitter.is_large and not is_noisy
+            validation = Validation.HOLD_OUT if is_enough else Validation.FOLDS
         self._splitter, self._data, self._validation = splitter, data, validation
         self._share, self._where, self._test_table = settings.hold_out, settings.where, test_table
         self._partitions: list[Partition] = []

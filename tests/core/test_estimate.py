@@ -160,3 +160,26 @@ def test_a_test_file_scores_a_tree_changed_before_or_after_it_was_chosen():
     assert before.estimate == after.estimate
     assert after.estimate.score == pytest.approx(true_score(after, test.to_frame()))
     assert after.description == "Edited by hand"
+
+
+def wages_with_one_fortune(rows, seed):
+    random = np.random.default_rng(seed)
+    years = random.uniform(8, 20, rows).round(3)
+    wage = 60 * years + random.normal(0, 100, rows)
+    wage[random.integers(rows)] = 30_000
+    return table_from_frame(pd.DataFrame({"years": years, "wage": wage}))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_guessing_is_scored_on_the_rows_that_the_tree_is(seed):
+    model = train(wages_with_one_fortune(2000, seed), Settings(validation=Validation.HOLD_OUT))
+    truth = model.held_out.truth
+    guessing = np.sqrt(np.mean((truth - model.tree.prediction[0]) ** 2))
+    assert model.baseline == pytest.approx(guessing)
+
+
+def test_every_row_tests_a_regression_tree_of_twenty_thousand():
+    model = train(wages_with_one_fortune(20_000, 0), Settings())
+    assert model.estimate.method == "5-fold cross-validation"
+    assert model.expected_score == pytest.approx(model.training_score, rel=0.05)
+    assert model.expected_score < model.baseline
