@@ -50,8 +50,7 @@ def run_window(path: Path | None) -> int:
             with reporting_errors(window, window.recovery.request_autosave):
                 window.prepare_workspace()
                 if path is not None:
-                    window.build_workspace()
-                    window.files.open(path)
+                    window.open_soon(path)
                 window.show()
                 return application.exec()
         finally:

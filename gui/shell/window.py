@@ -98,6 +98,8 @@ class MainWindow(QMainWindow):
 
     def open_soon(self, path: Path) -> None:
         """Not at once, or a question about unsaved work would hold up the program that sent it."""
+        if not self._ready:
+            self.document.told.emit(f"Opening {path.name}…")
         QTimer.singleShot(0, self, lambda: self.files.open(path))
 
     def shut_down(self) -> None:

@@ -4,6 +4,7 @@ import sys
 import tomllib
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
@@ -15,31 +16,38 @@ from gui.shell.window import MainWindow
 
 ROOT = Path(__file__).parents[2]
 
-OPENED_FROM_THE_FINDER = """
+LAUNCHED_WITH_A_FILE = """
 import sys
+from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
 from gui.shell.app import Application, run_window
 
-application = Application([])
-application.postEvent(application, QFileOpenEvent(sys.argv[1]))
+application, path, by_event = Application([]), Path(sys.argv[1]), sys.argv[2] == "event"
+if by_event:
+    application.postEvent(application, QFileOpenEvent(str(path)))
 
 def look():
     window = next(each for each in application.topLevelWidgets() if each.isVisible())
+    print(ascii(window.status_bar.message.text()), "pyqtgraph" in sys.modules)
     if window.document.table is not None:
         application.exit(window.document.table.row_count)
 
-timer = QTimer(interval=20, timeout=look)
+timer = QTimer(interval=1, timeout=look)
 timer.start()
-sys.exit(run_window(None))
+sys.exit(run_window(None if by_event else path))
 """
 
 
-def test_a_file_that_macos_sends_during_the_launch_is_opened(tmp_path):
+@pytest.mark.parametrize("named_by", ["argument", "event"])  # macOS sends an event
+def test_the_window_shows_while_a_file_named_at_launch_waits(tmp_path, named_by):
     path = tmp_path / "three days.csv"
     path.write_text("sky,play\nsun,yes\nrain,no\nsun,yes\n")
-    command = [sys.executable, "-c", OPENED_FROM_THE_FINDER, path]
-    assert subprocess.run(command, cwd=ROOT, timeout=120).returncode == 3
+    command = [sys.executable, "-c", LAUNCHED_WITH_A_FILE, path, named_by]
+    done = subprocess.run(command, cwd=ROOT, timeout=120, capture_output=True, text=True)
+    assert done.returncode == 3
+    seen = done.stdout.splitlines()
+    assert (seen[0], seen[-1]) == (r"'Opening three days.csv\u2026' False", "'' True")
 
 
 def test_a_first_window_that_would_overflow_the_screen_is_maximised():
