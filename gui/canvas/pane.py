@@ -61,7 +61,6 @@ class CanvasPane(QWidget):
         self.search.found_changed.connect(self._show_tally)
         self.search.left.connect(self.view.setFocus)
         self.arranger.arranged.connect(self._show_subtree)
-        self.view.resized.connect(self._show_state)
         for changed in (self.arranger.arranged, document.stale_changed, document.jobs.changed):
             changed.connect(self._show_state)
         self._show_subtree()
@@ -95,6 +94,7 @@ class CanvasPane(QWidget):
         warning = plain_label("This tree is out of date.", "warning")
         train = push_button("Train again", self.document.train, "link")
         hbox(warning, train, parent=notice, margins=(10, 3, 4, 3))
+        notice.move(14, 6)  # beside the root, where a tree leaves most room
         notice.setToolTip("The table or the settings changed after this tree was trained.")
         return notice
 
@@ -118,7 +118,6 @@ class CanvasPane(QWidget):
             self.empty.set_text("No tree yet", "Choose the column to predict, then click Train.")
         self.stale_notice.setVisible(document.stale and not document.training)
         self.stale_notice.adjustSize()
-        self.stale_notice.move(14, self.view.height() - self.stale_notice.height() - 6)
 
     def _copy_image(self) -> None:
         model = self.document.model

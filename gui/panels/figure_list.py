@@ -136,7 +136,8 @@ class FigureList(QWidget):
             self._heading_labels.append(label)
             self._header.addWidget(label)
         for place, label in enumerate(self._heading_labels):
-            label.setVisible(place < len(headings))
+            # Until a heading has words, its room is the title's.
+            label.setVisible(place < len(headings) and any(h.text for h in headings[: place + 1]))
             if place < len(headings):
                 label.setText(headings[place].text.upper())
                 label.setToolTip(plain_tip(headings[place].help))

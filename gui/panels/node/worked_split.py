@@ -27,7 +27,6 @@ from gui.panels.section import Section
 
 _JOB = "worked split"
 _MOST_TERMS = 6
-_TERM_HELP = "The branch's share of the rows, times its own impurity."
 
 
 @dataclass(frozen=True)
@@ -105,16 +104,16 @@ class WorkedSplit(Section):
             each = arithmetic.branch_sum(branches[place], _MOST_TERMS, worked.term_digits)
             return Row(
                 each.label,
-                [each.mean, each.term] if arithmetic.is_regression else [each.term],
+                [each.term, each.mean] if arithmetic.is_regression else [each.term],
                 bar=each.rows / (worked.largest_branch or 1),
                 parts=each.counts.tolist(),
                 part_colours=class_colours,
                 detail="\n".join(filter(None, [counted(each.rows, "row"), each.formula])),
             )
 
-        headings = [Heading("", _TERM_HELP)]
+        headings = [Heading("", "")]
         if arithmetic.is_regression:
-            headings.insert(0, Heading("Mean", "The mean of the target in the branch.", muted=True))
+            headings.append(Heading("Mean", "The mean of the target in the branch.", muted=True))
         title = f"WORKED OUT: {worked.candidate.column.name}"
         self.branches.show_rows(title, headings, len(branches), row)
 
