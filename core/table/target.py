@@ -20,6 +20,7 @@ from core.table.name_words import (
     VERDICT_WORDS,
     words_in,
 )
+from core.tree.schema import MOST_CLASSES
 
 # The points are log odds, checked on public tables: docs/target.md has the method.
 _POINTS = {
@@ -102,7 +103,7 @@ def _shortlist(columns: list[Column]) -> list[Column]:
 def _evidence(
     columns: list[Column], by_format: str | None, file_name: str
 ) -> tuple[Evidence, np.ndarray]:
-    """All the evidence, and which columns are too empty or constant to be predicted."""
+    """All the evidence, and which columns are too empty, constant or varied to be predicted."""
     sample = _sample(columns)
     rows, blanks = len(columns[0]), np.array([column.missing for column in columns])
     counts = np.array(list(map(_value_count, columns, sample)))
@@ -113,7 +114,7 @@ def _evidence(
     by_word = _word_evidence(names, are_classes)
 
     is_constant = (counts == 1) & (sum(by_word.values()) == 0) & (rows >= _FEW_ROWS)
-    are_unfit = (blanks * 4 > rows * 3) | is_constant
+    are_unfit = (blanks * 4 > rows * 3) | is_constant | (are_labels & (counts > MOST_CLASSES))
     place = np.cumsum(~are_unfit)
     is_last = ~are_unfit & (place == place[-1])
     # Beside a single other column, neither the first place nor having classes stands out.

@@ -59,6 +59,12 @@ def test_of_two_columns_without_telling_names_the_second_is_the_target():
     assert target_of(columns_of(dose=["low"] * 9 + ["high"] * 9, effect=range(18))) == "effect"
 
 
+def test_more_labels_than_a_tree_can_tell_apart_are_not_guessed():
+    rows = np.arange(3300)
+    columns = columns_of(response=[f"call {n}" for n in rows // 3], age=rows % 61, ward=rows % 7)
+    assert likely_targets(columns)[-1].name == "response"
+
+
 def test_a_word_that_several_names_share_says_little():
     random = np.random.default_rng(3)
     names = ["cabin_class", "ticket_class", "seat", "moved"]
