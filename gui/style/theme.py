@@ -52,6 +52,8 @@ class Theme(QObject):
 
     def _apply(self) -> None:
         assert self._application is not None
+        # Replacing one sheet by another restyles each widget once for each of its ancestors.
+        self._application.setStyleSheet("")
         self._application.setFont(font(TEXT_PIXELS))
         self._application.setPalette(_palette(self.colours))
         self._application.setStyleSheet(style_sheet(self.colours, self.scale))
