@@ -4,6 +4,7 @@ From the bottom up, each question is compared with a leaf, and with its own larg
 into its place. The simplest wins unless another is expected to make clearly fewer errors.
 """
 
+from collections import Counter
 from statistics import NormalDist
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from core.id3.cuts import Basis, Cuts
 from core.id3.dataset import Dataset
 from core.id3.kernels.raising import MARGIN, Nodes, Rows, prune_and_raise, upper_errors
+from core.support.progress import Progress, silent
 from core.tree.impurity import largest
 from core.tree.routing import Router
 from core.tree.tree import Stop, Tree
@@ -37,6 +39,7 @@ def pessimistic_cuts(
     weights: np.ndarray | None,
     confidence: float,
     observation_weight: float = 1.0,
+    progress: Progress = silent,
 ) -> Cuts:
     """Prune a tree of classes, given the rows and the weights that it was grown on."""
     count, width, outcomes = tree.node_count, len(tree.schema.classes), data.outcomes[rows]
@@ -62,15 +65,20 @@ def pessimistic_cuts(
         *np.zeros((2, count * width)),
     )
     z, steps = NormalDist().inv_cdf(1 - confidence), 4 * len(rows) * int(tree.depth.mean() + 1)
-    prune_and_raise(steps, router.layout, cases, nodes, float(confidence), z)
+    waiting = 1  # the root
+    while waiting:
+        progress(0.0, "Pruning")
+        waiting = prune_and_raise(steps, waiting, router.layout, cases, nodes, float(confidence), z)
 
     shape, old = tree.shape.raised(nodes.asks)
     ends = Router(shape).route(data.columns, len(rows), rows)
     raised = Tree.of_rows(tree.schema, shape, ends, outcomes, tree.class_weights, weights)
     has_more_rows = (shape.column < 0) & ~np.isclose(raised.rows, tree.rows[old], 1e-6, 0)
     shape.stop[has_more_rows] = np.where(raised.impurity > 0, Stop.PRUNED, Stop.PURE)[has_more_rows]
-    leaves = np.column_stack([tree.weighted_rows / observation_weight, errors])[tree.column < 0]
-    grown_loss = sum(upper_errors(size, wrong, confidence, z) for size, wrong in leaves.tolist())
+    is_leaf = tree.column < 0
+    sizes, wrong = tree.weighted_rows[is_leaf] / observation_weight, errors[is_leaf]
+    alike = Counter(zip(sizes.tolist(), wrong.tolist(), strict=True))  # most leaves are tiny
+    grown_loss = sum(times * upper_errors(*leaf, confidence, z) for leaf, times in alike.items())
     return Cuts(
         Basis.PESSIMISTIC,
         raised,

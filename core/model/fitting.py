@@ -94,8 +94,9 @@ class Fitter:
                 self._encoding.data,
                 splitter.part(included),
             )
-            weight = self._recipe.observation_weight
-            return pessimistic_cuts(tree, data, rows, weights, settings.confidence, weight)
+            weight, done = self._recipe.observation_weight, self._rows_grown / self.rows_to_grow
+            pause = portion(self._progress, min(done, 1), min(done, 1))
+            return pessimistic_cuts(tree, data, rows, weights, settings.confidence, weight, pause)
         if (partition := pruning_partition(splitter, settings, self._pruning, included)) is None:
             return None
         trial = self._trial(*partition)

@@ -11,6 +11,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from core.id3.candidates import candidate_table, candidates
+from core.id3.kernels import raising
 from core.model.methods import as_custom
 from core.model.pruned import cuts_of
 from core.model.settings import Method, Settings, Validation
@@ -162,3 +163,13 @@ def test_cart_takes_the_size_with_the_least_cross_validated_error():
     assert set(model.tree.child_count.tolist()) == {0, 2}
     custom = train(model.table, as_custom(model.settings, model))
     assert np.array_equal(custom.tree.column, model.tree.column)
+
+
+def test_pessimistic_pruning_pauses_for_cancel_and_gives_the_same_tree(monkeypatch):
+    table, phrases = table_of(**mixed_columns(1)), []
+    whole = train(table, C45).tree
+    monkeypatch.setattr(raising, "_ROWS_PER_CALL", 1)
+    monkeypatch.setattr(raising.prune_and_raise, "compiled", raising.prune_and_raise.source)
+    paused = train(table, C45, lambda share, phrase: phrases.append(phrase)).tree
+    assert phrases.count("Pruning") > whole.node_count
+    assert list(as_weka_prints_it(paused)) == list(as_weka_prints_it(whole))

@@ -9,6 +9,7 @@ from core.support.compiling import Kernel, borrowed, inlined
 from core.tree.routing import Layout, next_node
 
 MARGIN = 0.1  # in errors: the simpler tree wins unless it is worse by more
+_ROWS_PER_CALL = 500_000  # between calls, the user can cancel
 
 
 class Rows(NamedTuple):
@@ -57,13 +58,17 @@ def upper_errors(rows: float, errors: float, confidence: float, z: float) -> flo
 
 
 @Kernel
-def prune_and_raise(tree: Layout, rows: Rows, nodes: Nodes, confidence: float, z: float) -> None:
+def prune_and_raise(
+    waiting: int, tree: Layout, rows: Rows, nodes: Nodes, confidence: float, z: float
+) -> int:
+    """Work on the nodes that wait in the stack, for a while. Returns how many still wait."""
     tree, rows, nodes = borrowed((tree, rows, nodes))
-    nodes.end[0], waiting = len(rows.order), 1
-    while waiting:
+    nodes.end[0], visited = len(rows.order), 0
+    while waiting and visited < _ROWS_PER_CALL:
         waiting -= 1
         item = nodes.stack[waiting]
         node = item if item >= 0 else ~item
+        visited += nodes.end[node] - nodes.start[node]
         first = nodes.first_child[nodes.asks[node]]
         end = first + nodes.child_count[nodes.asks[node]]
         if item >= 0:
@@ -99,6 +104,7 @@ def prune_and_raise(tree: Layout, rows: Rows, nodes: Nodes, confidence: float, z
             waiting += 1
         else:
             nodes.errors[node] = as_subtree
+    return waiting
 
 
 @inlined
