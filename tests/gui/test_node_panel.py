@@ -238,8 +238,8 @@ def test_regression(panel, learn):
     learn(["x", "y"], [("a", 1), ("a", 3), ("b", 5), ("b", 7)], task=Task.NUMBER)
     assert "Gain = 5 − 1 = 4" in words(panel)
     assert [row.figures for row in rows(panel.worked.branches)] == [
-        ["2", "2/4 × 1"],
-        ["6", "2/4 × 1"],
+        ["2/4 × 1", "2"],
+        ["2/4 × 1", "6"],
     ]
 
 
