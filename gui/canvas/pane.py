@@ -61,6 +61,7 @@ class CanvasPane(QWidget):
         self.search.found_changed.connect(self._show_tally)
         self.search.left.connect(self.view.setFocus)
         self.arranger.arranged.connect(self._show_subtree)
+        self.view.resized.connect(self._show_state)
         for changed in (self.arranger.arranged, document.stale_changed, document.jobs.changed):
             changed.connect(self._show_state)
         self._show_subtree()
