@@ -21,10 +21,7 @@ def run(quick):
             frame.to_csv(home / "table.csv", index=False)
             write_arff(frame, home / "table.arff")
             results[name] = measured(home, every_feature, home / "table.csv")
-        for place, title in enumerate(FIGURES):
-            works = next(iter(results.values()))
-            lines = [[work, *(each[work][place] for each in results.values())] for work in works]
-            report(title, ["Work", *results], lines)
+        report_steps(results)
         if sys.platform == "linux" and not quick:
             synthetic_frame(1_000_000, "numbers").to_csv(home / "table.csv", index=False)
             report(
@@ -32,6 +29,16 @@ def run(quick):
                 ["After", "MB"],
                 measured(home, peak_memory, home / "table.csv"),
             )
+
+
+def report_steps(results):
+    """From each table's name to what `Driver.timed` gave for each step."""
+    from tests.benchmarks.measure import report
+
+    for place, title in enumerate(FIGURES):
+        works = next(iter(results.values()))
+        lines = [[work, *(each[work][place] for each in results.values())] for work in works]
+        report(title, ["Work", *results], lines)
 
 
 def write_arff(frame, path):

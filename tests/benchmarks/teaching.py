@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.driver import measured
-from tests.benchmarks.features import FIGURES
+from tests.benchmarks.features import report_steps
 
 
 def run(quick):
-    from tests.benchmarks.measure import report, synthetic_frame
+    from tests.benchmarks.measure import synthetic_frame
 
     results = {}
     for rows in (20, 10_000) if quick else (20, 10_000, 1_000_000):
@@ -18,10 +18,7 @@ def run(quick):
             frame = synthetic_frame(rows, "mixed")
             frame.assign(w=frame.index % 5 + 1).to_csv(Path(home, "table.csv"), index=False)
             results[f"{rows:,} rows"] = measured(home, every_step, Path(home, "table.csv"))
-    for place, title in enumerate(FIGURES):
-        works = next(iter(results.values()))
-        lines = [[work, *(each[work][place] for each in results.values())] for work in works]
-        report(title, ["Work", *results], lines)
+    report_steps(results)
 
 
 def every_step(driver, name):
